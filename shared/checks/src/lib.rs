@@ -1,0 +1,34 @@
+//! Snapshot in, findings and fixes out. Never prints or writes.
+
+pub mod baseline;
+pub mod config;
+pub mod logs;
+pub mod policy;
+pub mod prompt;
+mod shell;
+mod snapshot;
+pub mod toolsets;
+
+pub use shell::Shell;
+pub use snapshot::{Agent, Meter, Snapshot};
+
+use lean_report::Report;
+
+/// One small file each. An error that `run` returns becomes a gap.
+#[derive(Clone, Copy)]
+pub struct Check {
+    /// Names the check in a gap.
+    pub family: &'static str,
+    /// The rules that it can raise, so that an accepted finding that is gone can be told from one not looked for.
+    pub rules: &'static [&'static str],
+    pub run: fn(&Snapshot, &mut Report) -> anyhow::Result<()>,
+}
+
+/// What `weekly-checkup` runs.
+pub fn all() -> Vec<Check> {
+    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, logs::CHECKS].concat()
+}
+
+pub fn is_rule(id: &str) -> bool {
+    id.starts_with("upgrade/") || all().iter().any(|check| check.rules.contains(&id))
+}

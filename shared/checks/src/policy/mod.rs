@@ -1,0 +1,115 @@
+//! policy.yaml: the user's own limits and exceptions. Every key is optional.
+
+mod load;
+mod units;
+
+pub use units::{Days, Percent, Size};
+
+use chrono::NaiveDate;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+/// A section of the policy: its keys, their defaults, and no others.
+macro_rules! section {
+    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $key:ident: $kind:ty $(= $default:expr)?,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name { $($(#[$doc])* pub $key: $kind,)* }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: section!(@default $($default)?),)* }
+            }
+        }
+    };
+    (@default) => { Default::default() };
+    (@default $value:expr) => { $value };
+}
+
+section! {
+    /// The policy of hermes-lean.
+    Policy {
+        /// The language of reports. Default: the locale's.
+        #[cfg_attr(test, schemars(with = "Option<String>", regex(pattern = "^(en|zh)$")))]
+        lang: Option<lean_text::Language>,
+        prompt: Prompt,
+        toolsets: Option<Toolsets>,
+        idle: Idle,
+        logs: Logs,
+        accept: Vec<Accept>,
+    }
+}
+
+section! {
+    Prompt {
+        tolerance: Tolerance,
+        /// The most that any platform may send. Stops creep across baseline refreshes.
+        ceiling: Option<Size>,
+        /// MCP servers that measuring must neither start nor contact.
+        do_not_contact: Vec<String>,
+        /// Seconds that the agent has to answer. Its MCP servers get a quarter of that.
+        time_limit: u16 = 100,
+    }
+}
+
+section! {
+    /// How far each part may grow over the baseline.
+    Tolerance {
+        system_prompt: Percent = Percent(15.0),
+        skills_index: Percent = Percent(20.0),
+        tools: Percent = Percent(15.0),
+    }
+}
+
+section! {
+    /// A chat platform's list = the source's list - exclusions + that platform's extras.
+    Toolsets {
+        /// The platform whose list the others follow.
+        source: String = "cli".to_owned(),
+        /// Kept from every platform that follows the rule.
+        exclude: Vec<String>,
+        /// cron, api_server and webhook follow the rule only when named here.
+        platforms: BTreeMap<String, PlatformRule>,
+    }
+}
+
+section! {
+    PlatformRule {
+        extra: Vec<String>,
+        exclude: Vec<String>,
+    }
+}
+
+section! {
+    /// The history needed before "idle" is more than a note.
+    Idle {
+        min_days: u16 = 35,
+        /// Only a person's conversations count.
+        min_sessions: u64 = 20,
+    }
+}
+
+section! {
+    Logs {
+        max_size: Size = Size(20 << 20),
+        /// How far back the logs are read.
+        window: Days = Days(7.0),
+    }
+}
+
+/// A finding that the user lives with. It becomes a note.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Accept {
+    pub rule: String,
+    pub subject: String,
+    pub reason: String,
+    /// The last day on which it holds.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub until: Option<NaiveDate>,
+    #[serde(skip)]
+    pub line: usize,
+}

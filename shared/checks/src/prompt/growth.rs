@@ -1,0 +1,131 @@
+//! Compares today's requests with the baseline. One cause on five platforms is one finding.
+
+use super::accept_command;
+use super::difference::{Increase, Pair, settled_prompt};
+use crate::policy::Tolerance;
+use crate::{Check, Snapshot};
+use anyhow::{Result, ensure};
+use lean_prompt::{Figures, Source};
+use lean_report::{Finding, Report, Severity};
+use lean_text::{exact, list, size, t};
+use std::collections::BTreeMap;
+
+const GROWTH: &str = "prompt/growth";
+const NO_BASELINE: &str = "prompt/no-baseline";
+const SHRUNK: &str = "prompt/shrunk";
+pub const CHECK: Check = Check { family: "prompt", rules: &[GROWTH, NO_BASELINE, SHRUNK], run };
+
+fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    let Some(measurement) = snapshot.measurement()? else { return Ok(()) };
+    let Some(baseline) = &snapshot.baseline()?.prompt else {
+        let message = t!("no-baseline");
+        report.add(Finding::new(NO_BASELINE, Severity::Warning, "baseline", message).fix(accept_command(snapshot)));
+        return Ok(());
+    };
+    let (earlier, source) = (&baseline.figures, measurement.figures.source);
+    ensure!(earlier.source == source, {
+        let cause = measurement.fallback_cause.clone().unwrap_or_else(|| accept_command(snapshot));
+        t!("other-source", before = earlier.source.name(), now = source.name(), cause)
+    });
+    let today = &comparable(&measurement.figures, earlier);
+    report.findings.extend(growth(snapshot, earlier, today));
+
+    for (platform, cost) in today.platforms.iter().filter(|(platform, _)| !earlier.platforms.contains_key(*platform)) {
+        let message = t!("new-platform", platform, total = size(cost.total));
+        report.add(Finding::new(GROWTH, Severity::Warning, platform, message).keep(accept_command(snapshot)));
+    }
+    let tolerance = snapshot.policy.prompt.tolerance.tools;
+    let shrunk =
+        Pair::all(earlier, today).filter(|(_, pair)| tolerance.overshoot(pair.now.total, pair.before.total).is_some());
+    let shrunk: Vec<_> =
+        shrunk.map(|(platform, pair)| format!("{platform} −{}", size(pair.before.total - pair.now.total))).collect();
+    if !shrunk.is_empty() {
+        let note = Finding::new(SHRUNK, Severity::Note, "baseline", t!("shrunk", platforms = list(shrunk)));
+        report.add(note.details(version_change(earlier, today)).keep(accept_command(snapshot)));
+    }
+    Ok(())
+}
+
+/// Today's figures with the same MCP servers as the earlier ones: absence is no saving, and a return no growth.
+pub(crate) fn comparable(today: &Figures, earlier: &Figures) -> Figures {
+    let mut figures = today.carrying(earlier);
+    let never_measured =
+        |server: &str| earlier.unmeasured.contains_key(server) && !earlier.has_group(&format!("mcp-{server}"));
+    for tool in today.tools.keys().filter(|tool| today.server(tool).is_some_and(never_measured)) {
+        figures.platforms.values_mut().for_each(|cost| cost.remove_tool(tool));
+    }
+    figures
+}
+
+fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
+    let (before, now) = earlier.version.as_ref().zip(today.version.as_ref()).filter(|(before, now)| before != now)?;
+    Some(t!("version-change", agent = today.source.name(), before, now))
+}
+
+/// The parts of one platform that are past their tolerance, each as its overshoot and what grew in it.
+fn excesses(pair: &Pair, tolerance: &Tolerance) -> Vec<(u64, Vec<Increase>)> {
+    let (before, now) = (pair.before, pair.now);
+    let skills = || pair.sections().into_iter().filter(|increase| increase.subject == "skills").collect();
+    let parts = [
+        tolerance.tools.overshoot(before.tools, now.tools).map(|over| (over, pair.toolsets())),
+        tolerance.skills_index.overshoot(before.skills_index, now.skills_index).map(|over| (over, skills())),
+        tolerance
+            .system_prompt
+            .overshoot(settled_prompt(before), settled_prompt(now))
+            .map(|over| (over, pair.sections())),
+    ];
+    let mut parts: Vec<_> = parts.into_iter().flatten().filter(|(_, increases)| !increases.is_empty()).collect();
+    // A toolset brings its instructions along.
+    if parts.len() > 1 && parts[0].1[0].subject != "skills" && parts[parts.len() - 1].1[0].ships_with_agent {
+        let instructions = parts.pop().unwrap_or_default().1;
+        parts[0].1.extend(instructions);
+    }
+    parts
+}
+
+struct Excess<'a> {
+    platform: &'a str,
+    pair: Pair<'a>,
+    overshoot: u64,
+    increases: Vec<Increase>,
+}
+
+fn growth(snapshot: &Snapshot, earlier: &Figures, today: &Figures) -> Vec<Finding> {
+    let upgraded = version_change(earlier, today).is_some();
+    let mut by_cause = BTreeMap::<String, Vec<Excess>>::new();
+    for (platform, pair) in Pair::all(earlier, today) {
+        for (overshoot, increases) in excesses(&pair, &snapshot.policy.prompt.tolerance) {
+            let subject = if upgraded && increases[0].ships_with_agent { "version" } else { &increases[0].subject };
+            by_cause.entry(subject.to_owned()).or_default().push(Excess { platform, pair, overshoot, increases });
+        }
+    }
+    by_cause.into_iter().map(|(subject, excesses)| finding(snapshot, subject, excesses)).collect()
+}
+
+fn finding(snapshot: &Snapshot, subject: String, mut excesses: Vec<Excess>) -> Finding {
+    excesses.dedup_by_key(|excess| excess.platform);
+    excesses.sort_by_key(|excess| std::cmp::Reverse(excess.pair.now.total));
+    let Excess { platform, pair, overshoot, increases } = &excesses[0];
+    let gain: u64 = increases.iter().map(|increase| increase.bytes).sum();
+    let notable = increases.iter().take(4).filter(|increase| increase.bytes * 20 >= increases[0].bytes);
+    let message = t!("growth", platform = *platform, total = size(pair.now.total), gain = size(gain));
+    let others: Vec<_> = excesses[1..].iter().map(|excess| excess.platform).collect();
+    let mut finding = Finding::new(GROWTH, Severity::Warning, &subject, message)
+        .details(version_change(pair.earlier, pair.today))
+        .details(notable.map(|increase| increase.line.clone()))
+        .detail(t!("overshoot", bytes = exact(*overshoot)))
+        .details((!others.is_empty()).then(|| t!("also-on", platforms = list(others))))
+        .weight(gain);
+    if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != "version" {
+        let drop = snapshot.command("toolsets-sync", &["--drop", &subject, "--apply"]);
+        finding = finding.fix(drop).cause(format!("weight:{subject}"));
+    }
+    let line = snapshot
+        .settings()
+        .ok()
+        .and_then(|settings| settings.at(&["mcp_servers"]).entry(&subject).map(|entry| entry.key.line));
+    if let Some(line) = line.filter(|_| pair.today.source != Source::Request) {
+        finding = finding.at(&snapshot.home.config_path(), line);
+    }
+    finding.keep(accept_command(snapshot))
+}

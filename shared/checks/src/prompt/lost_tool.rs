@@ -1,0 +1,62 @@
+//! A tool that was in the baseline, is still asked for, and is no longer offered.
+
+use super::{accept_command, comparable, group_label, plain_name};
+use crate::{Check, Snapshot};
+use anyhow::Result;
+use lean_home::Names;
+use lean_home::toolsets::{Resolver, current_name};
+use lean_prompt::Source;
+use lean_report::{Finding, Report, Severity};
+use lean_text::{list, t};
+use std::collections::BTreeMap;
+
+const RULE: &str = "prompt/lost-tool";
+pub const CHECK: Check = Check { family: "prompt", rules: &[RULE], run };
+
+/// They come and go with the size of the other tools.
+pub(crate) const BRIDGE: [&str; 3] = ["tool_search", "tool_describe", "tool_call"];
+
+fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    // Only a live Hermes has a config to say what is wanted.
+    let Some(today) =
+        snapshot.measurement()?.map(|found| &found.figures).filter(|today| today.source == Source::Hermes)
+    else {
+        return Ok(());
+    };
+    let Some(earlier) = comparable(snapshot, today).map(|baseline| &baseline.figures) else { return Ok(()) };
+    let resolver = snapshot.resolver()?;
+    let mut lost = BTreeMap::<&str, (Names, Names)>::new();
+    for (platform, now) in &today.platforms {
+        let Some(before) = earlier.platforms.get(platform) else { continue };
+        let offered: Vec<_> = now.offered().map(|tool| current_name(tool)).collect();
+        let wanted = resolver.tools(platform);
+        for tool in
+            before.offered().filter(|tool| !offered.contains(&current_name(tool)) && !BRIDGE.contains(&tool.as_str()))
+        {
+            let group = earlier.group(tool);
+            if !now.unmeasured.contains(plain_name(group)) && is_wanted(resolver, &wanted, group, tool, &offered) {
+                let (tools, platforms) = lost.entry(group).or_default();
+                tools.insert(tool.clone());
+                platforms.insert(platform.clone());
+            }
+        }
+    }
+    for (group, (tools, platforms)) in lost {
+        let message = t!("lost-tool", name = group_label(group), tools = list(&tools));
+        let finding = Finding::new(RULE, Severity::Warning, plain_name(group), message).weight(tools.len() as u64);
+        report.add(finding.detail(t!("lost-tool-why", platforms = list(platforms))).keep(accept_command(snapshot)));
+    }
+    Ok(())
+}
+
+fn is_wanted(resolver: Resolver, wanted: &Names, group: &str, tool: &str, offered: &[&str]) -> bool {
+    if let Some(server) = group.strip_prefix("mcp-").and_then(|name| resolver.settings.server(name)) {
+        // The prefix of MCP tools changed between releases.
+        let renamed =
+            offered.iter().any(|other| server.own_name(other).is_some_and(|own| server.own_name(tool) == Some(own)));
+        return wanted.contains(group) && server.offers(tool) && !renamed;
+    }
+    wanted.iter().any(|name| {
+        name == group && resolver.catalog.tools(group).is_empty() || current_name(name) == current_name(tool)
+    })
+}

@@ -1,0 +1,200 @@
+//! All that the checks can see of one home. Each part loads on first use, and is lent to every check.
+
+use crate::Shell;
+use crate::baseline::Baseline;
+use crate::policy::Policy;
+use anyhow::{Result, anyhow, bail};
+use chrono::TimeDelta;
+use lean_config::SyntaxError;
+use lean_home::dotenv::Variables;
+use lean_home::gateway::Gateway;
+use lean_home::install::Install;
+use lean_home::skills::{self, Scan};
+use lean_home::toolsets::{Catalog, Resolver};
+use lean_home::{Home, Names, Settings, Time, database, platforms};
+use lean_prompt::{Launch, Measurement};
+use lean_report::Sanitizer;
+use lean_text::t;
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+/// A platform counts as in use for this long after a conversation on it.
+const RECENT: TimeDelta = TimeDelta::days(14);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Agent {
+    #[default]
+    Find,
+    /// Start nothing, and judge the files alone.
+    None,
+    At(PathBuf),
+}
+
+/// Measuring starts programs and writes a cache, so the runner supplies it.
+pub trait Meter {
+    /// `None` when there is, by choice, nothing to measure.
+    fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>>;
+}
+
+struct Part<T>(OnceCell<Result<T>>);
+
+impl<T> Default for Part<T> {
+    fn default() -> Self {
+        Self(OnceCell::new())
+    }
+}
+
+impl<T> Part<T> {
+    fn raw(&self, load: impl FnOnce() -> Result<T>) -> &Result<T> {
+        self.0.get_or_init(load)
+    }
+
+    fn get(&self, load: impl FnOnce() -> Result<T>) -> Result<&T> {
+        self.raw(load).as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+}
+
+#[derive(Default)]
+pub struct Parts {
+    settings: Part<Settings>,
+    gateway: Part<Gateway>,
+    variables: Part<Variables>,
+    platforms: Part<Names>,
+    install: Part<Install>,
+    scans: Part<Vec<Scan>>,
+    measurement: Part<Option<Measurement>>,
+    baseline: Part<Baseline>,
+    catalog: OnceCell<Catalog>,
+    sanitizer: OnceCell<Sanitizer>,
+}
+
+pub struct Snapshot {
+    pub home: Home,
+    pub now: Time,
+    pub agent: Agent,
+    pub launch: Launch,
+    pub policy: Policy,
+    pub policy_path: PathBuf,
+    pub baseline_path: PathBuf,
+    pub shell: Shell,
+    /// The full picture is wanted, not only the problems.
+    pub thorough: bool,
+    pub meter: Box<dyn Meter>,
+    pub parts: Parts,
+}
+
+impl Snapshot {
+    /// After a change, everything is read again.
+    pub fn forget(&mut self) {
+        self.parts = Parts::default();
+    }
+
+    pub fn command(&self, tool: &str, arguments: &[&str]) -> String {
+        self.shell.command(tool, arguments)
+    }
+
+    fn raw_settings(&self) -> &Result<Settings> {
+        self.parts.settings.raw(|| Settings::read(&self.home.config_path()))
+    }
+
+    pub fn syntax_error(&self) -> Option<&SyntaxError> {
+        self.raw_settings().as_ref().err()?.downcast_ref()
+    }
+
+    pub fn settings(&self) -> Result<&Settings> {
+        if let Some(error) = self.syntax_error() {
+            bail!(t!("needs-config", line = error.line, column = error.column));
+        }
+        self.raw_settings().as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+
+    pub fn gateway(&self) -> Result<&Gateway> {
+        self.parts.gateway.get(|| Gateway::read(&self.home, self.now))
+    }
+
+    fn running(&self) -> Option<&lean_home::gateway::Running> {
+        self.gateway().ok()?.running()
+    }
+
+    pub fn variables(&self) -> Result<&Variables> {
+        self.parts.variables.get(|| {
+            let gateway = self.running().map(|running| running.environment.clone()).unwrap_or_default();
+            Ok(Variables { file: Variables::read_file(&self.home.join(".env"))?, gateway })
+        })
+    }
+
+    pub fn platforms(&self) -> Result<&Names> {
+        self.parts.platforms.get(|| {
+            let settings = self.settings()?;
+            // These are only further signs of use; the checks that need state.db report it if it is unreadable.
+            let mut seen = database::sources_since(&self.home, self.now - RECENT).unwrap_or_default();
+            if self.agent == Agent::None {
+                // A config repository has no .env, so its lists are the only sign of what is in use.
+                seen.extend(
+                    settings.at(&["platform_toolsets"]).entries().iter().map(|entry| entry.name().into_owned()),
+                );
+                seen.extend(self.policy.toolsets.iter().flat_map(|rule| rule.platforms.keys().cloned()));
+            }
+            seen.retain(|name| platforms::is_known(name));
+            seen.extend(self.running().into_iter().flat_map(|running| running.connected.clone()));
+            Ok(platforms::in_use(settings, self.variables()?, seen))
+        })
+    }
+
+    pub fn install(&self) -> Result<&Install> {
+        self.parts.install.get(|| match &self.agent {
+            Agent::None => bail!(t!("agent-none")),
+            Agent::At(path) => Install::at(path),
+            Agent::Find => {
+                let running = self.running().and_then(|running| running.executable.clone());
+                Install::find(&self.home, self.launch.agent.clone().into_iter().chain(running))
+            }
+        })
+    }
+
+    pub fn skill_scans(&self) -> Result<&Vec<Scan>> {
+        self.parts.scans.get(|| {
+            Ok(skills::roots(&self.home, self.settings()?, self.variables()?)
+                .iter()
+                .map(|root| Scan::of(root))
+                .collect())
+        })
+    }
+
+    pub fn measurement(&self) -> Result<Option<&Measurement>> {
+        self.parts.measurement.get(|| self.meter.measure(self)).map(Option::as_ref)
+    }
+
+    /// For checks that only gain from a measurement. The check that needs one reports its failure.
+    pub fn measured(&self) -> Option<&Measurement> {
+        self.measurement().ok().flatten()
+    }
+
+    pub fn baseline(&self) -> Result<&Baseline> {
+        self.parts.baseline.get(|| Baseline::read(&self.baseline_path))
+    }
+
+    /// The installed Hermes's own tables, if it could be asked.
+    pub fn live_catalog(&self) -> Option<&Catalog> {
+        self.measured()?.facts.catalog.as_ref()
+    }
+
+    pub fn resolver(&self) -> Result<Resolver<'_>> {
+        let (settings, variables) = (self.settings()?, self.variables()?);
+        let catalog = self.live_catalog().unwrap_or_else(|| self.parts.catalog.get_or_init(Catalog::built_in));
+        Ok(Resolver { catalog, settings, variables })
+    }
+
+    /// Knows this home's secrets.
+    pub fn sanitizer(&self) -> &Sanitizer {
+        self.parts.sanitizer.get_or_init(|| {
+            let from_config = self.settings().map(Settings::secrets).unwrap_or_default();
+            let all = from_config.into_iter().chain(self.variables().map(Variables::secrets).unwrap_or_default());
+            // Masking a short or common word would garble the report, and give the word away.
+            let is_word = |text: &str| text.len() < 12 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+            Sanitizer::new(
+                all.filter(|secret| secret.len() >= 6 && !is_word(secret) && !secret.starts_with(['$', '/', '-'])),
+            )
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! YAML text in, the named sections out, with positions. No I/O.
+//!
+//! Values are typed as PyYAML's safe loader types them, because that is what Hermes will see.
+
+mod load;
+mod node;
+mod scalar;
+
+pub use load::{Document, Duplicate, SyntaxError};
+pub use node::{Entry, Node, Style, Value};

@@ -1,0 +1,76 @@
+//! Reads Hermes's SQLite files without blocking it, and without leaving files behind.
+
+use crate::{Home, Names, Time, files};
+use anyhow::{Context, Result};
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+/// Runs `query` on the database, or gives the default if there is none.
+///
+/// A read-only open of a database at rest would create `-wal` and `-shm`, and an immutable one of a live database
+/// would miss rows. So the way depends on the `-wal`, and the query is repeated if the agent started meanwhile.
+pub fn read<T: Default>(path: &Path, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    let Some((_, before)) = files::open(path)? else { return Ok(T::default()) };
+    let is_live = || ["db-wal", "db-journal"].iter().any(|extension| path.with_extension(extension).exists());
+    let run = |mode: &str| {
+        let escaped: String = path.as_os_str().as_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
+        connection.busy_timeout(std::time::Duration::from_millis(750))?;
+        query(&connection)
+    };
+    let at_rest = (!is_live()).then(|| run("immutable=1"));
+    let unchanged = || !is_live() && path.metadata().and_then(|now| now.modified()).ok() == before.modified().ok();
+    let result = at_rest.filter(|_| unchanged()).unwrap_or_else(|| run("mode=ro"));
+    result.map_err(|error| anyhow::anyhow!("{error}")).with_context(|| files::cannot_read(path))
+}
+
+pub fn columns(connection: &Connection, table: &str) -> rusqlite::Result<Names> {
+    connection.prepare("SELECT name FROM pragma_table_info(?1)")?.query_map([table], |row| row.get(0))?.collect()
+}
+
+/// Queries state.db. One without a `sessions` table has no history yet.
+pub fn history<T: Default>(home: &Home, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    read(&home.join("state.db"), |connection| {
+        if columns(connection, "sessions")?.is_empty() { Ok(T::default()) } else { query(connection) }
+    })
+}
+
+/// The platforms on which a conversation began since then.
+pub fn sources_since(home: &Home, since: Time) -> Result<Names> {
+    history(home, |connection| {
+        let mut statement = connection.prepare("SELECT DISTINCT source FROM sessions WHERE started_at >= ?1")?;
+        statement.query_map([since.timestamp()], |row| row.get(0))?.collect()
+    })
+}
+
+/// What Hermes stored of a conversation's first request.
+#[derive(Clone, Debug)]
+pub struct Recorded {
+    pub system: String,
+    /// Stored since 0.21.5.
+    pub tools: Option<Vec<serde_json::Value>>,
+}
+
+/// The newest recorded conversation of a platform.
+pub fn newest_recorded(home: &Home, platform: &str) -> Result<Option<Recorded>> {
+    history(home, |connection| {
+        let known = columns(connection, "sessions")?;
+        let stored = |column: &str| match known.contains(column) {
+            true => format!("(SELECT prompt FROM system_prompts WHERE hash = sessions.{column})"),
+            false => "NULL".to_owned(),
+        };
+        let (prompt, tools) = (stored("system_prompt_hash"), stored("tool_names"));
+        let sql = format!(
+            "SELECT coalesce({prompt}, system_prompt) AS text, {tools} FROM sessions
+             WHERE source = ?1 AND text IS NOT NULL ORDER BY started_at DESC LIMIT 1"
+        );
+        let schemas =
+            |json: String| serde_json::from_str::<serde_json::Value>(&json).ok()?["tools"].as_array().cloned();
+        let recorded = |row: &rusqlite::Row| {
+            Ok(Recorded { system: row.get(0)?, tools: row.get::<_, Option<String>>(1)?.and_then(schemas) })
+        };
+        connection.query_row(&sql, [platform], recorded).optional()
+    })
+}

@@ -1,0 +1,78 @@
+//! Bounded reads that tell absent from unreadable.
+
+use anyhow::{Context, Result, ensure};
+use lean_text::{disk_size, path as shown, t};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+/// For files that people write: config.yaml, the policy, .env, SKILL.md.
+pub const TEXT_LIMIT: u64 = 4 << 20;
+/// For files that programs write: jobs.json, baselines, saved requests.
+pub const DATA_LIMIT: u64 = 32 << 20;
+
+pub fn cannot_read(path: &Path) -> String {
+    t!("cannot-read", path = shown(path))
+}
+
+/// Turns "no such file" into `None`.
+pub fn if_present<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some).with_context(|| cannot_read(path)),
+    }
+}
+
+/// Opens a regular file. A FIFO is refused instead of waited for.
+pub fn open(path: &Path) -> Result<Option<(File, std::fs::Metadata)>> {
+    let opened = File::options().read(true).custom_flags(rustix::fs::OFlags::NONBLOCK.bits() as i32).open(path);
+    let Some(file) = if_present(opened, path)? else { return Ok(None) };
+    let metadata = file.metadata().with_context(|| cannot_read(path))?;
+    ensure!(metadata.is_file(), t!("not-a-file", path = shown(path)));
+    Ok(Some((file, metadata)))
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
+    let Some((file, metadata)) = open(path)? else { return Ok(None) };
+    ensure!(metadata.len() <= limit, t!("too-large", path = shown(path), limit = disk_size(limit)));
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(limit).read_to_end(&mut bytes).with_context(|| cannot_read(path))?;
+    Ok(Some(bytes))
+}
+
+/// Text in the encoding that its byte order mark names, else UTF-8.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// An absent file reads as empty.
+pub fn text(path: &Path) -> Result<String> {
+    Ok(decode(&read(path, TEXT_LIMIT)?.unwrap_or_default()).into_owned())
+}
+
+pub fn json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let parse = |bytes: Vec<u8>| serde_json::from_str(&decode(&bytes)).map_err(|error| bad_json(path, &error));
+    read(path, DATA_LIMIT)?.map(parse).transpose()
+}
+
+/// Leaves out serde's own message, which can quote a value.
+pub fn bad_json(path: &Path, error: &serde_json::Error) -> anyhow::Error {
+    anyhow::anyhow!(t!("bad-json", path = shown(path), line = error.line(), column = error.column()))
+}
+
+/// The entries of a folder, sorted. An absent folder is empty.
+pub fn children(dir: &Path) -> Result<Vec<PathBuf>> {
+    let entries = if_present(std::fs::read_dir(dir), dir)?.into_iter().flatten();
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().context(cannot_read(dir))?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn modified(path: &Path) -> Option<crate::Time> {
+    Some(path.metadata().ok()?.modified().ok()?.into())
+}

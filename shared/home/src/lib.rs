@@ -1,0 +1,30 @@
+//! Reads an agent's home the way Hermes reads it. Never writes.
+
+pub mod database;
+pub mod dotenv;
+pub mod files;
+pub mod gateway;
+pub mod install;
+mod locate;
+pub mod memory;
+pub mod platforms;
+pub mod settings;
+pub mod skills;
+pub mod toolsets;
+
+pub use locate::Home;
+pub use settings::Settings;
+
+pub type Names = std::collections::BTreeSet<String>;
+pub type Time = chrono::DateTime<chrono::Utc>;
+
+/// Hermes stores most times as fractional Unix seconds.
+pub fn from_seconds(seconds: f64) -> Time {
+    Time::from_timestamp_millis((seconds * 1000.0) as i64).unwrap_or_default()
+}
+
+/// An ISO 8601 time. One without an offset is local, as Python takes it.
+pub fn parse_time(text: &str) -> Option<Time> {
+    let local = || text.parse::<chrono::NaiveDateTime>().ok()?.and_local_timezone(chrono::Local).earliest();
+    text.parse().ok().or_else(|| Some(local()?.to_utc()))
+}

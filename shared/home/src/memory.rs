@@ -1,0 +1,35 @@
+//! The two memory files, against their caps.
+
+use crate::{Home, Settings, Time, database, files};
+use anyhow::Result;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct MemoryFile {
+    pub name: &'static str,
+    pub cap_setting: &'static str,
+    pub characters: u64,
+    pub cap: u64,
+}
+
+pub fn read(home: &Home, settings: &Settings) -> Result<Vec<MemoryFile>> {
+    let read = |(name, cap_setting, default)| {
+        let characters = files::text(&home.join("memories").join(name))?.trim().chars().count() as u64;
+        let cap = settings.at(&["memory", cap_setting]).count().unwrap_or(default);
+        Ok(MemoryFile { name, cap_setting, characters, cap })
+    };
+    [("MEMORY.md", "memory_char_limit", 2200), ("USER.md", "user_char_limit", 1375)].into_iter().map(read).collect()
+}
+
+/// How many writes failed since then, with no later success to show that the agent made room.
+pub fn refused_writes(home: &Home, since: Time) -> Result<u64> {
+    let results: Vec<bool> = database::history(home, |connection| {
+        let mut statement = connection.prepare(
+            "SELECT coalesce(content LIKE '%\"success\": false%' OR content LIKE '%\"success\":false%'
+                    OR content LIKE '{\"error\"%', 0) FROM messages
+             WHERE id > (SELECT max(id) FROM messages) - 20000 AND tool_name = 'memory' AND timestamp >= ?1
+             ORDER BY id DESC",
+        )?;
+        statement.query_map([since.timestamp()], |row| row.get(0))?.collect()
+    })?;
+    Ok(results.into_iter().take_while(|refused| *refused).count() as u64)
+}

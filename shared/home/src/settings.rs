@@ -1,0 +1,192 @@
+//! The sections of config.yaml that the tools judge.
+
+use crate::dotenv::{looks_random, names_a_secret};
+use crate::{Names, files, platforms};
+use anyhow::Result;
+use lean_config::{Document, Node, Style, SyntaxError, Value};
+use std::path::{Path, PathBuf};
+
+const SECTIONS: [&str; 20] = [
+    "_config_version",
+    "agent",
+    "checkpoints",
+    "context",
+    "cron",
+    "gateway",
+    "known_builtin_toolsets",
+    "known_plugin_toolsets",
+    "logging",
+    "mcp_servers",
+    "memory",
+    "model",
+    "platform_toolsets",
+    "platforms",
+    "sessions",
+    "skills",
+    "stt",
+    "timezone",
+    "tools",
+    "toolsets",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The user's file, byte for byte.
+    pub text: String,
+    /// With the administrator's file merged over it, as Hermes sees it.
+    pub document: Document,
+}
+
+/// The administrator's settings, which beat the user's.
+pub fn managed_path() -> PathBuf {
+    Path::new(&std::env::var_os("HERMES_MANAGED_DIR").unwrap_or_else(|| "/etc/hermes".into())).join("config.yaml")
+}
+
+impl Settings {
+    /// An absent file is an empty one. One that Hermes cannot parse fails with a [`SyntaxError`] inside.
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = String::from_utf8(files::read(path, files::TEXT_LIMIT)?.unwrap_or_default()).map_err(|error| {
+            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
+            SyntaxError { line, column: 1, reason: lean_text::t!("not-utf8") }
+        })?;
+        Self::parse(text)
+    }
+
+    pub fn parse(text: String) -> Result<Self> {
+        let sections: Vec<_> = SECTIONS.into_iter().chain(platforms::known()).collect();
+        let mut document = Document::sections(&text, &sections)?;
+        // Hermes, too, goes on without an administrator's file that it cannot read.
+        if let Ok(managed) = Document::sections(&files::text(&managed_path()).unwrap_or_default(), &sections)
+            && managed.root.is_map()
+        {
+            overlay(&mut document.root, managed.root);
+        }
+        Ok(Self { text, document })
+    }
+
+    pub fn at(&self, path: &[&str]) -> &Node {
+        self.document.root.at(path)
+    }
+
+    pub fn servers(&self) -> impl Iterator<Item = Server<'_>> {
+        let entries = self.at(&["mcp_servers"]).entries().iter().filter(|entry| entry.value.is_map());
+        entries.map(|entry| Server { name: entry.name().into_owned(), entry: &entry.value })
+    }
+
+    pub fn server(&self, name: &str) -> Option<Server<'_>> {
+        self.servers().find(|server| server.name == name)
+    }
+
+    pub fn enabled_servers(&self) -> Names {
+        self.servers().filter(Server::is_enabled).map(|server| server.name).collect()
+    }
+
+    pub fn disabled_toolsets(&self) -> Vec<String> {
+        self.at(&["agent", "disabled_toolsets"]).names().unwrap_or_default()
+    }
+
+    /// Only the top-level `toolsets` key opens kanban's gate.
+    pub fn opens_kanban(&self) -> bool {
+        self.at(&["toolsets"]).one_or_many().iter().any(|name| name.contains("kanban"))
+    }
+
+    /// The values, in any section, that must reach no output.
+    pub fn secrets(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        collect_secrets(&Document::parse(&self.text).unwrap_or_default().root, "", "", &mut found);
+        found
+    }
+}
+
+fn overlay(base: &mut Node, mut over: Node) {
+    match (&mut base.value, &mut over.value) {
+        (Value::Map(own), Value::Map(theirs)) => {
+            for mut entry in std::mem::take(theirs) {
+                if let Some(known) = own.iter_mut().find(|known| known.name() == entry.name()) {
+                    overlay(&mut known.value, entry.value);
+                } else {
+                    entry.value.style = Style::Alias;
+                    own.push(entry);
+                }
+            }
+        }
+        _ => (base.value, base.style) = (over.value, Style::Alias),
+    }
+}
+
+fn collect_secrets(node: &Node, parent: &str, key: &str, found: &mut Vec<String>) {
+    match &node.value {
+        Value::Map(entries) => {
+            entries.iter().for_each(|entry| collect_secrets(&entry.value, key, &entry.name(), found))
+        }
+        Value::List(items) if key == "args" => {
+            let words: Vec<_> = items.iter().filter_map(Node::str).flat_map(|word| word.splitn(2, '=')).collect();
+            let after_flag = words.windows(2).filter(|pair| names_a_secret(pair[0])).map(|pair| pair[1]);
+            let random = words.iter().copied().filter(|word| looks_random(word) && !word.contains('.'));
+            found.extend(after_flag.chain(random).map(str::to_owned));
+        }
+        Value::List(items) => items.iter().for_each(|item| collect_secrets(item, parent, key, found)),
+        Value::Str(text) if key == "url" => {
+            found.extend(text.split(['/', '?', '&', '=']).skip(3).filter(|part| looks_random(part)).map(str::to_owned));
+        }
+        Value::Str(text) if names_a_secret(key) || ["env", "headers"].contains(&parent) && looks_random(text) => {
+            found.push(text.trim_start_matches("Bearer ").to_owned());
+        }
+        _ => {}
+    }
+}
+
+/// An entry of `mcp_servers`.
+#[derive(Clone, Debug)]
+pub struct Server<'a> {
+    pub name: String,
+    pub entry: &'a Node,
+}
+
+impl Server<'_> {
+    pub fn is_enabled(&self) -> bool {
+        self.entry.get("enabled").switch().unwrap_or(true)
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        [self.entry.get("command"), self.entry.get("args")].into_iter().flat_map(Node::one_or_many).collect()
+    }
+
+    /// Connecting could refresh a token. `mcp-remote` is a local proxy that does its own OAuth.
+    pub fn uses_oauth(&self) -> bool {
+        self.entry.get("auth").str().is_some_and(|auth| auth.trim().eq_ignore_ascii_case("oauth"))
+            || self.arguments().iter().any(|word| files::name(Path::new(word)).split('@').next() == Some("mcp-remote"))
+    }
+
+    /// Whether `tools.include` and `tools.exclude` let this tool through, given its name in a request.
+    pub fn offers(&self, tool: &str) -> bool {
+        let filter = self.entry.get("tools");
+        let lists = |key| filter.get(key).one_or_many().iter().any(|own| self.is_tool(tool, own));
+        let helper = [("resource", "resources"), ("prompt", "prompts")].into_iter().find(|(one, many)| {
+            [format!("list_{many}"), format!("read_{one}"), format!("get_{one}")]
+                .iter()
+                .any(|own| self.is_tool(tool, own))
+        });
+        match helper {
+            Some((_, switch)) => filter.get(switch).switch().unwrap_or(true),
+            None if filter.get("include").is_truthy() => lists("include"),
+            None => !lists("exclude"),
+        }
+    }
+
+    /// Whether `tool`, as named in a request, is the one that the server itself calls `own`.
+    pub fn is_tool(&self, tool: &str, own: &str) -> bool {
+        self.own_name(tool) == Some(&wire_spelling(own))
+    }
+
+    /// What follows the server's prefix in a request: `mcp__SERVER__`, or `mcp_SERVER_` before 0.18.
+    pub fn own_name<'t>(&self, tool: &'t str) -> Option<&'t str> {
+        let server = wire_spelling(&self.name);
+        tool.strip_prefix(&format!("mcp__{server}__")).or_else(|| tool.strip_prefix(&format!("mcp_{server}_")))
+    }
+}
+
+fn wire_spelling(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}

@@ -1,0 +1,86 @@
+//! Finds the files of skills.
+
+use crate::dotenv::Variables;
+use crate::{Home, Settings, files};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const PRUNED: [&str; 16] = [
+    ".git",
+    ".github",
+    ".hub",
+    ".archive",
+    ".venv",
+    "venv",
+    "node_modules",
+    "site-packages",
+    "__pycache__",
+    ".tox",
+    ".nox",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".curator_backups",
+    ".locks",
+];
+/// Pruned only beside a SKILL.md.
+const SUPPORT: [&str; 4] = ["references", "templates", "assets", "scripts"];
+
+/// The home's own folder, then each external one that exists.
+pub fn roots(home: &Home, settings: &Settings, variables: &Variables) -> Vec<PathBuf> {
+    let mut roots = vec![home.join("skills")];
+    let mut seen = vec![roots[0].canonicalize().unwrap_or_default()];
+    let external = ["create_dir", "external_dirs"].map(|key| settings.at(&["skills", key]).one_or_many()).concat();
+    for entry in external.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
+        if let Ok(dir) = home.join(variables.expand(entry)).canonicalize()
+            && dir.is_dir()
+            && !seen.contains(&dir)
+        {
+            seen.push(dir.clone());
+            roots.push(dir);
+        }
+    }
+    roots
+}
+
+/// What lies below one root, in the order in which Hermes visits it.
+#[derive(Clone, Debug, Default)]
+pub struct Scan {
+    pub root: PathBuf,
+    /// Each SKILL.md.
+    pub skills: Vec<PathBuf>,
+    /// Each DESCRIPTION.md.
+    pub descriptions: Vec<PathBuf>,
+    /// Folders that could not be entered, each with its cause.
+    pub unreadable: Vec<String>,
+}
+
+impl Scan {
+    pub fn of(root: &Path) -> Self {
+        let mut scan = Self { root: root.to_owned(), ..Self::default() };
+        let visited = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_str().unwrap_or("");
+            let supports_a_skill = || SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();
+            entry.depth() == 0 || !PRUNED.contains(&name) && !supports_a_skill()
+        };
+        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(visited) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.file_name() == "SKILL.md" => scan.skills.push(entry.into_path()),
+                Ok(entry) if entry.file_name() == "DESCRIPTION.md" => scan.descriptions.push(entry.into_path()),
+                Ok(_) => {}
+                // A loop or a dangling link hides nothing.
+                Err(error) => {
+                    if let Some(cause) = error.io_error().filter(|io| io.kind() == std::io::ErrorKind::PermissionDenied)
+                    {
+                        scan.unreadable.push(format!("{}: {cause}", files::cannot_read(error.path().unwrap_or(root))));
+                    }
+                }
+            }
+        }
+        for paths in [&mut scan.skills, &mut scan.descriptions] {
+            paths.sort_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+        }
+        scan
+    }
+}

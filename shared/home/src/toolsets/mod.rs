@@ -1,0 +1,7 @@
+//! From the names in config.yaml to toolsets and tools.
+
+mod catalog;
+mod resolve;
+
+pub use catalog::{Catalog, current_name};
+pub use resolve::{NO_MCP, Resolver};

@@ -1,0 +1,74 @@
+"""Has Hermes start its MCP servers, a few at once and offline, to learn their tools."""
+
+import os
+import threading
+import time
+import urllib.parse
+import urllib.request
+from typing import Any
+
+import lean_guard
+from lean_hermes import find, replace, section
+
+MODULES = ("tools.mcp_tool_discovery", "tools.mcp_tool", "tools.mcp_tool_config", "tools.mcp_tool_common")
+AT_ONCE = 4
+OFFLINE = {
+    "npm_config_offline": "true",
+    "npm_config_update_notifier": "false",
+    "npm_config_logs_max": "0",
+    "UV_OFFLINE": "1",
+    "PIP_NO_INDEX": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+}
+
+
+def start(config: dict[str, Any], wanted: list[str], seconds: float) -> threading.Thread:
+    """Connects on a thread, so that the servers start while the rest of Hermes loads."""
+    servers = {}
+    if wanted:
+        load = find("_load_mcp_config", *MODULES)
+        configured = load() if load else section(config, "mcp_servers")
+        servers = {name: confined(entry) for name, entry in configured.items() if str(name) in wanted}
+        replace("_MAX_INITIAL_CONNECT_RETRIES", 0, *MODULES)
+        replace("check_package_for_malware", lambda *_: None, "tools.osv_check")
+        # Our supervisor does the job of this extra Python process per server.
+        replace("_wrap_command_with_watchdog", lambda command, args: (command, args), *MODULES)
+    register = find("register_mcp_servers", *MODULES) if servers else None
+    thread = threading.Thread(target=connect, args=(register, servers, seconds), daemon=True)
+    thread.start()
+    return thread
+
+
+def confined(entry: dict[str, Any]) -> dict[str, Any]:
+    if "url" in entry:
+        proxies = (proxy for scheme, proxy in urllib.request.getproxies().items() if scheme != "no")
+        lean_guard.allowed_hosts.update(urllib.parse.urlsplit(url).hostname or "" for url in (entry["url"], *proxies))
+        return entry
+    arguments = list(entry.get("args") or [])
+    if os.path.basename(str(entry.get("command"))) in lean_guard.CONTAINER_TOOLS and arguments[:1] == ["run"]:
+        arguments.insert(1, "--pull=never")
+    return {**entry, "args": arguments, "env": {**section(entry, "env"), **OFFLINE}}
+
+
+def connect(register: Any, servers: dict[str, Any], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    names = list(servers) if register else []
+    for first in range(0, len(names), AT_ONCE):
+        # A server that hangs must leave time for the batches after it.
+        patience = (deadline - time.monotonic()) / (2 if names[first + AT_ONCE :] else 1)
+        batch = {name: servers[name] for name in names[first : first + AT_ONCE]}
+        for name, entry in batch.items():
+            own = entry.get("connect_timeout")
+            limit = min(patience, own) if isinstance(own, (int, float)) else patience
+            batch[name] = {**entry, "connect_timeout": limit, "sampling": {"enabled": False}}
+        register(batch)
+
+
+def connected(wanted: list[str]) -> dict[str, list[str]]:
+    """The servers that answered, each with its own names for its tools."""
+    servers = (find("_servers", *MODULES) if wanted else None) or {}
+    return {
+        str(name): [tool.name for tool in getattr(server, "_tools", [])]
+        for name, server in servers.items()
+        if getattr(server, "session", True) is not None
+    }

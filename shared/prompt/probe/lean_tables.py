@@ -1,0 +1,41 @@
+"""The tables by which this Hermes turns names into tools."""
+
+import inspect
+from typing import Any
+
+from lean_hermes import find
+from lean_shortcuts import hide
+
+TOOLS_CONFIG = "hermes_cli.tools_config"
+
+
+def catalog() -> dict[str, Any]:
+    resolve, static = find("resolve_toolset", "toolsets"), find("TOOLSETS", "toolsets")
+    own_only = {"include_registry": False} if "include_registry" in inspect.signature(resolve).parameters else {}
+    plugins = sorted(find("_get_plugin_toolset_keys", TOOLS_CONFIG)())
+    return {
+        "toolsets": {name: sorted(resolve(name, **own_only)) for name in static},
+        "composites": sorted(name for name, entry in static.items() if entry.get("includes")),
+        "postures": sorted(name for name, entry in static.items() if entry.get("posture")),
+        "configurable": sorted(entry[0] for entry in find("CONFIGURABLE_TOOLSETS", TOOLS_CONFIG)),
+        "default_off": sorted(find("_DEFAULT_OFF_TOOLSETS", TOOLS_CONFIG)),
+        "restricted": {k: sorted(v) for k, v in (find("_TOOLSET_PLATFORM_RESTRICTIONS", TOOLS_CONFIG) or {}).items()},
+        "plugins": plugins,
+        "bundles": {name: entry["default_toolset"] for name, entry in find("PLATFORMS", TOOLS_CONFIG).items()},
+        "legacy": find("_LEGACY_TOOLSET_MAP", "model_tools") or {},
+    }
+
+
+def owners() -> dict[str, str]:
+    return dict(find("registry", "tools.registry").get_tool_to_toolset_map())
+
+
+def commands() -> list[str] | None:
+    hide("prompt_toolkit")
+    registry = find("COMMAND_REGISTRY", "hermes_cli.commands") or []
+    return sorted({word for command in registry for word in (command.name, *command.aliases)}) or None
+
+
+def bundled_skills() -> str | None:
+    locate = find("_get_bundled_dir", "tools.skills_sync")
+    return str(locate()) if locate else None

@@ -1,0 +1,203 @@
+//! From an agent's raw answer to figures that hold no prompt text, and so can be stored.
+
+use crate::{Cost, Request, sections};
+use lean_home::Names;
+use lean_home::toolsets::Catalog;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// Figures from different sources are never compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    #[default]
+    Hermes,
+    LeanAgent,
+    /// What state.db kept of past conversations.
+    Recorded,
+    /// A saved or captured request body.
+    Request,
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hermes => "Hermes",
+            Self::LeanAgent => "lean-agent",
+            Self::Recorded => "state.db",
+            Self::Request => "request",
+        }
+    }
+}
+
+/// What an agent answers when asked: the probe's output, and that of `lean-agent prompt-size --json`.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Facts {
+    pub agent: Source,
+    pub version: Option<String>,
+    pub platforms: BTreeMap<String, PlatformFacts>,
+    /// Text in the prompt that the user wrote, by where it is edited.
+    pub own_texts: BTreeMap<String, String>,
+    /// The toolset of each tool; `mcp-NAME` for a server's.
+    pub owners: BTreeMap<String, String>,
+    /// The MCP servers that answered, each with its own names for its tools.
+    pub servers: BTreeMap<String, Names>,
+    /// Where the gateway looks for context files.
+    pub directory: Option<PathBuf>,
+    pub catalog: Option<Catalog>,
+    /// The slash commands that a skill cannot have.
+    pub commands: Option<Names>,
+    pub bundled_skills: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct PlatformFacts {
+    #[serde(flatten)]
+    pub request: Request,
+    /// Tool names before tool search hides some.
+    pub offered: Names,
+    pub toolsets: Names,
+    pub context_length: Option<u64>,
+}
+
+/// Why a server's tools are missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unmeasured {
+    Down,
+    Oauth,
+    Policy,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Tool {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub toolset: Option<String>,
+    /// Line by line, to read well in a diff.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub description: Vec<String>,
+}
+
+/// The part of a measurement that a baseline keeps.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Figures {
+    pub source: Source,
+    pub version: Option<String>,
+    pub platforms: BTreeMap<String, Cost>,
+    #[serde(default)]
+    pub tools: BTreeMap<String, Tool>,
+    /// The bytes of each skill's entry in the index.
+    #[serde(default)]
+    pub skills: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub unmeasured: BTreeMap<String, Unmeasured>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Measurement {
+    pub figures: Figures,
+    /// With every prompt and schema taken out.
+    pub facts: Facts,
+    /// Why the agent could not be asked, when the figures come from state.db instead.
+    pub fallback_cause: Option<String>,
+}
+
+impl Measurement {
+    /// `mask` takes secrets out of the little text that is kept.
+    pub fn new(mut facts: Facts, unmeasured: BTreeMap<String, Unmeasured>, mask: &dyn Fn(&str) -> String) -> Self {
+        let mut figures =
+            Figures { source: facts.agent, version: facts.version.clone(), unmeasured, ..Figures::default() };
+        let own_texts = std::mem::take(&mut facts.own_texts);
+        for (platform, found) in &mut facts.platforms {
+            let request = std::mem::take(&mut found.request);
+            let mut cost = Cost::of(&request, &own_texts);
+            for (name, bytes) in std::mem::take(&mut cost.sections) {
+                *cost.sections.entry(if name.starts_with('#') { mask(&name) } else { name }).or_default() += bytes;
+            }
+            cost.deferred = found.offered.iter().filter(|name| !cost.tool_bytes.contains_key(*name)).cloned().collect();
+            let asked_for =
+                |name: &&String| found.toolsets.contains(*name) || found.toolsets.contains(&format!("mcp-{name}"));
+            cost.unmeasured = figures.unmeasured.keys().filter(asked_for).cloned().collect();
+            for name in cost.offered() {
+                let tool = || Tool { toolset: facts.owners.get(name).cloned(), description: Vec::new() };
+                figures.tools.entry(name.clone()).or_insert_with(tool);
+            }
+            for schema in &request.tools {
+                if let Some(tool) = Request::field(schema, "name").and_then(|name| figures.tools.get_mut(name))
+                    && tool.description.is_empty()
+                {
+                    let text = mask(Request::field(schema, "description").unwrap_or(""));
+                    tool.description = text.lines().map(str::to_owned).collect();
+                }
+            }
+            figures.skills.extend(sections::skill_lines(&request.system));
+            figures.platforms.insert(platform.clone(), cost);
+        }
+        Self { figures, facts, fallback_cause: None }
+    }
+
+    pub fn context_length(&self) -> Option<u64> {
+        self.facts.platforms.values().find_map(|platform| platform.context_length).filter(|length| *length > 0)
+    }
+}
+
+impl Figures {
+    /// The toolset that a tool counts under. One with no known toolset stands for itself.
+    pub fn group<'a>(&'a self, tool: &'a str) -> &'a str {
+        self.tools.get(tool).and_then(|known| known.toolset.as_deref()).unwrap_or(tool)
+    }
+
+    pub fn has_group(&self, group: &str) -> bool {
+        self.tools.keys().any(|tool| self.group(tool) == group)
+    }
+
+    /// The MCP server that a tool comes from.
+    pub fn server<'a>(&'a self, tool: &'a str) -> Option<&'a str> {
+        self.group(tool).strip_prefix("mcp-")
+    }
+
+    /// Bytes by toolset and MCP server, which add up to `cost.tools`.
+    pub fn toolsets(&self, cost: &Cost) -> BTreeMap<String, u64> {
+        let mut groups = BTreeMap::new();
+        for (tool, bytes) in &cost.tool_bytes {
+            *groups.entry(self.group(tool).to_owned()).or_default() += bytes + Cost::SEPARATOR;
+        }
+        groups
+    }
+
+    /// The platform that sends the most.
+    pub fn heaviest(&self) -> Option<(&String, &Cost)> {
+        self.platforms.iter().max_by_key(|(_, cost)| cost.total)
+    }
+
+    /// These figures, with the last known tools of the servers that could not be measured today.
+    pub fn carrying(&self, earlier: &Self) -> Self {
+        let mut carried = self.clone();
+        for (platform, cost) in &mut carried.platforms {
+            let Some(before) = earlier.platforms.get(platform) else { continue };
+            let missing = cost.unmeasured.clone();
+            let absent = |tool: &&String| earlier.server(tool).is_some_and(|server| missing.contains(server));
+            for tool in before.offered().filter(absent) {
+                carried.tools.extend(earlier.tools.get(tool).map(|known| (tool.clone(), known.clone())));
+                match before.tool_bytes.get(tool) {
+                    Some(bytes) if cost.deferred.is_empty() => cost.add_tool(tool, *bytes),
+                    _ => cost.deferred.extend([tool.clone()]),
+                }
+            }
+            // Without the server, the other tools can fall below the threshold of tool search and be spelled out.
+            if before.deferred.iter().any(|tool| absent(&tool)) {
+                for tool in &before.deferred {
+                    if cost.tool_bytes.contains_key(tool) {
+                        cost.remove_tool(tool);
+                        cost.deferred.insert(tool.clone());
+                    }
+                }
+            }
+        }
+        carried
+    }
+}

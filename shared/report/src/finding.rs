@@ -1,0 +1,156 @@
+//! What a check can say.
+
+use serde::{Deserialize, Serialize};
+
+/// Ordered from worst to mildest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    /// What is uncertain, or not the user's to fix, drops to a note.
+    pub fn warning_if(certain: bool) -> Self {
+        if certain { Self::Warning } else { Self::Note }
+    }
+}
+
+/// Its identity is its rule and subject.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub subject: String,
+    pub message: String,
+    pub details: Vec<String>,
+    pub remedies: Vec<Remedy>,
+    pub location: Option<Location>,
+    /// How bad it is, in the rule's own unit, so that a later run can tell "clearly worse".
+    pub weight: Option<u64>,
+    pub profile: Option<String>,
+    /// Findings that share a cause are reported as one.
+    pub cause: Option<String>,
+    /// Leaves the lead to a finding that names the cause itself.
+    pub is_symptom: bool,
+    pub related: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+pub enum Remedy {
+    /// A command that mends the problem.
+    Fix(String),
+    /// A command that accepts it.
+    Keep(String),
+    /// What to do by hand.
+    Advice(String),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}
+
+/// Something that could not be examined. It is printed like a finding, and never counts as clean.
+#[derive(Clone, Debug, Serialize)]
+pub struct Gap {
+    pub check: String,
+    pub cause: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+}
+
+impl Finding {
+    pub fn new(rule: &'static str, severity: Severity, subject: impl Into<String>, message: String) -> Self {
+        Self {
+            rule,
+            severity,
+            subject: subject.into(),
+            message,
+            details: Vec::new(),
+            remedies: Vec::new(),
+            location: None,
+            weight: None,
+            profile: None,
+            cause: None,
+            is_symptom: false,
+            related: Vec::new(),
+        }
+    }
+
+    pub fn detail(self, line: String) -> Self {
+        self.details([line])
+    }
+
+    pub fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.details.extend(lines);
+        self
+    }
+
+    pub fn remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.remedies.extend(remedies);
+        self
+    }
+
+    pub fn fix(self, command: String) -> Self {
+        self.remedies([Remedy::Fix(command)])
+    }
+
+    pub fn keep(self, command: String) -> Self {
+        self.remedies([Remedy::Keep(command)])
+    }
+
+    pub fn advice(self, text: String) -> Self {
+        self.remedies([Remedy::Advice(text)])
+    }
+
+    pub fn at(self, file: &std::path::Path, line: usize) -> Self {
+        Self { location: Some(Location { file: lean_text::path(file), line: line.max(1) }), ..self }
+    }
+
+    pub fn weight(self, weight: u64) -> Self {
+        Self { weight: Some(weight), ..self }
+    }
+
+    pub fn cause(self, cause: String) -> Self {
+        Self { cause: Some(cause), ..self }
+    }
+
+    pub fn symptom_of(self, cause: String) -> Self {
+        Self { is_symptom: true, ..self.cause(cause) }
+    }
+
+    /// The message, behind the profile's name where a report covers several.
+    pub fn headline(&self) -> String {
+        in_profile(&self.profile, &self.message)
+    }
+
+    /// The lines below the headline.
+    pub fn body(&self) -> impl Iterator<Item = String> {
+        self.details.iter().cloned().chain(self.remedies.iter().map(Remedy::line))
+    }
+}
+
+impl Remedy {
+    pub fn line(&self) -> String {
+        match self {
+            Self::Fix(command) => lean_text::t!("remedy-fix", command),
+            Self::Keep(command) => lean_text::t!("remedy-keep", command),
+            Self::Advice(text) => text.clone(),
+        }
+    }
+}
+
+impl Gap {
+    pub fn headline(&self) -> String {
+        in_profile(&self.profile, &lean_text::t!("could-not-check", check = &self.check))
+    }
+}
+
+fn in_profile(profile: &Option<String>, message: &str) -> String {
+    profile.as_ref().map_or_else(|| message.to_owned(), |profile| format!("[{profile}] {message}"))
+}

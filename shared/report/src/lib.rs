@@ -1,0 +1,100 @@
+//! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
+
+mod finding;
+mod json;
+mod safe;
+mod text;
+mod view;
+
+pub use finding::{Finding, Gap, Location, Remedy, Severity};
+pub use safe::Sanitizer;
+pub use text::TextOptions;
+pub use view::{Row, Table};
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub gaps: Vec<Gap>,
+    /// What a command that changes something did, line by line. Always printed.
+    pub actions: Vec<String>,
+    /// A requested preview, line by line. Always printed.
+    pub diff: Vec<String>,
+    /// The full picture, for `--show`.
+    pub tables: Vec<Table>,
+    /// Further top-level keys of the JSON format.
+    pub data: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Clean,
+    Findings,
+    Incomplete,
+}
+
+impl Report {
+    pub fn add(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub fn gap(&mut self, check: &str, cause: impl Into<String>) {
+        let gap = Gap { check: check.to_owned(), cause: cause.into(), profile: None };
+        // Several checks stumble over one unreadable file.
+        if !self.gaps.iter().any(|known| known.cause == gap.cause) {
+            self.gaps.push(gap);
+        }
+    }
+
+    pub fn attach(&mut self, key: &str, data: impl Serialize) {
+        self.data.insert(key.to_owned(), serde_json::to_value(data).expect("report data has string keys"));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let no_lines = self.actions.is_empty() && self.diff.is_empty();
+        self.findings.is_empty() && self.gaps.is_empty() && self.tables.is_empty() && self.data.is_empty() && no_lines
+    }
+
+    /// Takes in the report of one profile among several.
+    pub fn absorb(&mut self, profile: &str, other: Self) {
+        let name = || Some(profile.to_owned());
+        self.findings.extend(other.findings.into_iter().map(|finding| Finding { profile: name(), ..finding }));
+        self.gaps.extend(other.gaps.into_iter().map(|gap| Gap { profile: name(), ..gap }));
+        self.actions.extend(other.actions.iter().map(|line| format!("[{profile}] {line}")));
+        self.diff.extend(other.diff);
+        self.tables.extend(
+            other.tables.into_iter().map(|table| Table { title: format!("[{profile}] {}", table.title), ..table }),
+        );
+        self.data.entry("profiles").or_insert(serde_json::json!({}))[profile] = other.data.into();
+    }
+
+    /// Errors and warnings. Notes never break silence.
+    pub fn problems(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.severity != Severity::Note)
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.gaps.is_empty(), self.problems().next()) {
+            (false, _) => Status::Incomplete,
+            (true, Some(_)) => Status::Findings,
+            (true, None) => Status::Clean,
+        }
+    }
+
+    /// Puts the worst first, and folds the findings of one cause into the first of them.
+    pub fn consolidate(&mut self) {
+        self.findings.sort_by_key(|finding| (finding.severity, finding.is_symptom));
+        let mut places = std::collections::HashMap::new();
+        let mut merged: Vec<Finding> = Vec::new();
+        for finding in std::mem::take(&mut self.findings) {
+            let key = finding.cause.clone().map(|cause| (finding.profile.clone(), cause));
+            match key.map(|key| *places.entry(key).or_insert(merged.len())) {
+                Some(place) if place < merged.len() => merged[place].related.push(finding),
+                _ => merged.push(finding),
+            }
+        }
+        self.findings = merged;
+    }
+}

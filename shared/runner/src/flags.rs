@@ -1,0 +1,114 @@
+//! The flags that every tool takes.
+
+use clap::{Args, ValueEnum};
+use lean_checks::{Agent, Shell};
+use lean_home::{Home, Time};
+use lean_text::Language;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The agent's home [default: the one that `hermes` would pick]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// A profile of that home
+    #[arg(long, global = true, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// Every profile, in one report
+    #[arg(long, global = true, conflicts_with_all = ["profile", "baseline"])]
+    pub all_profiles: bool,
+    /// The `hermes` or `lean-agent` executable to ask; `none` judges the files alone
+    #[arg(long, global = true, value_name = "PATH")]
+    pub agent: Option<PathBuf>,
+    /// Where the policy, baseline, backups and cache live [default: <home>/lean]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub state_dir: Option<PathBuf>,
+    /// Another place for policy.yaml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub policy: Option<PathBuf>,
+    /// Another place for baseline.json
+    #[arg(long, global = true, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Print the full picture, also when all is well
+    #[arg(long)]
+    pub show: bool,
+    /// Formats other than text always print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    /// Exit 2 on gaps, else 1 on errors or warnings
+    #[arg(long, global = true)]
+    pub gate: bool,
+    /// Ignore the cached measurement
+    #[arg(long)]
+    pub fresh: bool,
+    /// The language of the report [default: the policy's, then the locale's]
+    #[arg(long, global = true, value_name = "en|zh")]
+    pub lang: Option<Language>,
+    /// Stands in for the clock, in tests
+    #[arg(long, global = true, hide = true)]
+    pub now: Option<Time>,
+    /// Nobody is at a shell: the commands in the report will be typed in another one.
+    #[arg(skip)]
+    pub unattended: bool,
+}
+
+impl Common {
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    pub fn now(&self) -> Time {
+        self.now.unwrap_or_else(chrono::Utc::now)
+    }
+
+    pub(crate) fn agent(&self) -> Agent {
+        match &self.agent {
+            None => Agent::Find,
+            Some(path) if path == Path::new("none") => Agent::None,
+            Some(path) => Agent::At(path.clone()),
+        }
+    }
+
+    pub fn state_dir(&self, home: &Home) -> PathBuf {
+        match &self.state_dir {
+            Some(dir) if self.all_profiles && home.dir != home.root => dir.join("profiles").join(home.profile()),
+            Some(dir) => dir.clone(),
+            None => home.join("lean"),
+        }
+    }
+
+    /// How to spell a command that acts on the same home as this run.
+    pub fn shell(&self, home: &Home) -> Shell {
+        let own = std::env::current_exe().unwrap_or_default();
+        let on_path = own
+            .file_name()
+            .and_then(|name| which::which(name).ok()?.canonicalize().ok())
+            .is_some_and(|found| found == own);
+        let is_chosen = self.home.is_some() || self.profile.is_some() || self.all_profiles || self.unattended;
+        let is_default = *home == Home::standard() && Home::locate(None, None).is_ok_and(|found| found == *home);
+        let places = [
+            ("--home", (is_chosen && !is_default).then(|| home.dir.clone())),
+            ("--state-dir", self.state_dir.as_ref().map(|_| self.state_dir(home))),
+            ("--policy", self.policy.clone()),
+            ("--baseline", self.baseline.clone()),
+            ("--agent", self.agent.clone()),
+        ];
+        let flags = places.into_iter().filter_map(|(flag, path)| Some([flag.to_owned(), lean_text::path(path?)]));
+        Shell {
+            bin_dir: own.parent().filter(|_| self.unattended || !on_path).map(Path::to_owned),
+            flags: flags.flatten().collect(),
+            tail: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What every tool shares: the flags, running checks in isolation, printing, and the exit status.
+
+mod accept;
+mod flags;
+mod meter;
+mod output;
+mod session;
+
+pub use flags::{Common, Format};
+pub use meter::{Measuring, spinner};
+pub use output::{finish, print};
+pub use session::Session;
+
+use anyhow::Result;
+use lean_home::Home;
+use lean_report::Report;
+use lean_text::{Language, t};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+/// What a tool does with one home.
+pub type Work<'a> = &'a dyn Fn(&mut Session, &mut Report) -> Result<()>;
+
+/// The whole life of a tool, after its command line is parsed.
+pub fn run(common: &Common, work: Work) -> ExitCode {
+    finish(common, collect(common, work))
+}
+
+/// Does the work on each chosen home. Errors and panics become gaps; all text comes back safe to send.
+pub fn collect(common: &Common, work: Work) -> Report {
+    // A panic is reported on stdout with the other gaps: Hermes's cron discards stderr.
+    std::panic::set_hook(Box::new(|_| {}));
+    common.lang.unwrap_or_else(Language::of_locale).select();
+    let mut merged = Report::default();
+    isolated("home", &mut merged, |merged| {
+        let home = Home::locate(common.home.as_deref(), common.profile.as_deref())?;
+        if !common.all_profiles {
+            *merged = examine(common, home, work);
+            return Ok(());
+        }
+        for home in home.all_profiles()? {
+            merged.absorb(&home.profile(), examine(common, home, work));
+        }
+        merged.consolidate();
+        Ok(())
+    });
+    merged
+}
+
+fn examine(common: &Common, home: Home, work: Work) -> Report {
+    let mut report = Report::default();
+    let mut session = Session::open(common, home, &mut report);
+    isolated("home", &mut report, |report| work(&mut session, report));
+    report.consolidate();
+    if !report.is_empty() {
+        session.snapshot.sanitizer().report(&mut report);
+    }
+    report
+}
+
+/// Whether the work ran to its end.
+pub fn isolated(name: &str, report: &mut Report, work: impl FnOnce(&mut Report) -> Result<()>) -> bool {
+    let cause = match catch_unwind(AssertUnwindSafe(|| work(report))) {
+        Ok(Ok(())) => return true,
+        Ok(Err(error)) => format!("{error:#}"),
+        Err(panic) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            t!("panic", message = message.unwrap_or(""))
+        }
+    };
+    report.gap(name, cause);
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_becomes_a_gap() {
+        let mut report = lean_report::Report::default();
+        assert!(!super::isolated("skills", &mut report, |_| panic!("boom")));
+        assert!(report.gaps[0].check == "skills" && report.gaps[0].cause.contains("boom"));
+    }
+}

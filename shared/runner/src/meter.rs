@@ -1,0 +1,117 @@
+//! Measures the agent, or takes the measurement from the cache.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use chrono::TimeDelta;
+use lean_checks::{Agent, Meter, Snapshot};
+use lean_home::install::Install;
+use lean_home::{Settings, Time, files};
+use lean_prompt::{Facts, Fingerprint, Measurement, Probe, Unmeasured, recorded};
+use lean_store::Store;
+use lean_text::t;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+const CACHE: &str = "cache/measurement.json";
+const MAX_AGE: TimeDelta = TimeDelta::days(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measuring {
+    Fresh,
+    CachedOrFresh,
+    /// Never starts the agent.
+    CachedOnly,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Cached {
+    key: String,
+    taken: Time,
+    measurement: Measurement,
+}
+
+#[derive(Clone)]
+pub(crate) struct AgentMeter {
+    pub store: Store,
+    pub measuring: Measuring,
+    /// A policy that cannot be read may have named servers that must not be contacted.
+    pub policy_is_sound: bool,
+}
+
+/// Shows on a terminal only, and leaves nothing behind.
+pub fn spinner(message: String) -> indicatif::ProgressBar {
+    let spinner =
+        indicatif::ProgressBar::new_spinner().with_message(message).with_finish(indicatif::ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
+}
+
+pub(crate) fn finished(snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
+    Measurement::new(facts, unmeasured, &|text| snapshot.sanitizer().mask(text))
+}
+
+impl AgentMeter {
+    pub fn probe<'a>(&self, snapshot: &'a Snapshot, install: &'a Install, settings: &'a Settings) -> Result<Probe<'a>> {
+        ensure!(self.policy_is_sound, t!("needs-policy"));
+        Ok(Probe {
+            home: &snapshot.home,
+            install,
+            settings,
+            variables: snapshot.variables()?,
+            platforms: snapshot.platforms()?,
+            not_contacted: &snapshot.policy.prompt.do_not_contact,
+            launch: &snapshot.launch,
+            bytecode: std::path::absolute(self.store.dir.join("cache/bytecode")).ok(),
+            time_limit: Duration::from_secs(snapshot.policy.prompt.time_limit.into()),
+        })
+    }
+
+    pub fn facts(&self, probe: &Probe) -> Result<Facts> {
+        let _spinner = spinner(t!("asking-agent"));
+        // A home that is read-only can be measured all the same.
+        let bytecode = probe.bytecode.clone().filter(|_| self.store.folder("cache").is_ok());
+        Probe { bytecode, ..probe.clone() }.run()
+    }
+
+    pub fn ask(&self, snapshot: &Snapshot, probe: &Probe) -> Result<Measurement> {
+        let facts = self.facts(probe)?;
+        let unmeasured = probe.unmeasured(&facts);
+        Ok(finished(snapshot, facts, unmeasured))
+    }
+
+    fn live(&self, snapshot: &Snapshot) -> Result<Measurement> {
+        let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
+        let fingerprint = Fingerprint::of(&probe, snapshot.skill_scans()?);
+        let key = |measurement: &Measurement| fingerprint.key(measurement.facts.directory.as_deref());
+        if self.measuring != Measuring::Fresh
+            && let Ok(Some(cached)) = files::json::<Cached>(&self.store.dir.join(CACHE))
+            && (TimeDelta::zero()..MAX_AGE).contains(&(snapshot.now - cached.taken))
+            && cached.key == key(&cached.measurement)
+        {
+            return Ok(cached.measurement);
+        }
+        ensure!(self.measuring != Measuring::CachedOnly, t!("agent-none"));
+        let measurement = self.ask(snapshot, &probe)?;
+        let cached = Cached { key: key(&measurement), taken: snapshot.now, measurement };
+        // Without a cache the next run is only slower.
+        let _ = self.store.save(CACHE, &serde_json::to_vec(&cached)?);
+        Ok(cached.measurement)
+    }
+}
+
+impl Meter for AgentMeter {
+    fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>> {
+        if snapshot.agent == Agent::None {
+            return Ok(None);
+        }
+        let (settings, platforms) = (snapshot.settings()?, snapshot.platforms()?);
+        let cause = match self.live(snapshot) {
+            Ok(measurement) => return Ok(Some(measurement)),
+            Err(_) if self.measuring == Measuring::CachedOnly => return Ok(None),
+            Err(error) => format!("{error:#}"),
+        };
+        let facts = recorded::read(&snapshot.home, settings, platforms).map_err(|error| anyhow!("{cause}; {error:#}"));
+        let measurement = finished(snapshot, facts.context(t!("cannot-measure"))?, BTreeMap::new());
+        Ok(Some(Measurement { fallback_cause: Some(cause), ..measurement }))
+    }
+}

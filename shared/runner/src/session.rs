@@ -1,0 +1,105 @@
+//! One home, opened for one run.
+
+use crate::meter::{AgentMeter, Measuring};
+use crate::{Common, Format, accept, isolated};
+use anyhow::{Context, Result, ensure};
+use lean_checks::baseline::{Baseline, Update};
+use lean_checks::policy::Policy;
+use lean_checks::{Check, Snapshot};
+use lean_home::{Home, files};
+use lean_prompt::Launch;
+use lean_report::Report;
+use lean_store::{Access, Store, pretty_json};
+use lean_text::{path as shown, t};
+
+const LAUNCH: &str = "launch.json";
+
+pub struct Session {
+    pub snapshot: Snapshot,
+    pub store: Store,
+    pub(crate) meter: AgentMeter,
+}
+
+impl Session {
+    /// A policy that cannot be read is a gap, and the checks go on with the defaults.
+    pub(crate) fn open(common: &Common, home: Home, report: &mut Report) -> Self {
+        let store = Store { dir: common.state_dir(&home) };
+        let policy_path = common.policy.clone().unwrap_or_else(|| store.dir.join("policy.yaml"));
+        let mut policy = Policy::default();
+        let policy_is_sound = isolated("policy", report, |_| {
+            ensure!(common.policy.is_none() || policy_path.exists(), t!("no-such-file", path = shown(&policy_path)));
+            policy = Policy::read(&policy_path)?;
+            Ok(())
+        });
+        // One report has one language, so with all profiles the default one decides.
+        if let Some(language) =
+            policy.lang.filter(|_| common.lang.is_none() && (!common.all_profiles || home.dir == home.root))
+        {
+            language.select();
+        }
+        let measuring = if common.fresh || common.gate { Measuring::Fresh } else { Measuring::CachedOrFresh };
+        let meter = AgentMeter { store: store.clone(), measuring, policy_is_sound };
+        let snapshot = Snapshot {
+            now: common.now(),
+            agent: common.agent(),
+            launch: files::json(&store.dir.join(LAUNCH)).ok().flatten().unwrap_or_default(),
+            policy,
+            policy_path,
+            baseline_path: common.baseline.clone().unwrap_or_else(|| store.dir.join("baseline.json")),
+            shell: common.shell(&home),
+            thorough: common.show || common.format() != Format::Text,
+            meter: Box::new(meter.clone()),
+            parts: Default::default(),
+            home,
+        };
+        Self { snapshot, store, meter }
+    }
+
+    pub fn set_measuring(&mut self, measuring: Measuring) {
+        self.meter.measuring = measuring;
+        self.snapshot.meter = Box::new(self.meter.clone());
+    }
+
+    /// Runs each check apart from the others' failures, then applies the policy's exceptions.
+    pub fn check(&self, checks: &[Check], report: &mut Report) {
+        let mut examined = Vec::new();
+        for check in checks {
+            let gaps = report.gaps.len();
+            if isolated(check.family, report, |report| (check.run)(&self.snapshot, report)) && report.gaps.len() == gaps
+            {
+                examined.extend(check.rules);
+            }
+        }
+        accept::apply(&self.snapshot, &examined, report);
+    }
+
+    /// Writes nothing unless every part could be measured.
+    pub fn update_baseline(&mut self, parts: &[Update], report: &mut Report) {
+        if self.meter.measuring == Measuring::CachedOrFresh {
+            self.set_measuring(Measuring::Fresh);
+        }
+        isolated("baseline", report, |report| {
+            let (_lock, path) = (self.store.lock().ok(), &self.snapshot.baseline_path);
+            let mut baseline = Baseline::read(path)?;
+            let changes = parts.iter().map(|update| update(&self.snapshot, &mut baseline));
+            let changes = changes.collect::<Result<Vec<_>>>().with_context(|| t!("baseline-kept"))?.concat();
+            lean_store::replace(path, &pretty_json(&baseline)?, Access::Shared)?;
+            report.actions.push(t!("baseline-saved", path = shown(path)));
+            report.actions.extend(changes.iter().map(|line| format!("  {line}")));
+            // The baseline may be a repository's, beside a home that is read-only.
+            let _ = self.remember_launch();
+            Ok(())
+        });
+    }
+
+    /// Saves where the agent and its programs are, for runs whose PATH lacks them.
+    pub fn remember_launch(&self) -> Result<()> {
+        let agent = Some(self.snapshot.install()?.launcher.clone());
+        let (own, earlier) = (std::env::var("PATH").unwrap_or_default(), &self.snapshot.launch.path);
+        let kept = earlier
+            .split(':')
+            .filter(|dir| !own.split(':').any(|known| known == *dir) && std::path::Path::new(dir).is_dir());
+        let path = [own.as_str()].into_iter().chain(kept).collect::<Vec<_>>().join(":");
+        self.store.save(LAUNCH, &pretty_json(&Launch { agent, path })?)
+    }
+}

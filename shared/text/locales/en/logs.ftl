@@ -1,0 +1,1 @@
+log-size = { $file } has grown to { $bytes }

@@ -1,0 +1,1 @@
+log-size = { $file } 已增长到 { $bytes }
