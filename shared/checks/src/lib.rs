@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod config;
+mod draft;
 pub mod logs;
 pub mod policy;
 pub mod prompt;
@@ -9,6 +10,7 @@ mod shell;
 mod snapshot;
 pub mod toolsets;
 
+pub use draft::Draft;
 pub use shell::Shell;
 pub use snapshot::{Agent, Meter, Snapshot};
 

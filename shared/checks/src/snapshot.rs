@@ -6,11 +6,13 @@ use crate::policy::Policy;
 use anyhow::{Result, anyhow, bail};
 use chrono::TimeDelta;
 use lean_config::SyntaxError;
+use lean_home::cron::{self, Job};
 use lean_home::dotenv::Variables;
 use lean_home::gateway::Gateway;
 use lean_home::install::Install;
-use lean_home::skills::{self, Scan};
+use lean_home::skills::{self, Library, Records, Scan};
 use lean_home::toolsets::{Catalog, Resolver};
+use lean_home::usage::Usage;
 use lean_home::{Home, Names, Settings, Time, database, platforms};
 use lean_prompt::{Launch, Measurement};
 use lean_report::Sanitizer;
@@ -62,6 +64,10 @@ pub struct Parts {
     platforms: Part<Names>,
     install: Part<Install>,
     scans: Part<Vec<Scan>>,
+    skills: Part<Library>,
+    skill_records: Part<Records>,
+    jobs: Part<Vec<Job>>,
+    usage: Part<Usage>,
     measurement: Part<Option<Measurement>>,
     baseline: Part<Baseline>,
     catalog: OnceCell<Catalog>,
@@ -74,6 +80,7 @@ pub struct Snapshot {
     pub agent: Agent,
     pub launch: Launch,
     pub policy: Policy,
+    pub state_dir: PathBuf,
     pub policy_path: PathBuf,
     pub baseline_path: PathBuf,
     pub shell: Shell,
@@ -159,6 +166,30 @@ impl Snapshot {
                 .map(|root| Scan::of(root))
                 .collect())
         })
+    }
+
+    pub fn skills(&self) -> Result<&Library> {
+        self.parts.skills.get(|| Ok(Library::read(self.skill_scans()?)))
+    }
+
+    pub fn skill_records(&self) -> Result<&Records> {
+        self.parts.skill_records.get(|| Records::read(&self.home.join("skills")))
+    }
+
+    pub fn jobs(&self) -> Result<&Vec<Job>> {
+        self.parts.jobs.get(|| cron::jobs(&self.home))
+    }
+
+    pub fn usage(&self) -> Result<&Usage> {
+        self.parts.usage.get(|| Usage::read(&self.home))
+    }
+
+    /// Repairs leave alone what the user has accepted.
+    pub fn accepts(&self, rule: &str, subject: &str) -> bool {
+        self.policy
+            .accept
+            .iter()
+            .any(|accept| accept.rule == rule && accept.subject == subject && accept.holds_at(self.now))
     }
 
     pub fn measurement(&self) -> Result<Option<&Measurement>> {

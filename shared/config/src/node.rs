@@ -147,3 +147,29 @@ impl Node {
         }
     }
 }
+
+impl From<Value> for Node {
+    fn from(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
+impl Node {
+    /// Python's `str` of any value: a list or a map is spelled as Python source.
+    pub fn python_str(&self) -> String {
+        let repr = |node: &Node| match node.str().map(|text| text.replace('\\', r"\\").replace('\n', r"\n")) {
+            Some(text) if text.contains('\'') && !text.contains('"') => format!("\"{text}\""),
+            Some(text) => format!("'{}'", text.replace('\'', r"\'")),
+            None => node.python_str(),
+        };
+        match &self.value {
+            Value::List(items) => format!("[{}]", items.iter().map(repr).collect::<Vec<_>>().join(", ")),
+            Value::Map(entries) => {
+                let pairs: Vec<_> =
+                    entries.iter().map(|entry| format!("{}: {}", repr(&entry.key), repr(&entry.value))).collect();
+                format!("{{{}}}", pairs.join(", "))
+            }
+            _ => self.text().unwrap_or_default().into_owned(),
+        }
+    }
+}

@@ -76,3 +76,17 @@ pub fn name(path: &Path) -> String {
 pub fn modified(path: &Path) -> Option<crate::Time> {
     Some(path.metadata().ok()?.modified().ok()?.into())
 }
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    hex(&<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}
+
+/// For a file that is about to be edited, where no byte may be lost.
+pub fn exact_text(path: &Path) -> Result<Option<String>> {
+    let text = read(path, DATA_LIMIT)?.map(String::from_utf8).transpose();
+    text.ok().with_context(|| format!("{}: {}", shown(path), t!("not-utf8")))
+}

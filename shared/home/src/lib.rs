@@ -1,5 +1,6 @@
 //! Reads an agent's home the way Hermes reads it. Never writes.
 
+pub mod cron;
 pub mod database;
 pub mod dotenv;
 pub mod files;
@@ -11,6 +12,7 @@ pub mod platforms;
 pub mod settings;
 pub mod skills;
 pub mod toolsets;
+pub mod usage;
 
 pub use locate::Home;
 pub use settings::Settings;

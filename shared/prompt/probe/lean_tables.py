@@ -1,6 +1,7 @@
 """The tables by which this Hermes turns names into tools."""
 
 import inspect
+from pathlib import Path
 from typing import Any
 
 from lean_hermes import find
@@ -13,6 +14,7 @@ def catalog() -> dict[str, Any]:
     resolve, static = find("resolve_toolset", "toolsets"), find("TOOLSETS", "toolsets")
     own_only = {"include_registry": False} if "include_registry" in inspect.signature(resolve).parameters else {}
     plugins = sorted(find("_get_plugin_toolset_keys", TOOLS_CONFIG)())
+    scheduler = Path(find("__file__", "toolsets")).with_name("cron")
     return {
         "toolsets": {name: sorted(resolve(name, **own_only)) for name in static},
         "composites": sorted(name for name, entry in static.items() if entry.get("includes")),
@@ -23,6 +25,7 @@ def catalog() -> dict[str, Any]:
         "plugins": plugins,
         "bundles": {name: entry["default_toolset"] for name, entry in find("PLATFORMS", TOOLS_CONFIG).items()},
         "legacy": find("_LEGACY_TOOLSET_MAP", "model_tools") or {},
+        "jobs_get_servers": any(b"no_mcp" in path.read_bytes() for path in scheduler.glob("*.py")),
     }
 
 

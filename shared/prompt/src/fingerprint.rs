@@ -50,6 +50,6 @@ impl Fingerprint {
         for dir in directory.into_iter().flat_map(Path::ancestors) {
             CONTEXT_FILES.iter().for_each(|name| print.stamp(&dir.join(name)));
         }
-        print.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        files::hex(&print.0.finalize())
     }
 }

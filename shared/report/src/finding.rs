@@ -36,6 +36,16 @@ pub struct Finding {
     /// Leaves the lead to a finding that names the cause itself.
     pub is_symptom: bool,
     pub related: Vec<Finding>,
+    pub batch: Option<Batch>,
+}
+
+/// Findings of one rule that a message shows as one item, when there are several.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub headline: String,
+    /// This finding in a few words.
+    pub entry: String,
+    pub remedies: Vec<Remedy>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -79,6 +89,7 @@ impl Finding {
             cause: None,
             is_symptom: false,
             related: Vec::new(),
+            batch: None,
         }
     }
 
@@ -151,6 +162,6 @@ impl Gap {
     }
 }
 
-fn in_profile(profile: &Option<String>, message: &str) -> String {
+pub(crate) fn in_profile(profile: &Option<String>, message: &str) -> String {
     profile.as_ref().map_or_else(|| message.to_owned(), |profile| format!("[{profile}] {message}"))
 }

@@ -1,12 +1,14 @@
 //! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
 
 mod finding;
+mod fix;
 mod json;
 mod safe;
 mod text;
 mod view;
 
-pub use finding::{Finding, Gap, Location, Remedy, Severity};
+pub use finding::{Batch, Finding, Gap, Location, Remedy, Severity};
+pub use fix::{Need, Plan, Step, unified_diff};
 pub use safe::Sanitizer;
 pub use text::TextOptions;
 pub use view::{Row, Table};

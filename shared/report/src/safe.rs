@@ -81,11 +81,13 @@ impl Sanitizer {
     }
 
     fn finding(&self, finding: &mut Finding) {
-        for text in [&mut finding.subject, &mut finding.message].into_iter().chain(&mut finding.details) {
+        let (entry, shared) = finding.batch.as_mut().map(|batch| (&mut batch.entry, &mut batch.remedies)).unzip();
+        for text in [&mut finding.subject, &mut finding.message].into_iter().chain(&mut finding.details).chain(entry) {
             *text = self.short(text);
         }
         // A command that is cut short does something else.
-        for Remedy::Fix(text) | Remedy::Keep(text) | Remedy::Advice(text) in &mut finding.remedies {
+        let remedies = finding.remedies.iter_mut().chain(shared.into_iter().flatten());
+        for Remedy::Fix(text) | Remedy::Keep(text) | Remedy::Advice(text) in remedies {
             *text = self.line(text);
         }
         if let Some(location) = &mut finding.location {

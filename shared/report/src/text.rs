@@ -1,6 +1,7 @@
 //! The text format, made for a phone.
 
-use crate::{Finding, Report, Severity};
+use crate::finding::in_profile;
+use crate::{Finding, Remedy, Report, Severity};
 use lean_text::t;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,25 +11,72 @@ pub struct TextOptions {
     pub width: usize,
 }
 
-fn item(marker: &str, headline: String, body: impl Iterator<Item = String>) -> String {
-    body.fold(format!("{marker} {headline}"), |item, line| format!("{item}\n   {line}"))
+/// One numbered problem, or one note.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub headline: String,
+    pub details: Vec<String>,
+    pub remedies: Vec<Remedy>,
+}
+
+impl Item {
+    fn of(finding: &Finding) -> Self {
+        Self { headline: finding.headline(), details: finding.details.clone(), remedies: finding.remedies.clone() }
+    }
+
+    pub(crate) fn text(&self, marker: &str) -> String {
+        let body = self.details.iter().cloned().chain(self.remedies.iter().map(Remedy::line));
+        body.fold(format!("{marker} {}", self.headline), |item, line| format!("{item}\n   {line}"))
+    }
 }
 
 impl Report {
-    pub fn title(&self) -> String {
-        match self.problems().count() + self.gaps.len() {
-            0 => t!("title-clean"),
-            count => t!("title-problems", count),
+    fn items_of(&self, severity: Severity) -> Vec<Item> {
+        let findings: Vec<_> = self.findings.iter().filter(|finding| finding.severity == severity).collect();
+        let mut items = Vec::new();
+        for finding in &findings {
+            let Some(batch) = &finding.batch else {
+                items.push(Item::of(finding));
+                continue;
+            };
+            let is_alike = |other: &&&Finding| {
+                other.batch.is_some() && (other.rule, &other.profile) == (finding.rule, &finding.profile)
+            };
+            match findings.iter().filter(is_alike).collect::<Vec<_>>()[..] {
+                [_] => items.push(Item::of(finding)),
+                ref alike if std::ptr::eq(*alike[0], *finding) => {
+                    let entries: Vec<_> =
+                        alike.iter().flat_map(|other| &other.batch).map(|batch| batch.entry.as_str()).collect();
+                    let headline = in_profile(&finding.profile, &batch.headline);
+                    items.push(Item { headline, details: vec![entries.join(", ")], remedies: batch.remedies.clone() });
+                }
+                _ => {}
+            }
         }
+        items
     }
 
     /// The numbered problems: errors, then gaps, then warnings.
-    fn items(&self) -> Vec<String> {
-        let of = |severity| self.findings.iter().filter(move |finding| finding.severity == severity);
-        let parts = |finding: &Finding| (finding.headline(), finding.body().collect::<Vec<_>>());
-        let gaps = self.gaps.iter().map(|gap| (gap.headline(), vec![gap.cause.clone()]));
-        let all = of(Severity::Error).map(parts).chain(gaps).chain(of(Severity::Warning).map(parts));
-        all.zip(1..).map(|((headline, body), number)| item(&format!("{number}."), headline, body.into_iter())).collect()
+    pub fn items(&self) -> Vec<Item> {
+        let gaps = self.gaps.iter().map(|gap| Item {
+            headline: gap.headline(),
+            details: vec![gap.cause.clone()],
+            remedies: Vec::new(),
+        });
+        [self.items_of(Severity::Error), gaps.collect(), self.items_of(Severity::Warning)].concat()
+    }
+
+    /// The notes, and the findings that were folded into another.
+    pub fn notes(&self) -> Vec<Item> {
+        let related = self.findings.iter().flat_map(|finding| &finding.related).map(Item::of);
+        self.items_of(Severity::Note).into_iter().chain(related).collect()
+    }
+
+    pub fn title(&self) -> String {
+        match self.items().len() {
+            0 => t!("title-clean"),
+            count => t!("title-problems", count),
+        }
     }
 
     /// Empty when there is nothing to say.
@@ -41,12 +89,9 @@ impl Report {
         if options.show || !items.is_empty() {
             blocks.push(self.title());
         }
-        blocks.extend(items);
+        blocks.extend(items.iter().zip(1..).map(|(item, number)| item.text(&format!("{number}."))));
         if options.show {
-            let notes = self.findings.iter().flat_map(|finding| {
-                finding.related.iter().chain((finding.severity == Severity::Note).then_some(finding))
-            });
-            blocks.extend(notes.map(|note| item(&t!("note"), note.headline(), note.body())));
+            blocks.extend(self.notes().iter().map(|note| note.text(&t!("note"))));
         }
         blocks.retain(|block| !block.is_empty());
         if blocks.is_empty() { String::new() } else { blocks.join("\n\n") + "\n" }

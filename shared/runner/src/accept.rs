@@ -8,14 +8,13 @@ const STALE: &str = "policy/stale-accept";
 
 /// `examined` are the rules whose checks ran to their end.
 pub(crate) fn apply(snapshot: &Snapshot, examined: &[&str], report: &mut Report) {
-    let today = snapshot.now.with_timezone(&chrono::Local).date_naive();
     let mut stale = Vec::new();
     for accept in &snapshot.policy.accept {
         let (rule, subject) = (&accept.rule, &accept.subject);
         let is_named = |finding: &Finding| finding.rule == rule && finding.subject == *subject;
         let named = report.findings.iter().find(|finding| is_named(finding));
         let is_judged = examined.contains(&rule.as_str()) || !lean_checks::is_rule(rule);
-        let message = match (accept.until.filter(|until| *until < today), named) {
+        let message = match (accept.until.filter(|_| !accept.holds_at(snapshot.now)), named) {
             (Some(until), _) if is_judged => t!("accept-expired", rule, subject, until = until.to_string()),
             (_, None) if is_judged => t!("accept-unmatched", rule, subject),
             (None, Some(named)) => {

@@ -68,6 +68,16 @@ impl Common {
         if self.json { Format::Json } else { self.format }
     }
 
+    /// A change is followed by a check. A preview or an undo speaks only of itself, unless more is asked for.
+    pub fn wants_findings(&self, flags: &crate::Repairing, report: &lean_report::Report) -> bool {
+        let only_itself = flags.diff || flags.rollback.is_some();
+        !only_itself
+            || self.gate
+            || self.show
+            || self.format() != Format::Text
+            || report.actions.is_empty() && flags.diff
+    }
+
     pub fn now(&self) -> Time {
         self.now.unwrap_or_else(chrono::Utc::now)
     }

@@ -4,11 +4,13 @@ mod accept;
 mod flags;
 mod meter;
 mod output;
+mod repair;
 mod session;
 
 pub use flags::{Common, Format};
 pub use meter::{Measuring, spinner};
 pub use output::{finish, print};
+pub use repair::{Repair, Repairing};
 pub use session::Session;
 
 use anyhow::Result;

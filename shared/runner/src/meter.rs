@@ -23,6 +23,12 @@ pub enum Measuring {
     CachedOnly,
 }
 
+impl Measuring {
+    pub(crate) fn allowing_cache(self) -> Self {
+        if self == Self::Fresh { Self::CachedOrFresh } else { self }
+    }
+}
+
 #[derive(Deserialize, Serialize)]
 struct Cached {
     key: String,
@@ -82,20 +88,29 @@ impl AgentMeter {
     fn live(&self, snapshot: &Snapshot) -> Result<Measurement> {
         let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
         let fingerprint = Fingerprint::of(&probe, snapshot.skill_scans()?);
-        let key = |measurement: &Measurement| fingerprint.key(measurement.facts.directory.as_deref());
         if self.measuring != Measuring::Fresh
             && let Ok(Some(cached)) = files::json::<Cached>(&self.store.dir.join(CACHE))
             && (TimeDelta::zero()..MAX_AGE).contains(&(snapshot.now - cached.taken))
-            && cached.key == key(&cached.measurement)
+            && cached.key == fingerprint.key(cached.measurement.facts.directory.as_deref())
         {
             return Ok(cached.measurement);
         }
         ensure!(self.measuring != Measuring::CachedOnly, t!("agent-none"));
-        let measurement = self.ask(snapshot, &probe)?;
-        let cached = Cached { key: key(&measurement), taken: snapshot.now, measurement };
+        self.cache(snapshot, &fingerprint, self.ask(snapshot, &probe)?)
+    }
+
+    fn cache(&self, snapshot: &Snapshot, fingerprint: &Fingerprint, measurement: Measurement) -> Result<Measurement> {
+        let cached =
+            Cached { key: fingerprint.key(measurement.facts.directory.as_deref()), taken: snapshot.now, measurement };
         // Without a cache the next run is only slower.
         let _ = self.store.save(CACHE, &serde_json::to_vec(&cached)?);
         Ok(cached.measurement)
+    }
+
+    /// Caches what was measured of a config before it was written.
+    pub fn remember(&self, snapshot: &Snapshot, measurement: Measurement) -> Result<()> {
+        let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
+        self.cache(snapshot, &Fingerprint::of(&probe, snapshot.skill_scans()?), measurement).map(drop)
     }
 }
 

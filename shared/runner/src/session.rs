@@ -44,6 +44,7 @@ impl Session {
             agent: common.agent(),
             launch: files::json(&store.dir.join(LAUNCH)).ok().flatten().unwrap_or_default(),
             policy,
+            state_dir: store.dir.clone(),
             policy_path,
             baseline_path: common.baseline.clone().unwrap_or_else(|| store.dir.join("baseline.json")),
             shell: common.shell(&home),
@@ -58,6 +59,14 @@ impl Session {
     pub fn set_measuring(&mut self, measuring: Measuring) {
         self.meter.measuring = measuring;
         self.snapshot.meter = Box::new(self.meter.clone());
+    }
+
+    /// Reads everything again, after a change.
+    pub(crate) fn reload(&mut self) {
+        self.snapshot.forget();
+        if let Ok(policy) = Policy::read(&self.snapshot.policy_path) {
+            self.snapshot.policy = policy;
+        }
     }
 
     /// Runs each check apart from the others' failures, then applies the policy's exceptions.

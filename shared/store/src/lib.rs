@@ -1,7 +1,13 @@
 //! The only writer: the state folder, atomic replacement, backups and rollback.
 
 mod atomic;
+mod backup;
+mod change;
+mod rollback;
 mod state;
+mod trim;
 
 pub use atomic::{Access, Written, create_dirs, replace};
+pub use change::Committed;
+pub use rollback::Undone;
 pub use state::{Store, pretty_json};

@@ -1,8 +1,10 @@
 //! policy.yaml: the user's own limits and exceptions. Every key is optional.
 
+mod edit;
 mod load;
 mod units;
 
+pub use edit::PolicyDraft;
 pub use units::{Days, Percent, Size};
 
 use chrono::NaiveDate;
@@ -112,4 +114,10 @@ pub struct Accept {
     pub until: Option<NaiveDate>,
     #[serde(skip)]
     pub line: usize,
+}
+
+impl Accept {
+    pub fn holds_at(&self, now: lean_home::Time) -> bool {
+        self.until.is_none_or(|until| now.with_timezone(&chrono::Local).date_naive() <= until)
+    }
 }

@@ -7,7 +7,10 @@ mod limits;
 mod lost_tool;
 mod memory;
 mod picture;
+mod saving;
 mod unmeasured;
+
+pub use saving::Saving;
 
 use crate::baseline::{Baseline, PromptBaseline};
 use crate::{Check, Snapshot};

@@ -22,6 +22,8 @@ pub struct Catalog {
     pub bundles: BTreeMap<String, String>,
     /// Old names that still work.
     pub legacy: BTreeMap<String, Names>,
+    /// A cron job with a list of its own also gets the MCP servers, as a platform does. Not so in 0.16.
+    pub jobs_get_servers: bool,
 }
 
 /// Later releases renamed three tools and kept their toolsets.
@@ -37,7 +39,7 @@ pub fn current_name(tool: &str) -> &str {
 impl Catalog {
     /// The tables of Hermes 0.19.
     pub fn built_in() -> Self {
-        let mut catalog = Self::default();
+        let mut catalog = Self { jobs_get_servers: true, ..Self::default() };
         let rows = include_str!("catalog.txt").lines().filter(|line| !line.starts_with('#'));
         for (head, words) in rows.filter_map(|line| line.split_once(':')) {
             let mut tools = Names::new();

@@ -1,0 +1,70 @@
+//! A plan in the making: the config as edited so far, and the steps beside it.
+
+use crate::Snapshot;
+use anyhow::{Result, bail};
+use lean_config::{Edit, Refusal, Style};
+use lean_home::Settings;
+use lean_home::toolsets::Resolver;
+use lean_report::{Need, Plan};
+use lean_text::{path as shown, t};
+use serde_json::Value;
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub snapshot: &'a Snapshot,
+    pub settings: Settings,
+    /// The last edit of each key.
+    pub edits: Vec<Edit>,
+    pub plan: Plan,
+    /// Platforms may gain tools.
+    pub grant: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(snapshot: &'a Snapshot, grant: bool) -> Result<Self> {
+        Ok(Self { snapshot, settings: snapshot.settings()?.clone(), edits: Vec::new(), plan: Plan::default(), grant })
+    }
+
+    /// Resolves the config as edited.
+    pub fn resolver(&self) -> Result<Resolver<'_>> {
+        Ok(Resolver { settings: &self.settings, ..self.snapshot.resolver()? })
+    }
+
+    /// Fails, with the line to type, where the edit cannot be made safely.
+    pub fn set(&mut self, path: &[&str], value: impl Into<Value>, need: Need) -> Result<()> {
+        let edit = Edit::new(path, value);
+        if self.settings.at(path).to_json() == edit.value {
+            return Ok(());
+        }
+        let (file, line) = (shown(self.snapshot.home.config_path()), edit.to_type());
+        let settings = match edit.apply(&self.settings.text) {
+            Ok(text) => Settings::parse(text)?,
+            Err(Refusal::Shared) => bail!(t!("edit-shared", file, line)),
+            Err(Refusal::Unsafe) => bail!(t!("edit-unsafe", file, line)),
+        };
+        if settings.at(path).style == Style::Alias {
+            bail!(t!("edit-overridden", file = shown(lean_home::settings::managed_path()), line));
+        }
+        self.settings = settings;
+        self.edits.retain(|earlier| earlier.path != edit.path);
+        self.edits.push(edit);
+        self.plan.needs.push(need);
+        Ok(())
+    }
+
+    /// Changes a list of names. Those that stay keep their place and their spelling.
+    pub fn change_list(
+        &mut self,
+        path: &[&str],
+        stays: impl Fn(&str) -> bool,
+        added: &[String],
+        need: Need,
+    ) -> Result<()> {
+        let node = self.settings.at(path);
+        let old = node.list().unwrap_or(if node.str().is_some() { std::slice::from_ref(node) } else { &[] });
+        let kept: Vec<_> = old.iter().filter(|item| stays(&item.python_str())).collect();
+        let names: lean_home::Names = kept.iter().map(|item| item.python_str()).collect();
+        let new = added.iter().filter(|name| !names.contains(*name)).map(|name| name.as_str().into());
+        self.set(path, kept.iter().map(|item| item.to_json()).chain(new).collect::<Value>(), need)
+    }
+}

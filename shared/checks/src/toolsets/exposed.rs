@@ -1,0 +1,71 @@
+//! Powerful tools that reach outsiders' text, or an unattended job, without having been named.
+
+use super::drift::used_lately;
+use super::rule::Lists;
+use crate::prompt::plain_name;
+use crate::{Check, Snapshot};
+use anyhow::Result;
+use lean_home::Names;
+use lean_report::{Finding, Report, Severity};
+use lean_text::{list, t};
+
+const RULE: &str = "toolsets/exposed";
+pub const CHECK: Check = Check { family: "toolsets", rules: &[RULE], run };
+
+pub(super) const WEBHOOK: &str = "webhook";
+const POWERFUL: [&str; 3] = ["terminal", "file", "code_execution"];
+
+/// The powerful toolsets and the MCP servers that the webhook has although its own list does not name them.
+pub(super) fn unnamed(lists: Lists) -> Result<Names> {
+    if !lists.snapshot.platforms()?.contains(WEBHOOK) {
+        return Ok(Names::new());
+    }
+    let (own, servers) = (lists.resolver.list(WEBHOOK).unwrap_or_default(), lists.resolver.settings.enabled_servers());
+    let mut names = lists.effective(WEBHOOK);
+    names.retain(|name| {
+        (POWERFUL.contains(&name.as_str()) || servers.contains(name))
+            && !own.iter().any(|listed| plain_name(listed) == name)
+    });
+    Ok(names)
+}
+
+/// Taking them away has one meaning only if no bundle was chosen on purpose, and none was used there.
+pub(super) fn is_mendable(snapshot: &Snapshot, names: &Names) -> Result<bool> {
+    Ok(!POWERFUL.iter().any(|name| names.contains(*name)) && used_lately(snapshot, WEBHOOK, names)?.is_empty())
+}
+
+fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    let lists = Lists::on_disk(snapshot)?;
+    let names = unnamed(lists)?;
+    if !names.is_empty() {
+        let figures = snapshot.measured().map(|found| &found.figures);
+        let tools = figures.and_then(|figures| Some((figures, figures.platforms.get(WEBHOOK)?))).into_iter();
+        let tools = tools
+            .flat_map(|(figures, cost)| cost.offered().filter(|tool| names.contains(plain_name(figures.group(tool)))));
+        let risky =
+            tools.filter(|tool| ["write", "exec", "delete", "terminal", "run_"].iter().any(|word| tool.contains(word)));
+        let risky: Vec<_> = risky.take(2).collect();
+        let drops = names.iter().flat_map(|name| ["--drop", name]).chain(["--platform", WEBHOOK]);
+        let is_mendable = is_mendable(snapshot, &names).unwrap_or(false);
+        let arguments: Vec<_> = drops.filter(|_| !is_mendable).chain(["--apply"]).collect();
+        let finding = Finding::new(RULE, Severity::Error, WEBHOOK, t!("exposed", names = list(&names)))
+            .details((!risky.is_empty()).then(|| t!("exposed-tools", tools = list(risky))))
+            .details((!is_mendable).then(|| t!("exposed-keep")))
+            .fix(snapshot.command("toolsets-sync", &arguments));
+        let line = lists.resolver.settings.at(&["platform_toolsets", WEBHOOK]).line;
+        report.add(finding.weight(names.len() as u64).at(&snapshot.home.config_path(), line));
+    }
+    let jobs = snapshot.jobs()?.iter().filter(|job| job.is_active && !job.no_agent && !job.toolsets.is_empty());
+    for job in jobs.filter(|_| lists.resolver.catalog.jobs_get_servers) {
+        let own: Names = job.toolsets.iter().map(|name| plain_name(name).to_owned()).collect();
+        let brought = &lists.resolver.with_servers(job.toolsets.iter().cloned().collect())
+            & &lists.resolver.settings.enabled_servers();
+        let brought = &brought - &own;
+        if !brought.is_empty() {
+            let message = t!("exposed-job", name = &job.name, own = list(&own), servers = list(&brought));
+            let finding = Finding::new(RULE, Severity::Warning, &job.name, message).weight(brought.len() as u64);
+            report.add(finding.advice(t!("exposed-job-advice", name = &job.name)));
+        }
+    }
+    Ok(())
+}

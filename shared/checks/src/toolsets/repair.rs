@@ -1,0 +1,103 @@
+//! What `toolsets-sync --apply` does, in order.
+
+use super::drift::used_lately;
+use super::exposed::{self, WEBHOOK};
+use super::idle;
+use super::rule::{followers, source};
+use crate::Draft;
+use crate::config::{lists, near_miss};
+use crate::prompt::plain_name;
+use anyhow::{Result, bail, ensure};
+use lean_home::Names;
+use lean_text::{list, t};
+
+/// Removals beyond the rule.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    pub drop: Vec<String>,
+    /// Limits `drop` to these platforms.
+    pub platforms: Vec<String>,
+    pub drop_idle: bool,
+}
+
+pub fn repair(draft: &mut Draft, wishes: &Wishes) -> Result<()> {
+    let snapshot = draft.snapshot;
+    lists::mend(draft)?;
+    if let Some(damage) = lists::first_damage(snapshot, draft.resolver()?, source(snapshot)) {
+        bail!(t!("damaged-source", source = source(snapshot), damage));
+    }
+    // Before the removals, so that a platform that gets its first list needs no global key.
+    follow_rule(draft, wishes)?;
+    for name in &wishes.drop {
+        drop_named(draft, plain_name(name), &wishes.platforms)?;
+    }
+    if wishes.drop_idle {
+        ensure!(snapshot.measurement()?.is_some(), t!("agent-none"));
+        for idle in idle::find(snapshot)?.iter().filter(|idle| idle.is_reported(snapshot)) {
+            if idle.is_partial { draft.trim_server(idle)? } else { draft.drop_everywhere(plain_name(&idle.group))? }
+        }
+    }
+    // A removal from the source alone leaves the others beyond the rule.
+    let left = follow_rule(draft, wishes)?;
+    draft.plan.left.extend(left);
+    let unnamed = exposed::unnamed(draft.lists()?)?;
+    if !unnamed.is_empty()
+        && !snapshot.accepts("toolsets/exposed", WEBHOOK)
+        && exposed::is_mendable(snapshot, &unnamed)?
+    {
+        draft.adjust(WEBHOOK, &unnamed, &Names::new())?;
+    }
+    Ok(())
+}
+
+fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()> {
+    let catalog = draft.snapshot.resolver()?.catalog;
+    if draft.settings.server(name).is_none() && (!catalog.knows(name) || catalog.is_group(name)) {
+        let servers = draft.settings.enabled_servers();
+        let meant =
+            near_miss(name, catalog.configurable.iter().chain(&servers).map(String::as_str)).or(catalog.owner(name));
+        bail!(t!("cannot-drop", name, hint = meant.map(|meant| t!("did-you-mean", meant)).unwrap_or_default()));
+    }
+    if platforms.is_empty() {
+        return draft.drop_everywhere(name);
+    }
+    ensure!(name != "kanban" || catalog.configurable.contains(name), t!("kanban-is-global"));
+    for platform in platforms {
+        ensure!(draft.snapshot.platforms()?.contains(platform), t!("platform-not-in-use", platform));
+        if draft.lists()?.effective(platform).contains(name) {
+            draft.adjust(platform, &Names::from([name.to_owned()]), &Names::new())?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives what it had to leave.
+fn follow_rule(draft: &mut Draft, wishes: &Wishes) -> Result<Vec<String>> {
+    let snapshot = draft.snapshot;
+    let rule = snapshot.policy.toolsets.as_ref();
+    let mut left = Vec::new();
+    for platform in followers(snapshot)?.filter(|platform| !snapshot.accepts("toolsets/drift", platform)) {
+        // What a damaged list was meant to say is not known, so it is not written over.
+        let resolver = draft.resolver()?;
+        if let Some(damage) =
+            lists::first_damage(snapshot, resolver, platform).filter(|_| resolver.list(platform).is_none())
+        {
+            left.push(damage);
+            continue;
+        }
+        let mut deviation = draft.lists()?.deviation(platform, &rule.cloned().unwrap_or_default());
+        deviation.missing.retain(|name| rule.is_some() && !wishes.drop.contains(name));
+        if !draft.grant && !deviation.missing.is_empty() {
+            left.push(t!("left-missing", platform, names = list(std::mem::take(&mut deviation.missing))));
+        }
+        let used = if rule.is_some() { Names::new() } else { used_lately(snapshot, platform, &deviation.surplus)? };
+        if !used.is_empty() {
+            left.push(t!("left-used", platform, names = list(&used)));
+        }
+        let remove = &deviation.surplus - &used;
+        if !remove.is_empty() || !deviation.missing.is_empty() {
+            draft.adjust(platform, &remove, &deviation.missing)?;
+        }
+    }
+    Ok(left)
+}

@@ -1,0 +1,86 @@
+//! Every sign that a toolset or an MCP server is in use.
+
+use crate::Snapshot;
+use anyhow::Result;
+use chrono::TimeDelta;
+use lean_home::Names;
+use lean_home::toolsets::{Resolver, current_name};
+use lean_home::usage::{self, ToolUse, Usage};
+
+const LATELY: TimeDelta = TimeDelta::days(35);
+
+pub(crate) struct Uses<'a> {
+    snapshot: &'a Snapshot,
+    resolver: Resolver<'a>,
+    usage: &'a Usage,
+    /// The toolsets and tools that cron jobs, used skills and kanban boards rely on.
+    needed: Names,
+}
+
+impl<'a> Uses<'a> {
+    /// Tool calls alone.
+    pub fn calls(snapshot: &'a Snapshot) -> Result<Self> {
+        Ok(Self { snapshot, resolver: snapshot.resolver()?, usage: snapshot.usage()?, needed: Names::new() })
+    }
+
+    pub fn all(snapshot: &'a Snapshot) -> Result<Self> {
+        let mut uses = Self::calls(snapshot)?;
+        let (jobs, library) = (snapshot.jobs()?, snapshot.skills()?);
+        for name in jobs.iter().flat_map(|job| &job.toolsets) {
+            uses.needed.extend(uses.resolver.tools_of(name).into_iter().chain([name.clone()]));
+        }
+        let records = &snapshot.skill_records()?.usage;
+        let mut used: Names =
+            records.iter().filter(|(_, record)| record.uses > 0).map(|(name, _)| name.clone()).collect();
+        used.extend(jobs.iter().flat_map(|job| job.skills.clone()));
+        for skill in library.skills.iter().filter(|skill| used.contains(&skill.name) || used.contains(&skill.dir_name))
+        {
+            uses.needed
+                .extend(skill.conditions.requires_toolsets.iter().chain(&skill.conditions.requires_tools).cloned());
+            uses.needed.insert("skills".to_owned());
+        }
+        if usage::kanban_tasks(&snapshot.home, snapshot.variables()?)? > 0 {
+            uses.needed.insert("kanban".to_owned());
+        }
+        Ok(uses)
+    }
+
+    /// Tells whether a tool belongs to the toolset or server.
+    fn membership(&self, name: &str) -> impl Fn(&str) -> bool {
+        let server = self.resolver.settings.server(name);
+        let owners = self.snapshot.measured().map(|found| &found.facts.owners);
+        let catalog = self.resolver.catalog;
+        let tools: Names = catalog
+            .tools(name)
+            .iter()
+            .filter(|tool| catalog.owner(tool) == Some(name) || !catalog.configurable.contains(name))
+            .map(|tool| current_name(tool).to_owned())
+            .collect();
+        move |tool| {
+            server.as_ref().is_some_and(|server| server.own_name(tool).is_some())
+                || tools.contains(current_name(tool))
+                || owners.and_then(|owners| owners.get(tool)).is_some_and(|owner| owner == name)
+        }
+    }
+
+    pub fn of(&self, name: &str) -> Vec<(&'a String, &'a ToolUse)> {
+        let belongs = self.membership(name);
+        self.usage.tools.iter().filter(|(tool, _)| belongs(tool)).collect()
+    }
+
+    pub fn count(&self, name: &str) -> u64 {
+        self.of(name).iter().map(|(_, used)| used.calls).sum()
+    }
+
+    pub fn is_used_lately(&self, name: &str, platform: &str) -> bool {
+        self.of(name)
+            .iter()
+            .any(|(_, used)| used.last_on(platform).is_some_and(|last| self.snapshot.now - last < LATELY))
+    }
+
+    /// Something relies on it, whether or not it was called.
+    pub fn is_needed(&self, name: &str) -> bool {
+        let belongs = self.membership(name);
+        self.needed.iter().any(|needed| crate::prompt::plain_name(needed) == name || belongs(needed))
+    }
+}

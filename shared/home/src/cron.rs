@@ -1,0 +1,70 @@
+//! Hermes's scheduled jobs.
+
+use crate::{Home, Time, files, from_seconds, parse_time};
+use anyhow::Result;
+use serde_json::Value;
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub id: String,
+    pub name: String,
+    /// Neither paused nor finished.
+    pub is_active: bool,
+    pub script: Option<String>,
+    /// Runs a script and no model.
+    pub no_agent: bool,
+    pub schedule: Option<String>,
+    pub deliver: Option<String>,
+    pub skills: Vec<String>,
+    /// Empty when the job takes the `cron` platform's.
+    pub toolsets: Vec<String>,
+    pub next_run: Option<Time>,
+    pub last_run: Option<Time>,
+    pub has_failed: bool,
+    pub last_error: Option<String>,
+    pub delivery_error: Option<String>,
+}
+
+fn strings(value: &Value) -> Vec<String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str).map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned).collect()
+}
+
+fn job(job: &Value) -> Job {
+    let text = |value: &Value| strings(value).pop();
+    let time = |key: &str| job[key].as_str().and_then(parse_time);
+    let id = text(&job["id"]).unwrap_or_default();
+    let skills = strings(&job[if job["skills"].is_null() { "skill" } else { "skills" }]);
+    Job {
+        name: text(&job["name"]).unwrap_or_else(|| id.clone()),
+        id,
+        is_active: job["enabled"] != false && job["state"] != "paused" && job["state"] != "completed",
+        script: text(&job["script"]),
+        no_agent: job["no_agent"] == true,
+        schedule: text(&job["schedule"]["expr"]),
+        deliver: text(&job["deliver"]),
+        skills: skills.iter().map(|skill| skill.trim_start_matches('/').to_owned()).collect(),
+        toolsets: strings(&job["enabled_toolsets"]),
+        next_run: time("next_run_at"),
+        last_run: time("last_run_at"),
+        has_failed: job["last_status"] == "error",
+        last_error: text(&job["last_error"]),
+        delivery_error: text(&job["last_delivery_error"]),
+    }
+}
+
+pub fn jobs(home: &Home) -> Result<Vec<Job>> {
+    let path = home.join("cron/jobs.json");
+    let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else { return Ok(Vec::new()) };
+    // Hermes accepts raw control characters inside strings.
+    let text = files::decode(&bytes);
+    let parsed = serde_json::from_str(&text)
+        .or_else(|error| serde_json::from_str(&text.replace(char::is_control, " ")).or(Err(error)));
+    let value: Value = parsed.map_err(|error| files::bad_json(&path, &error))?;
+    Ok(value.get("jobs").unwrap_or(&value).as_array().into_iter().flatten().map(job).collect())
+}
+
+/// When the scheduler last looked at its jobs.
+pub fn last_tick(home: &Home) -> Option<Time> {
+    files::text(&home.join("cron/ticker_heartbeat")).ok()?.trim().parse().ok().map(from_seconds)
+}

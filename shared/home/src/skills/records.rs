@@ -1,0 +1,59 @@
+//! What Hermes keeps about the skills in the home's own folder.
+
+use crate::{Names, Time, files, parse_time};
+use anyhow::Result;
+use serde_json::{Map, Value};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub struct Records {
+    /// No record means that no use was seen, not that there was none.
+    pub usage: HashMap<String, Record>,
+    /// For each bundled skill, the hash of the version last copied in. Empty in the oldest format.
+    pub bundled: BTreeMap<String, String>,
+    /// The folders of skills installed from a hub.
+    pub hub: Vec<PathBuf>,
+    /// The folder names below `.archive`.
+    pub archived: Names,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub uses: u64,
+    pub last_used: Option<Time>,
+    pub created: Option<Time>,
+    pub is_pinned: bool,
+    pub by_agent: bool,
+}
+
+fn record(fields: &Value) -> Record {
+    let time = |key: &str| fields[key].as_str().and_then(parse_time);
+    Record {
+        uses: fields["use_count"].as_u64().max(fields["view_count"].as_u64()).unwrap_or(0),
+        last_used: time("last_used_at").max(time("last_viewed_at")),
+        created: time("created_at"),
+        is_pinned: fields["pinned"] == true,
+        by_agent: fields["created_by"] == "agent",
+    }
+}
+
+impl Records {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let usage: Map<String, Value> = files::json(&dir.join(".usage.json"))?.unwrap_or_default();
+        let lock: Value = files::json(&dir.join(".hub/lock.json"))?.unwrap_or_default();
+        let installed = lock["installed"].as_object().into_iter().flat_map(Map::values);
+        let manifest = files::text(&dir.join(".bundled_manifest"))?;
+        let lines = manifest.lines().map(str::trim).filter(|line| !line.is_empty());
+        let archived = super::Scan::of(&dir.join(".archive")).skills;
+        Ok(Self {
+            usage: usage.iter().map(|(name, fields)| (name.clone(), record(fields))).collect(),
+            bundled: lines
+                .map(|line| line.split_once(':').unwrap_or((line, "")))
+                .map(|(name, hash)| (name.into(), hash.into()))
+                .collect(),
+            hub: installed.filter_map(|entry| Some(dir.join(entry["install_path"].as_str()?))).collect(),
+            archived: archived.iter().filter_map(|file| file.parent()).map(files::name).collect(),
+        })
+    }
+}

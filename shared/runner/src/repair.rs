@@ -1,0 +1,188 @@
+//! `--diff`, `--apply` and `--rollback`: the one path by which a home is changed.
+
+use crate::{Measuring, Session, isolated};
+use anyhow::{Result, ensure};
+use lean_checks::prompt::Saving;
+use lean_checks::toolsets::not_live::{self, PENDING, Pending};
+use lean_checks::{Agent, Draft, toolsets};
+use lean_home::files;
+use lean_prompt::Measurement;
+use lean_report::{Need, Plan, Report, Step, unified_diff};
+use lean_store::pretty_json;
+use lean_text::{list, path as shown, t};
+use std::path::Path;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Repairing {
+    /// Show what --apply would change
+    #[arg(long, conflicts_with = "apply")]
+    pub diff: bool,
+    /// Make the change, after a backup
+    #[arg(long)]
+    pub apply: bool,
+    /// Undo the last change, or the one with this id
+    #[arg(long, value_name = "ID", conflicts_with_all = ["diff", "apply"])]
+    pub rollback: Option<Option<String>>,
+}
+
+/// How one tool plans its repair.
+pub struct Repair<'a> {
+    pub tool: &'a str,
+    /// Platforms may gain tools.
+    pub grant: bool,
+    pub plan: &'a dyn Fn(&mut Draft) -> Result<()>,
+}
+
+fn replacement(path: &Path, new: Vec<u8>) -> Result<Option<Step>> {
+    let (old, new) = (files::exact_text(path)?, String::from_utf8(new)?);
+    Ok((old.as_ref() != Some(&new)).then(|| Step::Replace { path: path.to_owned(), old, new }))
+}
+
+impl Session {
+    /// Does what the flags ask, if anything. Afterwards the snapshot shows the home as it now is.
+    pub fn repair(&mut self, flags: &Repairing, repair: &Repair, report: &mut Report) {
+        if flags.diff || flags.apply || flags.rollback.is_some() {
+            isolated("repair", report, |report| match &flags.rollback {
+                Some(id) => self.rollback(repair.tool, id.as_deref(), report),
+                None if flags.apply => self.apply(repair, report),
+                None => self.preview(repair, report),
+            });
+        }
+    }
+
+    fn rollback(&mut self, tool: &str, id: Option<&str>, report: &mut Report) -> Result<()> {
+        let _lock = self.store.lock()?;
+        let undone =
+            self.store.rollback(&self.snapshot.home, Some(tool).filter(|tool| *tool != "weekly-checkup"), id)?;
+        report.actions.push(t!("undone", id = undone.id));
+        report.actions.extend(undone.lines.iter().map(|line| format!("  {line}")));
+        report
+            .actions
+            .extend(self.snapshot.gateway().ok().and_then(|gateway| gateway.running()).map(|_| t!("undone-live")));
+        self.reload();
+        Ok(())
+    }
+
+    fn preview(&self, repair: &Repair, report: &mut Report) -> Result<()> {
+        let (plan, _) = self.plan(repair, report)?;
+        for step in &plan.steps {
+            if let Step::Replace { path, old, new } = step
+                && path.extension().is_none_or(|extension| extension != "json")
+            {
+                // No context: an unchanged line could hold a secret of a shape that is not recognised.
+                report.diff.extend(unified_diff([&shown(path); 2], old.as_deref().unwrap_or(""), new, 0));
+            }
+        }
+        report.actions.push(if plan.steps.is_empty() { t!("nothing-to-change") } else { t!("would-change") });
+        report.actions.extend(plan.summary.into_iter().chain(plan.left));
+        Ok(())
+    }
+
+    fn apply(&mut self, repair: &Repair, report: &mut Report) -> Result<()> {
+        let _lock = self.store.lock()?;
+        // Another run may have held the lock, and changed what was read before.
+        self.snapshot.forget();
+        let (plan, after) = self.plan(repair, report)?;
+        if plan.steps.is_empty() {
+            report.actions.extend([t!("nothing-to-change")].into_iter().chain(plan.left));
+            return Ok(());
+        }
+        let snapshot = &self.snapshot;
+        let committed = self.store.commit(&snapshot.home, repair.tool, snapshot.now, &plan.steps)?;
+        report.actions.extend([t!("changed")].into_iter().chain(plan.summary).chain(plan.left));
+        report.actions.extend(committed.in_place.iter().map(|path| t!("written-in-place", path = shown(path))));
+        report.actions.extend(not_live::advice(snapshot, &plan.needs));
+        report.actions.push(t!("backup-in", path = shown(&committed.backup)));
+        if plan.steps.iter().any(|step| !matches!(step, Step::Trim { .. })) {
+            report.actions.push(t!("undo", command = snapshot.command(repair.tool, &["--rollback", &committed.id])));
+        }
+        self.reload();
+        if let Some(after) = after.filter(|_| plan.steps.iter().all(|step| !matches!(step, Step::Retire { .. }))) {
+            self.meter.remember(&self.snapshot, after)?;
+            self.set_measuring(self.meter.measuring.allowing_cache());
+        }
+        Ok(())
+    }
+
+    /// The whole plan, and the measurement of the config that it would write.
+    fn plan(&self, repair: &Repair, report: &mut Report) -> Result<(Plan, Option<Measurement>)> {
+        ensure!(self.meter.policy_is_sound, t!("needs-policy"));
+        let snapshot = &self.snapshot;
+        let mut draft = Draft::new(snapshot, repair.grant)?;
+        (repair.plan)(&mut draft)?;
+        let (mut plan, mut after) = (draft.plan.clone(), None);
+        let (path, old) = (snapshot.home.config_path(), &snapshot.settings()?.text);
+        if draft.settings.text != *old {
+            let lines: Vec<_> = draft.edits.iter().map(lean_config::Edit::to_type).collect();
+            ensure!(!snapshot.home.is_managed(), t!("managed", lines = lines.join("  |  ")));
+            let step = Step::Replace {
+                old: path.exists().then(|| old.clone()),
+                new: draft.settings.text.clone(),
+                path: path.clone(),
+            };
+            plan.steps.insert(0, step);
+            plan.summary.push(t!("in-file", path = shown(path)));
+            plan.summary.extend(draft.edits.iter().map(|edit| format!("  {}", edit.summary())));
+            let mut gains = toolsets::gains(snapshot, snapshot.resolver()?, draft.resolver()?);
+            if let Some((saving, measurement)) = self.what_if(&draft)? {
+                gains.extend(saving.gains());
+                plan.summary.extend(saving.lines());
+                report.attach("saving", saving.bytes());
+                self.lower_baseline(&saving, &draft, &mut plan)?;
+                after = Some(measurement);
+            }
+            let gains: Vec<_> =
+                gains.iter().map(|(platform, tools)| t!("gains", platform, tools = list(tools))).collect();
+            ensure!(repair.grant || gains.is_empty(), t!("would-widen", gains = gains.join("; ")));
+        }
+        self.note_pending(&mut plan)?;
+        Ok((plan, after))
+    }
+
+    /// Asks the agent about the edited config. A change that cannot be checked is not made, unless by choice.
+    fn what_if(&self, draft: &Draft) -> Result<Option<(Saving, Measurement)>> {
+        let snapshot = &self.snapshot;
+        if snapshot.agent == Agent::None
+            || self.meter.measuring == Measuring::CachedOnly && snapshot.measured().is_none()
+        {
+            return Ok(None);
+        }
+        let unverified = |cause: String| anyhow::anyhow!(t!("unverified", cause));
+        let before = snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))?;
+        let Some(before) = before else { return Ok(None) };
+        if let Some(cause) = &before.fallback_cause {
+            return Err(unverified(cause.clone()));
+        }
+        let after = self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, &draft.settings)?)?;
+        Ok(Some((Saving::new(&before.figures, &after.figures), after)))
+    }
+
+    /// Without this the weight could grow all the way back unseen.
+    fn lower_baseline(&self, saving: &Saving, draft: &Draft, plan: &mut Plan) -> Result<()> {
+        let snapshot = &self.snapshot;
+        let mut baseline = snapshot.baseline()?.clone();
+        let source = snapshot.measured().map(|found| found.figures.source);
+        if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| Some(prompt.figures.source) == source) {
+            saving.lower(prompt, &draft.settings.enabled_servers());
+        }
+        if baseline != *snapshot.baseline()? {
+            plan.steps.extend(replacement(&snapshot.baseline_path, pretty_json(&baseline)?)?);
+            plan.summary.push(t!("baseline-lowered"));
+        }
+        Ok(())
+    }
+
+    fn note_pending(&self, plan: &mut Plan) -> Result<()> {
+        let is_running = self.snapshot.gateway().is_ok_and(|gateway| gateway.running().is_some());
+        if !is_running || plan.needs.iter().all(|need| *need < Need::ReloadMcp) {
+            return Ok(());
+        }
+        let path = self.store.dir.join(PENDING);
+        let mut pending: Pending = files::json(&path)?.unwrap_or_default();
+        for (need, since) in [(Need::ReloadMcp, &mut pending.reload_mcp), (Need::Restart, &mut pending.restart)] {
+            *since = plan.needs.contains(&need).then_some(self.snapshot.now).or(*since);
+        }
+        plan.steps.extend(replacement(&path, pretty_json(&pending)?)?);
+        Ok(())
+    }
+}
