@@ -77,17 +77,16 @@ impl<'a> Source<'a> {
 
     fn edited(mut self, root: &Node, edit: &Edit) -> Result<String, Refusal> {
         let (mut holder, mut path): (Option<&Entry>, _) = (None, &edit.path[..]);
-        let node = |holder: Option<&'_ Entry>| holder.map_or(root, |entry| &entry.value).clone();
         while let Some(entry) = path.first().and_then(|key| holder.map_or(root, |entry| &entry.value).entry(key)) {
             if entry.value.style == Style::Alias {
                 return Err(Refusal::Shared);
             }
             (holder, path) = (Some(entry), &path[1..]);
         }
-        let (node, value) = (node(holder), nested(path, &edit.value));
+        let (node, value) = (holder.map_or(root, |entry| &entry.value), nested(path, &edit.value));
         match (holder, node.list(), value.as_array()) {
             _ if !path.is_empty() && (node.is_map() || holder.is_none()) => {
-                self.add_key(&node, &path[0], &value[&path[0]], holder)
+                self.add_key(node, &path[0], &value[&path[0]], holder)
             }
             (Some(entry), Some(items @ [_, ..]), Some(wanted)) => {
                 self.change_list(entry, items, wanted).ok_or(Refusal::Unsafe)?

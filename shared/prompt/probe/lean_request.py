@@ -64,6 +64,14 @@ def session_context(platform: str, in_use: list[str]) -> str:
     return str(find("build_session_context_prompt", "gateway.session")(context))
 
 
+def gate_messaging(platform: str) -> None:
+    """Up to 0.16, `send_message` is offered inside a gateway."""
+    entry = find("registry", "tools.registry").get_entry("send_message")
+    if entry and (forget := find("_clear_tool_defs_cache", "model_tools")):
+        entry.check_fn = lambda: platform != "cli"
+        forget()
+
+
 def first_request(platform: str, config: dict[str, Any], raw: dict[str, Any], in_use: list[str], cwd: str) -> dict[str, Any]:
     # The gateway and the scheduler read the file without defaults or ${VAR}.
     toolsets = sorted(find("_get_platform_tools", "hermes_cli.tools_config")(config if platform == "cli" else raw, platform))
@@ -73,6 +81,7 @@ def first_request(platform: str, config: dict[str, Any], raw: dict[str, Any], in
     # A CLI runs wherever its user stands, so it is measured in an empty folder.
     os.environ["TERMINAL_CWD"] = os.getcwd() if platform == "cli" else cwd
     os.environ["HERMES_PLATFORM"] = "" if platform in ("cli", "cron") else platform
+    gate_messaging(platform)
     selection = {"enabled_toolsets": toolsets, "disabled_toolsets": disabled, "quiet_mode": True}
     unattended = {"skip_memory": True, "skip_context_files": True, "load_soul_identity": True}
     agent = call(

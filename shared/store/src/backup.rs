@@ -59,12 +59,9 @@ impl Store {
     pub(crate) fn new_backup(&self, tool: &str, time: Time) -> Result<Backup> {
         let folder = self.folder("backups")?;
         let stamp = time.format("%Y%m%d-%H%M%S").to_string();
-        let taken = files::children(&folder)?
-            .iter()
-            .filter_map(|dir| {
-                files::name(dir).strip_prefix(&stamp)?[..].trim_start_matches('-').parse::<u32>().ok().or(Some(0))
-            })
-            .max();
+        let counter =
+            |dir: &PathBuf| Some(files::name(dir).strip_prefix(&stamp)?.trim_start_matches('-').parse().unwrap_or(0));
+        let taken: Option<u32> = files::children(&folder)?.iter().filter_map(counter).max();
         let dir = folder.join(taken.map_or_else(|| stamp.clone(), |last| format!("{stamp}-{:03}", last + 1)));
         create_dirs(&dir, Access::Private)?;
         Ok(Backup {

@@ -100,13 +100,6 @@ impl<'a> Pair<'a> {
         let grown = gains(&self.before.sections, &self.now.sections).into_iter();
         grown.filter(|(section, _)| !NOT_GROWTH.contains(section)).map(increase).collect()
     }
-
-    /// Toolsets and sections together, the largest first.
-    pub fn increases(&self) -> Vec<Increase> {
-        let mut all = [self.toolsets(), self.sections()].concat();
-        all.sort_by_key(|increase| std::cmp::Reverse(increase.bytes));
-        all
-    }
 }
 
 pub(crate) fn section_label(section: &str) -> String {

@@ -1,0 +1,9 @@
+//! Runs the real binaries, in a scrubbed environment, on homes built by code.
+
+mod config;
+mod contract;
+mod idle;
+mod prompt;
+mod sandbox;
+mod toolsets;
+mod write_path;
