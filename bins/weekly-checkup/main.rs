@@ -18,7 +18,7 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     lean_runner::run(&cli.common, &|session, report| {
-        session.snapshot.home.require()?;
+        
         if cli.update_baseline {
             session.update_baseline(&[lean_checks::prompt::update_baseline], report);
         } else {

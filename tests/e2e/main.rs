@@ -5,5 +5,7 @@ mod contract;
 mod idle;
 mod prompt;
 mod sandbox;
+mod skill_repair;
+mod skills;
 mod toolsets;
 mod write_path;

@@ -83,6 +83,11 @@ impl Sandbox {
         self
     }
 
+    pub fn skill(&self, folder: &str, fields: &str, body: &str) -> &Self {
+        let name = folder.rsplit('/').next().unwrap();
+        self.write(&format!("{folder}/SKILL.md"), format!("---\nname: {name}\n{fields}\n---\n{body}\n"))
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.home.join(name)).unwrap()
     }

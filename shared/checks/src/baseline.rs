@@ -1,11 +1,11 @@
 //! baseline.json: the figures that the user has accepted.
 
 use crate::Snapshot;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use chrono::NaiveDate;
 use lean_home::files;
 use lean_prompt::Figures;
-use lean_text::{path as shown, t};
+use lean_text::t;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -41,17 +41,6 @@ impl Default for Baseline {
 impl Baseline {
     /// An absent file is a baseline with no parts.
     pub fn read(path: &Path) -> Result<Self> {
-        let Some(value) = files::json::<serde_json::Value>(path).with_context(|| t!("baseline-damaged"))? else {
-            return Ok(Self::default());
-        };
-        check_format(path, value["format"].as_u64(), FORMAT)?;
-        let unexpected = |error: serde_path_to_error::Error<_>| anyhow::anyhow!("{}: {}", shown(path), error.path());
-        serde_path_to_error::deserialize(value).map_err(unexpected).with_context(|| t!("baseline-damaged"))
+        Ok(files::versioned(path, FORMAT).with_context(|| t!("baseline-damaged"))?.unwrap_or_default())
     }
-}
-
-/// A file from a later release must be neither misread nor overwritten.
-pub fn check_format(path: &Path, found: Option<u64>, known: u32) -> Result<()> {
-    ensure!(found.is_none_or(|found| found <= known.into()), t!("newer-format", path = shown(path)));
-    Ok(())
 }

@@ -3,9 +3,9 @@
 use crate::Snapshot;
 use anyhow::{Result, bail};
 use lean_config::{Edit, Refusal, Style};
-use lean_home::Settings;
+use lean_home::{Settings, files};
 use lean_home::toolsets::Resolver;
-use lean_report::{Need, Plan};
+use lean_report::{Need, Plan, Step};
 use lean_text::{path as shown, t};
 use serde_json::Value;
 
@@ -18,6 +18,12 @@ pub struct Draft<'a> {
     pub plan: Plan,
     /// Platforms may gain tools.
     pub grant: bool,
+}
+
+/// The step that brings one of our own JSON files up to date, unless it is.
+pub fn json_step(path: &std::path::Path, value: &impl serde::Serialize) -> Result<Option<Step>> {
+    let (old, new) = (files::exact_text(path)?, files::pretty_json(value)?);
+    Ok((old.as_ref() != Some(&new)).then(|| Step::Replace { path: path.to_owned(), old, new }))
 }
 
 impl<'a> Draft<'a> {

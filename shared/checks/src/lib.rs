@@ -7,10 +7,11 @@ pub mod logs;
 pub mod policy;
 pub mod prompt;
 mod shell;
+pub mod skills;
 mod snapshot;
 pub mod toolsets;
 
-pub use draft::Draft;
+pub use draft::{Draft, json_step};
 pub use shell::Shell;
 pub use snapshot::{Agent, Meter, Snapshot};
 
@@ -28,7 +29,7 @@ pub struct Check {
 
 /// What `weekly-checkup` runs.
 pub fn all() -> Vec<Check> {
-    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, logs::CHECKS].concat()
+    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, skills::CHECKS, logs::CHECKS].concat()
 }
 
 pub fn is_rule(id: &str) -> bool {

@@ -70,6 +70,7 @@ pub struct Parts {
     usage: Part<Usage>,
     measurement: Part<Option<Measurement>>,
     baseline: Part<Baseline>,
+    bundled_skills: OnceCell<Option<Library>>,
     catalog: OnceCell<Catalog>,
     sanitizer: OnceCell<Sanitizer>,
 }
@@ -86,6 +87,8 @@ pub struct Snapshot {
     pub shell: Shell,
     /// The full picture is wanted, not only the problems.
     pub thorough: bool,
+    /// Files or folders to examine instead of the home's.
+    pub inputs: Vec<PathBuf>,
     pub meter: Box<dyn Meter>,
     pub parts: Parts,
 }
@@ -161,10 +164,11 @@ impl Snapshot {
 
     pub fn skill_scans(&self) -> Result<&Vec<Scan>> {
         self.parts.scans.get(|| {
-            Ok(skills::roots(&self.home, self.settings()?, self.variables()?)
-                .iter()
-                .map(|root| Scan::of(root))
-                .collect())
+            let roots = match &self.inputs[..] {
+                [] => skills::roots(&self.home, self.settings()?, self.variables()?),
+                folders => folders.to_vec(),
+            };
+            Ok(roots.iter().map(|root| Scan::of(root)).collect())
         })
     }
 
@@ -176,12 +180,38 @@ impl Snapshot {
         self.parts.skill_records.get(|| Records::read(&self.home.join("skills")))
     }
 
+    /// The skills that come with the installed Hermes, if they can be found.
+    pub fn bundled_skills(&self) -> Option<&Library> {
+        let load = || {
+            let named = self.variables().ok()?.get("HERMES_BUNDLED_SKILLS").map(PathBuf::from);
+            let told = || self.measured()?.facts.bundled_skills.clone();
+            let dir = named.or_else(told).or_else(|| self.install().ok()?.bundled_skills()).filter(|dir| dir.is_dir())?;
+            Some(Library::read(&[Scan::of(&dir)]))
+        };
+        self.parts.bundled_skills.get_or_init(load).as_ref()
+    }
+
     pub fn jobs(&self) -> Result<&Vec<Job>> {
         self.parts.jobs.get(|| cron::jobs(&self.home))
     }
 
     pub fn usage(&self) -> Result<&Usage> {
         self.parts.usage.get(|| Usage::read(&self.home))
+    }
+
+    /// A check that gives only notes need not run when nobody would see them.
+    pub fn wants_notes(&self, rules: &[&str]) -> bool {
+        self.thorough || self.policy.accept.iter().any(|accept| rules.contains(&accept.rule.as_str()))
+    }
+
+    pub fn days_of_history(&self) -> Result<i64> {
+        Ok(self.usage()?.since.map_or(0, |since| (self.now - since).num_days().max(0)))
+    }
+
+    /// Whether "no use was seen" can be taken for "unused".
+    pub fn has_long_history(&self) -> Result<bool> {
+        let limits = &self.policy.idle;
+        Ok(self.days_of_history()? >= limits.min_days.into() && self.usage()?.conversations >= limits.min_sessions)
     }
 
     /// Repairs leave alone what the user has accepted.

@@ -90,3 +90,17 @@ pub fn exact_text(path: &Path) -> Result<Option<String>> {
     let text = read(path, DATA_LIMIT)?.map(String::from_utf8).transpose();
     text.ok().with_context(|| format!("{}: {}", shown(path), t!("not-utf8")))
 }
+
+/// Sorted and indented, to read well in a diff.
+pub fn pretty_json(value: &impl serde::Serialize) -> Result<String> {
+    let mut value = serde_json::to_value(value)?;
+    value.sort_all_objects();
+    Ok(serde_json::to_string_pretty(&value)? + "\n")
+}
+
+/// One of our own stored files. One from a later release must be neither misread nor overwritten.
+pub fn versioned<T: serde::de::DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>> {
+    let Some(value) = json::<serde_json::Value>(path)? else { return Ok(None) };
+    ensure!(value["format"].as_u64().is_none_or(|found| found <= known.into()), t!("newer-format", path = shown(path)));
+    serde_path_to_error::deserialize(value).map_err(|error| anyhow::anyhow!(t!("bad-field", path = shown(path), field = error.path().to_string())))
+}

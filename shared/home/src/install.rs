@@ -66,13 +66,23 @@ impl Install {
         files::children(&lib).unwrap_or_default().iter().map(|dir| dir.join("site-packages")).collect()
     }
 
+    /// The folder with Hermes's source, if it was installed from one.
+    fn checkout(&self) -> Option<&Path> {
+        match &self.runtime {
+            Runtime::Python(python) => python.ancestors().nth(3),
+            Runtime::Managed { checkout, .. } => Some(checkout),
+            Runtime::LeanAgent => None,
+        }
+    }
+
+    /// The skills that come with Hermes. Its wheels have none.
+    pub fn bundled_skills(&self) -> Option<PathBuf> {
+        Some(self.checkout().filter(|dir| dir.join("run_agent.py").exists())?.join("skills"))
+    }
+
     /// Files that an upgrade rewrites: the package's record, and a checkout's main sources.
     fn code_files(&self) -> Vec<PathBuf> {
-        let checkout = match &self.runtime {
-            Runtime::Python(python) => python.ancestors().nth(3).unwrap_or(python),
-            Runtime::Managed { checkout, .. } => checkout,
-            Runtime::LeanAgent => return vec![self.launcher.clone()],
-        };
+        let Some(checkout) = self.checkout() else { return vec![self.launcher.clone()] };
         let packages = self.package_dirs().into_iter().flat_map(|dir| files::children(&dir).unwrap_or_default());
         let records =
             packages.filter(|dir| files::name(dir).starts_with("hermes_agent-")).map(|dir| dir.join("RECORD"));

@@ -19,6 +19,11 @@ impl Home {
         Self { root: root.to_owned(), dir }
     }
 
+    /// For a run over named files. Every file below it reads as absent, and none can be written.
+    pub fn none() -> Self {
+        Self::at(Path::new("/dev/null"))
+    }
+
     /// `~/.hermes`.
     pub fn standard() -> Self {
         Self::at(&std::env::home_dir().unwrap_or_default().join(".hermes"))

@@ -18,6 +18,8 @@ const AUTOMATIC: [&str; 8] = ["cron", "subagent", "webhook", "msgraph_webhook", 
 pub struct Usage {
     /// By each tool's newest name.
     pub tools: HashMap<String, ToolUse>,
+    /// When each skill was loaded, in Unix seconds.
+    pub skills: HashMap<String, Vec<f64>>,
     /// A person's conversations, and the start of the first.
     pub conversations: u64,
     pub since: Option<Time>,
@@ -57,9 +59,20 @@ struct Function<'a> {
     arguments: Option<&'a RawValue>,
 }
 
+/// Models pass JSON inside a string.
+fn unwrapped(value: Value) -> Value {
+    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value)
+}
+
+/// The skill that a call of `skill_view` loads. Reading one of its other files is part of the same use.
+fn viewed(arguments: &RawValue) -> Option<String> {
+    let arguments = unwrapped(serde_json::from_str(arguments.get()).ok()?);
+    let name = arguments["name"].as_str().filter(|_| arguments["file_path"].as_str().is_none_or(str::is_empty))?;
+    name.rsplit(['/', ':']).next().map(str::to_owned)
+}
+
 /// The tools that a call of the tool-search bridge stands for.
 fn bridged(arguments: &RawValue) -> Option<Vec<String>> {
-    let unwrapped = |value: Value| value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value);
     let arguments = unwrapped(serde_json::from_str(arguments.get()).ok()?);
     let calls = unwrapped(arguments["calls"].clone());
     let calls = calls.as_array().map_or(std::slice::from_ref(&arguments), Vec::as_slice);
@@ -130,6 +143,9 @@ impl Usage {
         let Function { name, arguments } =
             call.function.unwrap_or(Function { name: call.name, arguments: call.arguments });
         self.record(&name, platform, time, 1);
+        if let Some(skill) = arguments.filter(|_| name == "skill_view").and_then(viewed) {
+            self.skills.entry(skill).or_default().push(time);
+        }
         for inner in arguments.filter(|_| name == "tool_call").and_then(bridged).unwrap_or_default() {
             self.record(&inner, platform, time, 1);
         }

@@ -105,4 +105,5 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
         "catalog": optional(lean_tables.catalog),
         "commands": optional(lean_tables.commands),
         "bundled_skills": optional(lean_tables.bundled_skills),
+        "skills_shadow": bool(optional(lean_tables.skills_shadow)),
     }

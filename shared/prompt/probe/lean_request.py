@@ -72,9 +72,13 @@ def gate_messaging(platform: str) -> None:
         forget()
 
 
-def first_request(platform: str, config: dict[str, Any], raw: dict[str, Any], in_use: list[str], cwd: str) -> dict[str, Any]:
+def first_request(
+    platform: str, config: dict[str, Any], raw: dict[str, Any], in_use: list[str], cwd: str
+) -> dict[str, Any]:
     # The gateway and the scheduler read the file without defaults or ${VAR}.
-    toolsets = sorted(find("_get_platform_tools", "hermes_cli.tools_config")(config if platform == "cli" else raw, platform))
+    toolsets = sorted(
+        find("_get_platform_tools", "hermes_cli.tools_config")(config if platform == "cli" else raw, platform)
+    )
     disabled = None if platform == "api_server" else section(config, "agent").get("disabled_toolsets") or None
     if platform == "cron":
         disabled = [*(disabled or []), *NEVER_IN_CRON]

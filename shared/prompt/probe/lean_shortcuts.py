@@ -27,7 +27,9 @@ def before_imports() -> None:
     replace("_module_registers_tools", lambda path: bool(registers.search(path.read_bytes())), "tools.registry")
     # Only MCP servers are ever contacted, so all other clients can share one set of certificates.
     own, shared = ssl.create_default_context, functools.cache(ssl.create_default_context)
-    setattr(ssl, "create_default_context", lambda *args, **options: (own if on_mcp_thread() else shared)(*args, **options))
+    setattr(
+        ssl, "create_default_context", lambda *args, **options: (own if on_mcp_thread() else shared)(*args, **options)
+    )
     if warm := find("warm_environment_probe_async", "tools.env_probe"):
         warm()
 

@@ -42,3 +42,9 @@ def commands() -> list[str] | None:
 def bundled_skills() -> str | None:
     locate = find("_get_bundled_dir", "tools.skills_sync")
     return str(locate()) if locate else None
+
+
+def skills_shadow() -> bool:
+    code = Path(find("__file__", "toolsets")).parent
+    sources = [*code.glob("agent/skill_*.py"), *code.glob("tools/skills_tool*.py")]
+    return any(b"higher-precedence copy" in path.read_bytes() for path in sources)

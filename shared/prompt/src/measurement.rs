@@ -50,6 +50,8 @@ pub struct Facts {
     /// The slash commands that a skill cannot have.
     pub commands: Option<Names>,
     pub bundled_skills: Option<PathBuf>,
+    /// A local skill wins over an external one of its name. Up to 0.21, neither loads.
+    pub skills_shadow: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

@@ -7,6 +7,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// What the steps do, for people.
     pub summary: Vec<String>,
+    /// Differences that only a person can settle, for the preview.
+    pub conflicts: Vec<String>,
     /// What was left undone, and why.
     pub left: Vec<String>,
     /// What a running agent needs before it has the change.

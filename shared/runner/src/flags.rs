@@ -61,6 +61,9 @@ pub struct Common {
     /// Nobody is at a shell: the commands in the report will be typed in another one.
     #[arg(skip)]
     pub unattended: bool,
+    /// Files or folders to examine instead of a home.
+    #[arg(skip)]
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Common {
@@ -84,9 +87,17 @@ impl Common {
 
     pub(crate) fn agent(&self) -> Agent {
         match &self.agent {
+            None if !self.inputs.is_empty() => Agent::None,
             None => Agent::Find,
             Some(path) if path == Path::new("none") => Agent::None,
             Some(path) => Agent::At(path.clone()),
+        }
+    }
+
+    pub(crate) fn home(&self) -> anyhow::Result<Home> {
+        match (&self.home, &self.profile) {
+            (None, None) if !self.inputs.is_empty() => Ok(Home::none()),
+            (home, profile) => Home::locate(home.as_deref(), profile.as_deref()),
         }
     }
 
@@ -94,6 +105,7 @@ impl Common {
         match &self.state_dir {
             Some(dir) if self.all_profiles && home.dir != home.root => dir.join("profiles").join(home.profile()),
             Some(dir) => dir.clone(),
+            None if *home == Home::none() => ".lean".into(),
             None => home.join("lean"),
         }
     }

@@ -35,7 +35,7 @@ pub fn collect(common: &Common, work: Work) -> Report {
     common.lang.unwrap_or_else(Language::of_locale).select();
     let mut merged = Report::default();
     isolated("home", &mut merged, |merged| {
-        let home = Home::locate(common.home.as_deref(), common.profile.as_deref())?;
+        let home = common.home()?;
         if !common.all_profiles {
             *merged = examine(common, home, work);
             return Ok(());
@@ -52,7 +52,12 @@ pub fn collect(common: &Common, work: Work) -> Report {
 fn examine(common: &Common, home: Home, work: Work) -> Report {
     let mut report = Report::default();
     let mut session = Session::open(common, home, &mut report);
-    isolated("home", &mut report, |report| work(&mut session, report));
+    isolated("home", &mut report, |report| {
+        if common.inputs.is_empty() {
+            session.snapshot.home.require()?;
+        }
+        work(&mut session, report)
+    });
     report.consolidate();
     if !report.is_empty() {
         session.snapshot.sanitizer().report(&mut report);

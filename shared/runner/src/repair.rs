@@ -4,13 +4,13 @@ use crate::{Measuring, Session, isolated};
 use anyhow::{Result, ensure};
 use lean_checks::prompt::Saving;
 use lean_checks::toolsets::not_live::{self, PENDING, Pending};
-use lean_checks::{Agent, Draft, toolsets};
+use lean_checks::{Agent, Draft, json_step, toolsets};
 use lean_home::files;
 use lean_prompt::Measurement;
 use lean_report::{Need, Plan, Report, Step, unified_diff};
-use lean_store::pretty_json;
+
 use lean_text::{list, path as shown, t};
-use std::path::Path;
+
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Repairing {
@@ -33,10 +33,7 @@ pub struct Repair<'a> {
     pub plan: &'a dyn Fn(&mut Draft) -> Result<()>,
 }
 
-fn replacement(path: &Path, new: Vec<u8>) -> Result<Option<Step>> {
-    let (old, new) = (files::exact_text(path)?, String::from_utf8(new)?);
-    Ok((old.as_ref() != Some(&new)).then(|| Step::Replace { path: path.to_owned(), old, new }))
-}
+
 
 impl Session {
     /// Does what the flags ask, if anything. Afterwards the snapshot shows the home as it now is.
@@ -73,6 +70,7 @@ impl Session {
                 report.diff.extend(unified_diff([&shown(path); 2], old.as_deref().unwrap_or(""), new, 0));
             }
         }
+        report.diff.extend(plan.conflicts);
         report.actions.push(if plan.steps.is_empty() { t!("nothing-to-change") } else { t!("would-change") });
         report.actions.extend(plan.summary.into_iter().chain(plan.left));
         Ok(())
@@ -142,14 +140,20 @@ impl Session {
     /// Asks the agent about the edited config. A change that cannot be checked is not made, unless by choice.
     fn what_if(&self, draft: &Draft) -> Result<Option<(Saving, Measurement)>> {
         let snapshot = &self.snapshot;
-        if snapshot.agent == Agent::None
-            || self.meter.measuring == Measuring::CachedOnly && snapshot.measured().is_none()
-        {
+        if snapshot.agent == Agent::None || self.meter.measuring == Measuring::CachedOnly && snapshot.baseline()?.prompt.is_none() {
             return Ok(None);
         }
         let unverified = |cause: String| anyhow::anyhow!(t!("unverified", cause));
-        let before = snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))?;
-        let Some(before) = before else { return Ok(None) };
+        // A tool that starts no agent for a check does so here, since the baseline must come down with the saving.
+        let asked;
+        let before = match snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))? {
+            Some(before) => before,
+            None => {
+                let ask = || self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, snapshot.settings()?)?);
+                asked = ask().map_err(|error| unverified(format!("{error:#}")))?;
+                &asked
+            }
+        };
         if let Some(cause) = &before.fallback_cause {
             return Err(unverified(cause.clone()));
         }
@@ -161,12 +165,12 @@ impl Session {
     fn lower_baseline(&self, saving: &Saving, draft: &Draft, plan: &mut Plan) -> Result<()> {
         let snapshot = &self.snapshot;
         let mut baseline = snapshot.baseline()?.clone();
-        let source = snapshot.measured().map(|found| found.figures.source);
-        if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| Some(prompt.figures.source) == source) {
+        
+        if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| prompt.figures.source == saving.source()) {
             saving.lower(prompt, &draft.settings.enabled_servers());
         }
         if baseline != *snapshot.baseline()? {
-            plan.steps.extend(replacement(&snapshot.baseline_path, pretty_json(&baseline)?)?);
+            plan.steps.extend(json_step(&snapshot.baseline_path, &baseline)?);
             plan.summary.push(t!("baseline-lowered"));
         }
         Ok(())
@@ -182,7 +186,7 @@ impl Session {
         for (need, since) in [(Need::ReloadMcp, &mut pending.reload_mcp), (Need::Restart, &mut pending.restart)] {
             *since = plan.needs.contains(&need).then_some(self.snapshot.now).or(*since);
         }
-        plan.steps.extend(replacement(&path, pretty_json(&pending)?)?);
+        plan.steps.extend(json_step(&path, &pending)?);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use lean_checks::{Check, Snapshot};
 use lean_home::{Home, files};
 use lean_prompt::Launch;
 use lean_report::Report;
-use lean_store::{Access, Store, pretty_json};
+use lean_store::{Access, Store};
 use lean_text::{path as shown, t};
 
 const LAUNCH: &str = "launch.json";
@@ -49,6 +49,7 @@ impl Session {
             baseline_path: common.baseline.clone().unwrap_or_else(|| store.dir.join("baseline.json")),
             shell: common.shell(&home),
             thorough: common.show || common.format() != Format::Text,
+            inputs: common.inputs.clone(),
             meter: Box::new(meter.clone()),
             parts: Default::default(),
             home,
@@ -92,7 +93,7 @@ impl Session {
             let mut baseline = Baseline::read(path)?;
             let changes = parts.iter().map(|update| update(&self.snapshot, &mut baseline));
             let changes = changes.collect::<Result<Vec<_>>>().with_context(|| t!("baseline-kept"))?.concat();
-            lean_store::replace(path, &pretty_json(&baseline)?, Access::Shared)?;
+            lean_store::replace(path, files::pretty_json(&baseline)?.as_bytes(), Access::Shared)?;
             report.actions.push(t!("baseline-saved", path = shown(path)));
             report.actions.extend(changes.iter().map(|line| format!("  {line}")));
             // The baseline may be a repository's, beside a home that is read-only.
@@ -109,6 +110,6 @@ impl Session {
             .split(':')
             .filter(|dir| !own.split(':').any(|known| known == *dir) && std::path::Path::new(dir).is_dir());
         let path = [own.as_str()].into_iter().chain(kept).collect::<Vec<_>>().join(":");
-        self.store.save(LAUNCH, &pretty_json(&Launch { agent, path })?)
+        self.store.save(LAUNCH, files::pretty_json(&Launch { agent, path })?.as_bytes())
     }
 }

@@ -1,7 +1,7 @@
 //! One folder per change, with a manifest that says how to undo it.
 
 use crate::atomic::{Access, create_dirs, replace};
-use crate::{Store, pretty_json};
+use crate::Store;
 use anyhow::Result;
 use lean_home::{Time, files};
 use serde::{Deserialize, Serialize};
@@ -51,7 +51,7 @@ impl Backup {
     }
 
     pub fn save(&self) -> Result<()> {
-        replace(&self.dir.join(MANIFEST), &pretty_json(&self.manifest)?, Access::Private).map(drop)
+        replace(&self.dir.join(MANIFEST), files::pretty_json(&self.manifest)?.as_bytes(), Access::Private).map(drop)
     }
 }
 

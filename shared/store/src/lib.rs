@@ -10,4 +10,4 @@ mod trim;
 pub use atomic::{Access, Written, create_dirs, replace};
 pub use change::Committed;
 pub use rollback::Undone;
-pub use state::{Store, pretty_json};
+pub use state::Store;

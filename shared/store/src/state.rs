@@ -2,7 +2,7 @@
 
 use crate::atomic::{Access, adopt, cannot_write, create_dirs, replace};
 use anyhow::{Context, Result};
-use serde::Serialize;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,7 @@ pub struct Store {
     pub dir: PathBuf,
 }
 
-/// Sorted and indented, to read well in a diff.
-pub fn pretty_json(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut value = serde_json::to_value(value)?;
-    value.sort_all_objects();
-    Ok((serde_json::to_string_pretty(&value)? + "\n").into_bytes())
-}
+
 
 impl Store {
     pub fn prepare(&self) -> Result<()> {

@@ -40,6 +40,9 @@ impl Policy {
                 bail!(at(node.line, &t!("did-you-mean", meant)));
             }
         }
+        if let Some(tiers) = policy.skills.tiers.as_ref().filter(|tiers| tiers.builtin.len() > tiers.max_builtin) {
+            bail!(at(document.root.at(&["skills", "tiers", "builtin"]).line, &t!("too-many-builtin", most = tiers.max_builtin)));
+        }
         Ok(policy)
     }
 }

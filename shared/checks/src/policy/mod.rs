@@ -39,6 +39,7 @@ section! {
         prompt: Prompt,
         toolsets: Option<Toolsets>,
         idle: Idle,
+        skills: Skills,
         logs: Logs,
         accept: Vec<Accept>,
     }
@@ -90,6 +91,39 @@ section! {
         min_days: u16 = 35,
         /// Only a person's conversations count.
         min_sessions: u64 = 20,
+    }
+}
+
+section! {
+    Skills {
+        /// Archives the skills that are not in use. `tiers: {}` takes the defaults.
+        tiers: Option<Tiers>,
+    }
+}
+
+section! {
+    Tiers {
+        /// Always listed.
+        builtin: Vec<String>,
+        max_builtin: usize = 8,
+        max_frequent: usize = 10,
+        /// This long without a use demotes a skill.
+        idle: Days = Days(7.0),
+        /// This many uses within `window` promote one.
+        promote_uses: usize = 3,
+        window: Days = Days(7.0),
+    }
+}
+
+impl Tiers {
+    pub fn rule(&self) -> lean_home::skills::tiers::Rule {
+        lean_home::skills::tiers::Rule {
+            builtin: self.builtin.iter().cloned().collect(),
+            max_frequent: self.max_frequent,
+            idle: self.idle.span(),
+            promote_uses: self.promote_uses,
+            window: self.window.span(),
+        }
     }
 }
 

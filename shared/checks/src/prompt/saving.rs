@@ -6,7 +6,7 @@ use crate::baseline::PromptBaseline;
 use lean_home::Names;
 use lean_prompt::{Figures, SKILLS_INDEX};
 use lean_text::{exact, list, percent, t};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The figures before and after an edit, with the same MCP servers measured in both.
 pub struct Saving {
@@ -17,6 +17,10 @@ pub struct Saving {
 impl Saving {
     pub fn new(before: &Figures, after: &Figures) -> Self {
         Self { before: before.clone(), after: comparable(after, before) }
+    }
+
+    pub fn source(&self) -> lean_prompt::Source {
+        self.before.source
     }
 
     /// The tools that each platform would gain.
@@ -89,11 +93,14 @@ impl Saving {
             }
             cost.deferred.retain(|tool| !went(tool));
             cost.unmeasured.retain(|server| servers.contains(server));
-            for (section, bytes) in &mut cost.sections {
-                let [before, now] =
-                    [pair.before, pair.now].map(|cost| cost.sections.get(section).copied().unwrap_or(0));
+            for section in pair.before.sections.keys().chain(pair.now.sections.keys()).collect::<BTreeSet<_>>() {
+                let [before, now] = [pair.before, pair.now].map(|cost| cost.sections.get(section).copied().unwrap_or(0));
+                let bytes = cost.sections.entry(section.clone()).or_default();
                 if now < before {
                     *bytes = now.min(*bytes);
+                } else if pair.now.system_prompt <= pair.before.system_prompt {
+                    // When a heading goes, the text after it counts under another section.
+                    *bytes += now - before;
                 }
             }
             cost.sections.retain(|_, bytes| *bytes > 0);

@@ -29,9 +29,7 @@ pub struct Idle {
     pub is_certain: bool,
 }
 
-fn days_of_history(snapshot: &Snapshot) -> Result<i64> {
-    Ok(snapshot.usage()?.since.map_or(0, |since| (snapshot.now - since).num_days().max(0)))
-}
+
 
 /// The heaviest first. What is not offered, or is behind tool search, costs nothing and is not idle.
 pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
@@ -40,9 +38,8 @@ pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
     else {
         return Ok(Vec::new());
     };
-    let (uses, limits) = (Uses::all(snapshot)?, &snapshot.policy.idle);
-    let min_days = i64::from(limits.min_days);
-    let is_long = days_of_history(snapshot)? >= min_days && snapshot.usage()?.conversations >= limits.min_sessions;
+    let (uses, is_long) = (Uses::all(snapshot)?, snapshot.has_long_history()?);
+    let min_days = i64::from(snapshot.policy.idle.min_days);
     let groups: Names = figures.tools.values().filter_map(|tool| tool.toolset.clone()).collect();
     let mut found = Vec::new();
     for group in groups.into_iter().filter(|group| !uses.is_needed(plain_name(group))) {
@@ -80,7 +77,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     if found.is_empty() {
         return Ok(());
     }
-    let (days, conversations) = (days_of_history(snapshot)?, snapshot.usage()?.conversations);
+    let (days, conversations) = (snapshot.days_of_history()?, snapshot.usage()?.conversations);
     let sync = |arguments: &[&str]| snapshot.command("toolsets-sync", arguments);
     let is_reported = |idle: &Idle| idle.is_reported(snapshot);
     for idle in &found {

@@ -33,8 +33,9 @@ impl Draft<'_> {
         let removed_tools: Names = remove.iter().flat_map(|name| resolver.tools_of(name)).collect();
         let listed = own.clone().unwrap_or_else(|| vec![catalog.bundle(platform)]);
         let is_group = |name: &str| catalog.is_group(name) || catalog.legacy.contains_key(name);
-        let spells_out =
-            listed.iter().any(|name| is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
+        // Discord's own toolsets are off by default, and come on once its bundle stands in a list.
+        let wakes_own = own.is_none() && catalog.restricted.values().any(|platforms| platforms.contains(platform));
+        let spells_out = wakes_own || listed.iter().any(|name| is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
         let added = match (spells_out, &own) {
             (true, _) => (&target - &all_servers).into_iter().collect(),
             (false, None) => listed.into_iter().chain(add - &all_servers).collect(),

@@ -51,6 +51,10 @@ impl Content {
         }
     }
 
+    pub fn has_links(&self) -> bool {
+        self.files.iter().any(|file| self.dir.join(file).is_symlink())
+    }
+
     pub fn caches(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(|file| self.is_cache(file))
     }

@@ -6,6 +6,7 @@ mod index;
 mod records;
 mod scan;
 mod skill;
+pub mod tiers;
 
 pub use content::{Content, digest_of_tree};
 pub use index::{Hidden, Index, Viewer};

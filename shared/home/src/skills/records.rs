@@ -39,6 +39,16 @@ fn record(fields: &Value) -> Record {
 }
 
 impl Records {
+    pub fn of(&self, skill: &super::Skill) -> Option<&Record> {
+        self.usage.get(&skill.name).or_else(|| self.usage.get(&skill.dir_name))
+    }
+
+    /// The hash of the version that Hermes last copied in, if the skill is one of its own.
+    pub fn bundled_hash(&self, skill: &super::Skill) -> Option<&str> {
+        let is_from_hub = self.hub.iter().any(|dir| skill.dir.starts_with(dir));
+        self.bundled.get(&skill.name).filter(|_| skill.root == 0 && !is_from_hub).map(String::as_str)
+    }
+
     pub fn read(dir: &Path) -> Result<Self> {
         let usage: Map<String, Value> = files::json(&dir.join(".usage.json"))?.unwrap_or_default();
         let lock: Value = files::json(&dir.join(".hub/lock.json"))?.unwrap_or_default();

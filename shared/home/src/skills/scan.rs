@@ -51,6 +51,8 @@ pub struct Scan {
     pub skills: Vec<PathBuf>,
     /// Each DESCRIPTION.md.
     pub descriptions: Vec<PathBuf>,
+    /// Where the symbolic links lead.
+    pub linked: Vec<PathBuf>,
     /// Folders that could not be entered, each with its cause.
     pub unreadable: Vec<String>,
 }
@@ -64,6 +66,8 @@ impl Scan {
             entry.depth() == 0 || !PRUNED.contains(&name) && !supports_a_skill()
         };
         for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(visited) {
+            let link = entry.as_ref().ok().filter(|entry| entry.depth() > 0 && entry.path_is_symlink());
+            scan.linked.extend(link.and_then(|link| link.path().canonicalize().ok()));
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if entry.file_name() == "SKILL.md" => scan.skills.push(entry.into_path()),

@@ -127,6 +127,8 @@ pub struct Library {
     pub skills: Vec<Skill>,
     /// Each category's text.
     pub categories: BTreeMap<String, String>,
+    /// Where symbolic links among the skills lead.
+    pub linked: Vec<PathBuf>,
     /// What could not be read, each with its cause.
     pub unreadable: Vec<String>,
 }
@@ -136,6 +138,7 @@ impl Library {
         let mut library = Self::default();
         for (root, scan) in scans.iter().enumerate() {
             library.roots.push(scan.root.clone());
+            library.linked.extend(scan.linked.iter().cloned());
             library.unreadable.extend(scan.unreadable.iter().cloned());
             for file in &scan.skills {
                 match Skill::read(file, &scan.root, root) {

@@ -1,0 +1,38 @@
+//! Tells a redundant copy from someone's notes, and keeps the skills index small.
+
+use clap::Parser;
+use lean_checks::{Draft, config, skills};
+use lean_runner::{Common, Measuring, Repair, Repairing};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Finds skills that are duplicated, cannot load or are never used, and removes redundant copies.
+#[derive(Parser)]
+#[command(name = "skill-audit", version)]
+struct Cli {
+    /// Audit these folders instead of a home
+    #[arg(value_name = "DIR", conflicts_with_all = ["home", "profile", "all_profiles", "apply", "rollback", "wake"])]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    repairing: Repairing,
+    /// List an archived skill again
+    #[arg(long, value_name = "NAME", conflicts_with = "rollback")]
+    wake: Vec<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+fn main() -> ExitCode {
+    let mut cli = Cli::parse();
+    cli.common.inputs = cli.folders;
+    cli.repairing.diff |= !cli.repairing.apply && !cli.wake.is_empty();
+    lean_runner::run(&cli.common, &|session, report| {
+        session.set_measuring(if cli.common.fresh { Measuring::Fresh } else { Measuring::CachedOnly });
+        let plan = |draft: &mut Draft| skills::repair(draft, &cli.wake);
+        session.repair(&cli.repairing, &Repair { tool: "skill-audit", grant: false, plan: &plan }, report);
+        if cli.common.wants_findings(&cli.repairing, report) {
+            session.check(&[&[config::unparsable::CHECK], skills::CHECKS].concat(), report);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,195 @@
+"""A home in which the real Hermes runs, and the requests that it really sends."""
+
+import hmac
+import json
+import os
+import shutil
+import socket
+import subprocess
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from stand_in import StandIn, calls, text_of, wait_for
+
+ROOT = Path(__file__).resolve().parents[2]
+LIVE = ROOT / "target/live"
+BIN = Path(os.environ.get("LEAN_BIN", ROOT / "target/release"))
+SOURCE = LIVE / "hermes_agent-0.19.0"
+FILESYSTEM = LIVE / "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"
+PLATFORMS = ("cli", "cron", "telegram", "api_server", "webhook")
+API_KEY = "an-api-server-key-of-enough-length-1"
+API_PORT, WEBHOOK_PORT = 8701, 8702
+
+CONFIG = """\
+_config_version: 33
+model: {{default: deepseek-chat, provider: custom, base_url: "{url}/v1", api_key: unused, context_length: 131072}}
+toolsets: [hermes-cli, kanban]  # tried once
+platform_toolsets:
+  cli: [clarify, cronjob, file, memory, session_search, skills, terminal, todo, vision, web]
+mcp_discovery_timeout: 20
+mcp_servers:
+  files:
+    command: node
+    args: [{filesystem}, {live}/path]
+  playwright:
+    command: node
+    args: [{live}/node_modules/@playwright/mcp/cli.js, --headless]
+  broken:
+    command: node
+    args: [--require, left-behind]
+platforms:
+  telegram: {{enabled: true, extra: {{base_url: "{url}/bot", fallback_ips: [100.64.0.1]}}}}
+  api_server: {{enabled: true, extra: {{host: 127.0.0.1, port: {api}}}}}
+  webhook:
+    enabled: true
+    extra: {{host: 127.0.0.1, port: {webhook}, routes: {{route: {{secret: shared, prompt: Hello, deliver: log}}}}}}
+security: {{tirith_enabled: false, allow_lazy_installs: false}}
+model_catalog: {{enabled: false}}
+"""
+ENV = f"""\
+TELEGRAM_BOT_TOKEN=1:{"t" * 35}
+TELEGRAM_ALLOWED_USERS=7
+TELEGRAM_HOME_CHANNEL=7
+HERMES_TELEGRAM_DISABLE_FALLBACK_IPS=1
+API_SERVER_KEY={API_KEY}
+"""
+
+
+def size(value: Any) -> int:
+    return len((value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).encode())
+
+
+def total(request: dict[str, Any]) -> int:
+    return size(text_of(request["messages"][0])) + size(request["tools"])
+
+
+def tool_names(request: dict[str, Any]) -> set[str]:
+    return {tool["function"]["name"] for tool in request["tools"]}
+
+
+def listens(port: int) -> bool:
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
+
+
+@dataclass
+class Home:
+    path: Path
+    server: StandIn
+    release: str = "0.19.0"
+
+    @classmethod
+    def lived_in(cls, path: Path, server: StandIn) -> "Home":
+        """Its owner has used the terminal, files, skills, memory and one tool of one MCP server."""
+        assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == [], "use offline.sh"
+        home = cls(path, server)
+        places = {"live": LIVE, "filesystem": FILESYSTEM, "api": API_PORT, "webhook": WEBHOOK_PORT}
+        home.write("config.yaml", CONFIG.format(url=server.url, **places))
+        home.write(".env", ENV)
+        home.chat(
+            ("terminal", {"command": "date"}),
+            ("read_file", {"path": str(path / "SOUL.md")}),
+            ("skill_view", {"name": "arxiv"}),
+            ("memory", {"action": "add", "target": "memory", "content": "备份在三点运行。"}),
+            ("mcp__files__list_directory", {"path": str(LIVE / "path")}),
+        )
+        return home
+
+    def copy(self, path: Path) -> "Home":
+        shutil.copytree(self.path, path, symlinks=True)
+        return replace(self, path=path)
+
+    def write(self, name: str, content: str | bytes) -> None:
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name: str) -> str:
+        return (self.path / name).read_bytes().decode()
+
+    def edit_config(self, old: str, new: str) -> None:
+        assert old in self.read("config.yaml")
+        self.write("config.yaml", self.read("config.yaml").replace(old, new))
+
+    def tree(self) -> dict[Path, bytes]:
+        """Everything that a check must leave as it is."""
+        files = (path for path in self.path.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
+        return {path: path.read_bytes() for path in files if not path.is_relative_to(self.path / "lean")}
+
+    def process(self) -> dict[str, Any]:
+        user = self.path.parent / "user"
+        user.mkdir(exist_ok=True)
+        variables = {
+            "PATH": f"{BIN}:{LIVE}/path:{LIVE}/{self.release}/bin",
+            "HOME": str(user),
+            "LANG": "C.UTF-8",
+            "HERMES_HOME": str(self.path),
+            "HERMES_BUNDLED_SKILLS": str(SOURCE / "skills"),
+            "HERMES_DISABLE_LAZY_INSTALLS": "1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        return {"env": variables, "cwd": user, "stdin": subprocess.DEVNULL}
+
+    def run(self, *command: str | Path, status: int | None = 0) -> str:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False, **self.process())
+        assert status in (None, done.returncode), done.stdout + done.stderr
+        return str(done.stdout)
+
+    def json(self, *command: str | Path) -> Any:
+        return json.loads(self.run(command[0], "--json", *command[1:]))
+
+    def problems(self, *command: str | Path) -> set[str]:
+        report = self.json(*command)
+        found = {f"{item['rule']} {item['subject']}" for item in report["findings"] if item["severity"] != "note"}
+        return found | {f"gap {gap['cause']}" for gap in report["gaps"]}
+
+    def chat(self, *steps: tuple[str, dict[str, Any]]) -> list[str]:
+        """Has the model call these tools, and gives their results."""
+        self.run("hermes", "chat", "-Q", "-q", calls(*steps))
+        return [text_of(message) for message in self.server.requests[-1]["messages"] if message["role"] == "tool"]
+
+    @contextmanager
+    def gateway(self) -> Iterator["subprocess.Popen[bytes]"]:
+        self.server.polled.clear()
+        quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(["hermes", "gateway", "run"], **quiet, **self.process()) as gateway:
+            try:
+                wait_for(lambda: self.server.polled.is_set() and listens(API_PORT) and listens(WEBHOOK_PORT))
+                wait_for(lambda: '"running"' in self.read("gateway_state.json"))
+                yield gateway
+            finally:
+                gateway.terminate()
+
+    def first_request(self, platform: str) -> dict[str, Any]:
+        """Starts a conversation. All platforms but cli and cron need the gateway."""
+
+        def post(url: str, body: bytes, header: str, value: str) -> None:
+            headers = {"Content-Type": "application/json", header: value}
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                urllib.request.Request(url, body, headers)
+            ).read()
+
+        seen = len(self.server.requests)
+        if platform == "cli":
+            self.chat()
+        elif platform == "cron":
+            self.run("hermes", "cron", "create", "0 0 1 1 *", "Hello", "--name", "once")
+            self.run("sh", "-c", "hermes cron run once; hermes cron tick; hermes cron remove once")
+        elif platform == "telegram":
+            self.server.typed_in_chat.put("Hello")
+        elif platform == "api_server":
+            body = json.dumps({"messages": [{"role": "user", "content": f"Hello {seen}"}]}).encode()
+            post(f"http://127.0.0.1:{API_PORT}/v1/chat/completions", body, "Authorization", f"Bearer {API_KEY}")
+        else:
+            signature = "sha256=" + hmac.new(b"shared", b"{}", "sha256").hexdigest()
+            post(f"http://127.0.0.1:{WEBHOOK_PORT}/webhooks/route", b"{}", "X-Hub-Signature-256", signature)
+        return wait_for(lambda: self.server.requests[seen:])[0]
+
+    def wire(self, platforms: tuple[str, ...] = PLATFORMS) -> dict[str, dict[str, Any]]:
+        sent = {platform: self.first_request(platform) for platform in platforms if platform in ("cli", "cron")}
+        with self.gateway():
+            return sent | {platform: self.first_request(platform) for platform in platforms if platform not in sent}

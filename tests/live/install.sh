@@ -1,0 +1,31 @@
+#!/bin/bash
+# Installs three Hermes releases, two MCP servers and the test tools into target/live.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+live=$here/../../target/live
+mkdir -p "$live/path"
+cd "$live"
+
+[[ -x tools/bin/uv ]] || { python3 -m venv tools && tools/bin/pip install --quiet uv; }
+tools/bin/uv pip install --quiet --python tools/bin/python --requirement "$here/requirements.txt"
+
+for release in 0.19.0 0.18.2 0.16.0; do
+  [[ -x $release/bin/hermes ]] && continue
+  tools/bin/uv venv --quiet --clear --python tools/bin/python "$release"
+  tools/bin/uv pip install --quiet --compile-bytecode --python "$release/bin/python" \
+    "hermes-agent[mcp]==$release" aiohttp python-telegram-bot==22.6
+done
+
+# Only the source release has the skills.
+if [[ ! -d hermes_agent-0.19.0/skills ]]; then
+  tools/bin/pip download --quiet --no-deps --no-binary hermes-agent hermes-agent==0.19.0
+  tar --extract --file hermes_agent-0.19.0.tar.gz
+fi
+
+[[ -d node_modules/@playwright/mcp ]] || npm install --silent --ignore-scripts --prefix . \
+  @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88
+
+# Hermes's whole PATH. Without pip, npm, docker or systemctl on it, Hermes can change nothing on the machine.
+for program in bash cat date dirname echo env git grep head id ls mkdir node ps rm sed sh sleep tail uname; do
+  ln -sf "$(type -P "$program")" path/
+done

@@ -1,0 +1,109 @@
+"""A model and a Telegram on loopback, which keep what they receive."""
+
+import json
+import queue
+import re
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+T = TypeVar("T")
+CHAT = {"id": 7, "type": "private", "first_name": "Al"}
+
+
+def wait_for(find: Callable[[], T], seconds: float = 120) -> T:
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, f"waited {seconds} s in vain"
+        time.sleep(0.05)
+    return found
+
+
+def calls(*steps: tuple[str, dict[str, Any]]) -> str:
+    """A user's message that has the model call these tools, one after the other."""
+    return f"Please <<{json.dumps(steps)}>>"
+
+
+def text_of(message: dict[str, Any]) -> str:
+    content = message["content"] or ""
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+
+class StandIn(ThreadingHTTPServer):
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        # The requests that offer tools; the others ask for a title.
+        self.requests: list[dict[str, Any]] = []
+        self.sent_to_chat: list[str] = []
+        self.typed_in_chat: queue.Queue[str] = queue.Queue()
+        self.polled = threading.Event()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def complete(self, request: dict[str, Any]) -> dict[str, Any]:
+        if not request.get("tools"):
+            return {"role": "assistant", "content": f"Title {time.monotonic_ns()}"}
+        self.requests.append(request)
+        roles = [message["role"] for message in request["messages"]]
+        asked = len(roles) - 1 - roles[::-1].index("user")
+        script = re.search("<<(.*)>>", text_of(request["messages"][asked]))
+        for name, arguments in json.loads(script[1] if script else "[]")[roles[asked:].count("tool") :]:
+            function = {"name": name, "arguments": json.dumps(arguments)}
+            call = {"index": 0, "id": f"call{len(self.requests)}", "type": "function", "function": function}
+            return {"role": "assistant", "content": None, "tool_calls": [call]}
+        return {"role": "assistant", "content": "Finished."}
+
+    def telegram(self, method: str, fields: dict[str, str]) -> Any:
+        number = time.monotonic_ns() // 1_000_000 % 2**31
+        message = {"message_id": number, "date": int(time.time()), "chat": CHAT}
+        if method == "getUpdates":
+            self.polled.set()
+            with suppress(queue.Empty):
+                typed = {"text": self.typed_in_chat.get(timeout=0.3), "from": {**CHAT, "is_bot": False}}
+                return [{"update_id": number, "message": message | typed}]
+            return []
+        if method == "sendMessage":
+            self.sent_to_chat.append(fields["text"])
+        return {
+            "getMe": {"id": 1, "is_bot": True, "first_name": "Bot", "username": "stand_in_bot"},
+            "getWebhookInfo": {"url": "", "has_custom_certificate": False, "pending_update_count": 0},
+            "sendMessage": message,
+            "editMessageText": message,
+        }.get(method, True)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: StandIn
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+    def answer(self, body: str, kind: str = "application/json", status: int = 200) -> None:
+        with suppress(OSError):
+            self.send_response(status)
+            self.send_header("Content-Type", kind)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+    def do_GET(self) -> None:
+        self.answer("{}", status=404)
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        if self.path.startswith("/bot"):
+            result = self.server.telegram(self.path.rpartition("/")[2], dict(parse_qsl(body)))
+            return self.answer(json.dumps({"ok": True, "result": result}))
+        if not self.path.endswith("/chat/completions"):
+            return self.do_GET()
+        request = json.loads(body)
+        message = self.server.complete(request)
+        choice = {"index": 0, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
+        reply = {"id": "1", "model": request["model"], "created": 1}
+        if not request.get("stream"):
+            return self.answer(json.dumps(reply | {"choices": [choice | {"message": message}]}))
+        chunk = json.dumps(reply | {"choices": [choice | {"delta": message}]})
+        return self.answer(f"data: {chunk}\n\ndata: [DONE]\n\n", "text/event-stream")
