@@ -24,7 +24,6 @@ fn main() -> ExitCode {
 }
 
 fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
-    
     anyhow::ensure!(session.snapshot.agent != Agent::None, lean_text::t!("agent-none"));
     if cli.update_baseline {
         session.update_baseline(&[prompt::update_baseline], report);

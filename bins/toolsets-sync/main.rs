@@ -39,7 +39,6 @@ fn main() -> ExitCode {
 }
 
 fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
-    
     let wishes = Wishes { drop: cli.drop.clone(), platforms: cli.platform.clone(), drop_idle: cli.drop_idle };
     let mut flags = cli.repairing.clone();
     flags.apply |= cli.init && !flags.diff;

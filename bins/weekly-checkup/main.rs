@@ -18,9 +18,15 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     lean_runner::run(&cli.common, &|session, report| {
-        
         if cli.update_baseline {
-            session.update_baseline(&[lean_checks::prompt::update_baseline], report);
+            session.update_baseline(
+                &[
+                    lean_checks::prompt::update_baseline,
+                    lean_checks::logs::update_baseline,
+                    lean_checks::disk::update_baseline,
+                ],
+                report,
+            );
         } else {
             session.check(&lean_checks::all(), report);
         }

@@ -3,6 +3,9 @@
 mod config;
 mod contract;
 mod idle;
+mod jobs;
+mod log_repair;
+mod logs;
 mod prompt;
 mod sandbox;
 mod skill_repair;

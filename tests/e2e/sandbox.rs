@@ -88,6 +88,18 @@ impl Sandbox {
         self.write(&format!("{folder}/SKILL.md"), format!("---\nname: {name}\n{fields}\n---\n{body}\n"))
     }
 
+    /// Adds a record in Hermes's format to a log, which is then as fresh as the fixed time.
+    pub fn log(&self, file: &str, days: f64, record: &str) -> &Self {
+        let (name, time) = (format!("logs/{file}"), days_ago(days).format("%F %T,123"));
+        let earlier = std::fs::read_to_string(self.home.join(&name)).unwrap_or_default();
+        self.write(&name, format!("{earlier}{time} {record}\n")).touch(&name)
+    }
+
+    pub fn touch(&self, name: &str) -> &Self {
+        std::fs::File::open(self.home.join(name)).unwrap().set_modified(days_ago(0.0).into()).unwrap();
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.home.join(name)).unwrap()
     }

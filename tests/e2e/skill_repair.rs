@@ -26,7 +26,9 @@ fn idle_skills_are_archived_and_woken_and_the_users_entries_stay() {
     let used = |days| json!({"use_count": 1, "last_used_at": days_ago(days)});
     let old = used(8.0);
     let records = json!({"idle": old, "fresh": used(6.0), "plan": old, "for-job": old, "chosen": old, "pinned": {"pinned": true}});
-    sandbox.write("skills/.usage.json", records.to_string()).write("cron/jobs.json", r#"[{"id": "j", "skill": "for-job"}]"#);
+    sandbox
+        .write("skills/.usage.json", records.to_string())
+        .write("cron/jobs.json", r#"[{"id": "j", "skill": "for-job"}]"#);
     sandbox.run("skill-audit --apply").says("Nothing to change");
     sandbox.write("lean/policy.yaml", "skills: {tiers: {builtin: [chosen]}}").run("skill-audit --apply");
     assert_eq!(sandbox.read("config.yaml"), "skills:\n  disabled: [mine, idle] # never\n");

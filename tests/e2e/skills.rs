@@ -56,17 +56,27 @@ fn hidden_by_accident_is_told_from_hidden_by_design() {
 
 #[test]
 fn a_skill_that_the_agent_wrote_three_times_is_a_warning_in_either_language() {
-    let english = "List the snapshots of last night. Compare their age with one day. Tell the user when a backup is late.";
+    let english =
+        "List the snapshots of last night. Compare their age with one day. Tell the user when a backup is late.";
     let chinese = "列出昨晚的所有快照，比较它们的时间是否超过一天，如果备份迟到就立刻通知用户并附上最近一次的大小。";
-    for (text, additions) in [(english, [" Be brief.", " Mention the size too.", ""]), (chinese, ["请简短。", "用中文回答。", ""])] {
+    for (text, additions) in
+        [(english, [" Be brief.", " Mention the size too.", ""]), (chinese, ["请简短。", "用中文回答。", ""])]
+    {
         let sandbox = Sandbox::new("");
         for (name, addition) in ["a", "b", "c"].iter().zip(additions) {
             sandbox.skill(&format!("skills/{name}"), "", &format!("{text}{addition}"));
         }
-        sandbox.skill("skills/other", "", "Water the plants on the balcony every second day, and tell the user when it rains.");
+        sandbox.skill(
+            "skills/other",
+            "",
+            "Water the plants on the balcony every second day, and tell the user when it rains.",
+        );
         assert_eq!(sandbox.findings("skill-audit"), ["note skills/similar a"]);
         let by_agent = json!({"created_by": "agent"});
-        sandbox.write("skills/.usage.json", json!({"a": by_agent, "b": by_agent, "c": by_agent, "other": by_agent}).to_string());
+        sandbox.write(
+            "skills/.usage.json",
+            json!({"a": by_agent, "b": by_agent, "c": by_agent, "other": by_agent}).to_string(),
+        );
         sandbox.run("skill-audit").says("3 times: a, b, c\n");
     }
 }
@@ -76,7 +86,10 @@ fn a_jobs_missing_skill_is_a_warning_and_a_taken_command_a_note() {
     let sandbox = Sandbox::new("");
     sandbox.write("cron/jobs.json", r#"{"jobs": [{"id": "j1", "enabled": false, "skills": ["report", "/status"]}]}"#);
     sandbox.skill("skills/.archive/report", "", "").skill("skills/status", "", "");
-    assert_eq!(sandbox.findings("skill-audit"), ["warning skills/missing report", "note skills/command-collision status"]);
+    assert_eq!(
+        sandbox.findings("skill-audit"),
+        ["warning skills/missing report", "note skills/command-collision status"]
+    );
     sandbox.run("skill-audit").says("hermes curator restore report");
 }
 
@@ -92,7 +105,10 @@ fn folders_need_no_home_and_a_loop_or_a_pipe_does_not_stop_the_run() {
     let sandbox = Sandbox::new("");
     sandbox.skill("one/demo", "", "").skill("two/demo", "", "").write("two/pipe/x", "");
     let setup = "cd \"$HERMES_HOME\"; ln -s .. one/demo/../loop; mkfifo two/pipe/SKILL.md; rm config.yaml; HERMES_HOME=/nowhere";
-    Run::of(&mut sandbox.shell(&format!("{setup} skill-audit one two --gate"))).exits(2).says("2 identical").says("not a regular file");
+    Run::of(&mut sandbox.shell(&format!("{setup} skill-audit one two --gate")))
+        .exits(2)
+        .says("2 identical")
+        .says("not a regular file");
     sandbox.run("skill-audit nowhere --gate").exits(2).says("no SKILL.md in nowhere");
 }
 
@@ -101,5 +117,9 @@ fn the_picture_sets_the_saving_beside_the_request() {
     let sandbox = Sandbox::new("");
     sandbox.skill("skills/home/plants", "description: Water them", "Daily.");
     let sandbox = sandbox.with_baseline();
-    sandbox.run("env COLUMNS=200 skill-audit --show").says("plants").says("take 25 B: 0% of a request of 11 KB").says("At 500 skills");
+    sandbox
+        .run("env COLUMNS=200 skill-audit --show")
+        .says("plants")
+        .says("take 25 B: 0% of a request of 11 KB")
+        .says("At 500 skills");
 }

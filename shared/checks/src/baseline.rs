@@ -17,6 +17,10 @@ pub struct Baseline {
     pub format: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prompt: Option<PromptBaseline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<crate::logs::LogsBaseline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disk: Option<crate::disk::Parts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -34,7 +38,7 @@ pub type Update = fn(&Snapshot, &mut Baseline) -> Result<Vec<String>>;
 
 impl Default for Baseline {
     fn default() -> Self {
-        Self { format: FORMAT, prompt: None }
+        Self { format: FORMAT, prompt: None, logs: None, disk: None }
     }
 }
 

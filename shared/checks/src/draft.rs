@@ -3,8 +3,8 @@
 use crate::Snapshot;
 use anyhow::{Result, bail};
 use lean_config::{Edit, Refusal, Style};
-use lean_home::{Settings, files};
 use lean_home::toolsets::Resolver;
+use lean_home::{Settings, files};
 use lean_report::{Need, Plan, Step};
 use lean_text::{path as shown, t};
 use serde_json::Value;

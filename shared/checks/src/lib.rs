@@ -2,6 +2,8 @@
 
 pub mod baseline;
 pub mod config;
+pub mod cron;
+pub mod disk;
 mod draft;
 pub mod logs;
 pub mod policy;
@@ -29,7 +31,8 @@ pub struct Check {
 
 /// What `weekly-checkup` runs.
 pub fn all() -> Vec<Check> {
-    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, skills::CHECKS, logs::CHECKS].concat()
+    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, skills::CHECKS, logs::CHECKS, &[cron::CHECK, disk::CHECK]]
+        .concat()
 }
 
 pub fn is_rule(id: &str) -> bool {

@@ -70,6 +70,8 @@ pub struct Parts {
     usage: Part<Usage>,
     measurement: Part<Option<Measurement>>,
     baseline: Part<Baseline>,
+    logs: Part<lean_logs::Digest>,
+    log_catalogue: OnceCell<lean_logs::Catalogue>,
     bundled_skills: OnceCell<Option<Library>>,
     catalog: OnceCell<Catalog>,
     sanitizer: OnceCell<Sanitizer>,
@@ -89,6 +91,7 @@ pub struct Snapshot {
     pub thorough: bool,
     /// Files or folders to examine instead of the home's.
     pub inputs: Vec<PathBuf>,
+    pub log_options: crate::logs::Options,
     pub meter: Box<dyn Meter>,
     pub parts: Parts,
 }
@@ -101,6 +104,12 @@ impl Snapshot {
 
     pub fn command(&self, tool: &str, arguments: &[&str]) -> String {
         self.shell.command(tool, arguments)
+    }
+
+    /// For the same files as this run.
+    pub fn command_on_inputs(&self, tool: &str, arguments: &[&str]) -> String {
+        let inputs: Vec<_> = self.inputs.iter().map(lean_text::path).collect();
+        self.command(tool, &inputs.iter().map(String::as_str).chain(arguments.iter().copied()).collect::<Vec<_>>())
     }
 
     fn raw_settings(&self) -> &Result<Settings> {
@@ -185,7 +194,8 @@ impl Snapshot {
         let load = || {
             let named = self.variables().ok()?.get("HERMES_BUNDLED_SKILLS").map(PathBuf::from);
             let told = || self.measured()?.facts.bundled_skills.clone();
-            let dir = named.or_else(told).or_else(|| self.install().ok()?.bundled_skills()).filter(|dir| dir.is_dir())?;
+            let dir =
+                named.or_else(told).or_else(|| self.install().ok()?.bundled_skills()).filter(|dir| dir.is_dir())?;
             Some(Library::read(&[Scan::of(&dir)]))
         };
         self.parts.bundled_skills.get_or_init(load).as_ref()
@@ -193,6 +203,14 @@ impl Snapshot {
 
     pub fn jobs(&self) -> Result<&Vec<Job>> {
         self.parts.jobs.get(|| cron::jobs(&self.home))
+    }
+
+    pub fn logs(&self) -> Result<&lean_logs::Digest> {
+        self.parts.logs.get(|| crate::logs::read::all(self, crate::logs::read::window(self)))
+    }
+
+    pub fn log_catalogue(&self) -> &lean_logs::Catalogue {
+        self.parts.log_catalogue.get_or_init(|| lean_logs::Catalogue::with(&self.policy.logs.catalogue))
     }
 
     pub fn usage(&self) -> Result<&Usage> {

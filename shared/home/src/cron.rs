@@ -53,6 +53,17 @@ fn job(job: &Value) -> Job {
     }
 }
 
+impl Job {
+    /// Whether its last run had nothing to say, by the record that Hermes keeps of each.
+    pub fn was_silent(&self, home: &Home) -> bool {
+        let records = files::children(&home.join("cron/output").join(&self.id)).unwrap_or_default();
+        records
+            .last()
+            .and_then(|path| files::text(path).ok())
+            .is_some_and(|record| record.contains("**Status:** silent"))
+    }
+}
+
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     let path = home.join("cron/jobs.json");
     let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else { return Ok(Vec::new()) };

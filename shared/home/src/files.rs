@@ -102,5 +102,20 @@ pub fn pretty_json(value: &impl serde::Serialize) -> Result<String> {
 pub fn versioned<T: serde::de::DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>> {
     let Some(value) = json::<serde_json::Value>(path)? else { return Ok(None) };
     ensure!(value["format"].as_u64().is_none_or(|found| found <= known.into()), t!("newer-format", path = shown(path)));
-    serde_path_to_error::deserialize(value).map_err(|error| anyhow::anyhow!(t!("bad-field", path = shown(path), field = error.path().to_string())))
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| anyhow::anyhow!(t!("bad-field", path = shown(path), field = error.path().to_string())))
+}
+
+/// The bytes and the number of the files at or below a path. What vanishes meanwhile is not counted.
+pub fn weigh(path: &Path) -> Result<(u64, u64)> {
+    let (mut bytes, mut count) = (0, 0);
+    for entry in walkdir::WalkDir::new(path) {
+        let about = entry
+            .and_then(|entry| entry.metadata())
+            .map_err(|error| io::Error::from(error.io_error().map_or(ErrorKind::Other, |cause| cause.kind())));
+        if let Some(about) = if_present(about, path)?.filter(|about| about.is_file()) {
+            (bytes, count) = (bytes + about.len(), count + 1);
+        }
+    }
+    Ok((bytes, count))
 }

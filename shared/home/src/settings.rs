@@ -6,7 +6,7 @@ use anyhow::Result;
 use lean_config::{Document, Node, Style, SyntaxError, Value};
 use std::path::{Path, PathBuf};
 
-const SECTIONS: [&str; 20] = [
+const SECTIONS: [&str; 21] = [
     "_config_version",
     "agent",
     "checkpoints",
@@ -27,6 +27,7 @@ const SECTIONS: [&str; 20] = [
     "timezone",
     "tools",
     "toolsets",
+    "wake_word",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +68,11 @@ impl Settings {
 
     pub fn at(&self, path: &[&str]) -> &Node {
         self.document.root.at(path)
+    }
+
+    /// A switch in any section, also one that the tools do not judge.
+    pub fn switch(&self, path: &[String]) -> Option<bool> {
+        self.document.root.at(path).switch().or_else(|| Document::parse(&self.text).ok()?.root.at(path).switch())
     }
 
     pub fn servers(&self) -> impl Iterator<Item = Server<'_>> {

@@ -81,6 +81,10 @@ impl Common {
             || report.actions.is_empty() && flags.diff
     }
 
+    pub fn names_a_home(&self) -> bool {
+        self.home.is_some() || self.profile.is_some() || self.all_profiles
+    }
+
     pub fn now(&self) -> Time {
         self.now.unwrap_or_else(chrono::Utc::now)
     }
@@ -117,7 +121,7 @@ impl Common {
             .file_name()
             .and_then(|name| which::which(name).ok()?.canonicalize().ok())
             .is_some_and(|found| found == own);
-        let is_chosen = self.home.is_some() || self.profile.is_some() || self.all_profiles || self.unattended;
+        let is_chosen = self.names_a_home() || self.unattended;
         let is_default = *home == Home::standard() && Home::locate(None, None).is_ok_and(|found| found == *home);
         let places = [
             ("--home", (is_chosen && !is_default).then(|| home.dir.clone())),
@@ -133,4 +137,17 @@ impl Common {
             tail: Vec::new(),
         }
     }
+}
+
+/// Whether something is piped in. Schedulers and CI runners hand over pipes too, but theirs stay empty.
+pub fn has_piped_input() -> bool {
+    let stdin = std::io::stdin();
+    let patience = rustix::event::Timespec { tv_sec: 1, tv_nsec: 0 };
+    let is_ready = || {
+        rustix::event::poll(&mut [rustix::event::PollFd::new(&stdin, rustix::event::PollFlags::IN)], Some(&patience))
+            .is_ok()
+    };
+    !std::io::IsTerminal::is_terminal(&stdin)
+        && is_ready()
+        && rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting != 0)
 }

@@ -7,8 +7,8 @@ mod output;
 mod repair;
 mod session;
 
-pub use flags::{Common, Format};
-pub use meter::{Measuring, spinner};
+pub use flags::{Common, Format, has_piped_input};
+pub use meter::{Measuring, progress, spinner};
 pub use output::{finish, print};
 pub use repair::{Repair, Repairing};
 pub use session::Session;

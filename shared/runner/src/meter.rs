@@ -52,6 +52,13 @@ pub fn spinner(message: String) -> indicatif::ProgressBar {
     spinner
 }
 
+/// Counts bytes. As a spinner, it shows on a terminal only.
+pub fn progress() -> indicatif::ProgressBar {
+    let style =
+        indicatif::ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}").expect("a valid template");
+    indicatif::ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
 pub(crate) fn finished(snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
     Measurement::new(facts, unmeasured, &|text| snapshot.sanitizer().mask(text))
 }

@@ -11,7 +11,6 @@ use lean_report::{Need, Plan, Report, Step, unified_diff};
 
 use lean_text::{list, path as shown, t};
 
-
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Repairing {
     /// Show what --apply would change
@@ -25,6 +24,12 @@ pub struct Repairing {
     pub rollback: Option<Option<String>>,
 }
 
+impl Repairing {
+    pub fn is_wanted(&self) -> bool {
+        self.diff || self.apply || self.rollback.is_some()
+    }
+}
+
 /// How one tool plans its repair.
 pub struct Repair<'a> {
     pub tool: &'a str,
@@ -33,12 +38,10 @@ pub struct Repair<'a> {
     pub plan: &'a dyn Fn(&mut Draft) -> Result<()>,
 }
 
-
-
 impl Session {
     /// Does what the flags ask, if anything. Afterwards the snapshot shows the home as it now is.
     pub fn repair(&mut self, flags: &Repairing, repair: &Repair, report: &mut Report) {
-        if flags.diff || flags.apply || flags.rollback.is_some() {
+        if flags.is_wanted() {
             isolated("repair", report, |report| match &flags.rollback {
                 Some(id) => self.rollback(repair.tool, id.as_deref(), report),
                 None if flags.apply => self.apply(repair, report),
@@ -140,7 +143,9 @@ impl Session {
     /// Asks the agent about the edited config. A change that cannot be checked is not made, unless by choice.
     fn what_if(&self, draft: &Draft) -> Result<Option<(Saving, Measurement)>> {
         let snapshot = &self.snapshot;
-        if snapshot.agent == Agent::None || self.meter.measuring == Measuring::CachedOnly && snapshot.baseline()?.prompt.is_none() {
+        if snapshot.agent == Agent::None
+            || self.meter.measuring == Measuring::CachedOnly && snapshot.baseline()?.prompt.is_none()
+        {
             return Ok(None);
         }
         let unverified = |cause: String| anyhow::anyhow!(t!("unverified", cause));
@@ -149,7 +154,9 @@ impl Session {
         let before = match snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))? {
             Some(before) => before,
             None => {
-                let ask = || self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, snapshot.settings()?)?);
+                let ask = || {
+                    self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, snapshot.settings()?)?)
+                };
                 asked = ask().map_err(|error| unverified(format!("{error:#}")))?;
                 &asked
             }
@@ -165,7 +172,7 @@ impl Session {
     fn lower_baseline(&self, saving: &Saving, draft: &Draft, plan: &mut Plan) -> Result<()> {
         let snapshot = &self.snapshot;
         let mut baseline = snapshot.baseline()?.clone();
-        
+
         if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| prompt.figures.source == saving.source()) {
             saving.lower(prompt, &draft.settings.enabled_servers());
         }

@@ -50,6 +50,7 @@ impl Session {
             shell: common.shell(&home),
             thorough: common.show || common.format() != Format::Text,
             inputs: common.inputs.clone(),
+            log_options: Default::default(),
             meter: Box::new(meter.clone()),
             parts: Default::default(),
             home,

@@ -1,7 +1,7 @@
 //! One folder per change, with a manifest that says how to undo it.
 
-use crate::atomic::{Access, create_dirs, replace};
 use crate::Store;
+use crate::atomic::{Access, create_dirs, replace};
 use anyhow::Result;
 use lean_home::{Time, files};
 use serde::{Deserialize, Serialize};

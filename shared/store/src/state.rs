@@ -13,8 +13,6 @@ pub struct Store {
     pub dir: PathBuf,
 }
 
-
-
 impl Store {
     pub fn prepare(&self) -> Result<()> {
         // A folder that the user made may be a repository's root, where ignoring everything would do harm.

@@ -40,8 +40,16 @@ impl Policy {
                 bail!(at(node.line, &t!("did-you-mean", meant)));
             }
         }
+        let entries =
+            policy.logs.catalogue.iter().zip(document.root.at(&["logs", "catalogue"]).list().unwrap_or_default());
+        if let Some((_, node)) = entries.into_iter().find(|(entry, _)| !entry.is_sound()) {
+            bail!(at(node.line, &t!("empty-pattern")));
+        }
         if let Some(tiers) = policy.skills.tiers.as_ref().filter(|tiers| tiers.builtin.len() > tiers.max_builtin) {
-            bail!(at(document.root.at(&["skills", "tiers", "builtin"]).line, &t!("too-many-builtin", most = tiers.max_builtin)));
+            bail!(at(
+                document.root.at(&["skills", "tiers", "builtin"]).line,
+                &t!("too-many-builtin", most = tiers.max_builtin)
+            ));
         }
         Ok(policy)
     }

@@ -41,6 +41,7 @@ section! {
         idle: Idle,
         skills: Skills,
         logs: Logs,
+        disk: Disk,
         accept: Vec<Accept>,
     }
 }
@@ -132,6 +133,18 @@ section! {
         max_size: Size = Size(20 << 20),
         /// How far back the logs are read.
         window: Days = Days(7.0),
+        /// An unknown warning or error speaks from this many records in the window.
+        frequent: u64 = 20,
+        /// Known messages, which come before the built-in ones.
+        catalogue: Vec<lean_logs::Entry>,
+    }
+}
+
+section! {
+    /// A heavy part of the home speaks when it is past both limits.
+    Disk {
+        tolerance: Percent = Percent(100.0),
+        min_growth: Size = Size(256 << 20),
     }
 }
 

@@ -94,7 +94,8 @@ impl Saving {
             cost.deferred.retain(|tool| !went(tool));
             cost.unmeasured.retain(|server| servers.contains(server));
             for section in pair.before.sections.keys().chain(pair.now.sections.keys()).collect::<BTreeSet<_>>() {
-                let [before, now] = [pair.before, pair.now].map(|cost| cost.sections.get(section).copied().unwrap_or(0));
+                let [before, now] =
+                    [pair.before, pair.now].map(|cost| cost.sections.get(section).copied().unwrap_or(0));
                 let bytes = cost.sections.entry(section.clone()).or_default();
                 if now < before {
                     *bytes = now.min(*bytes);

@@ -30,8 +30,12 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         if let Some(version) = versions.iter().find(|version| version.copies.len() > 1) {
             let profiles = list(version.copies.iter().map(|skill| profiles[skill.root].profile()));
             let remedies = vec![Remedy::Advice(t!("skill-share-advice"))];
-            let note = Finding::new(DUPLICATE, Severity::Note, name, t!("skill-in-profiles", name, profiles)).remedies(remedies.clone());
-            report.add(Finding { batch: Some(Batch { headline: t!("skills-in-profiles"), entry: name.to_owned(), remedies }), ..note });
+            let note = Finding::new(DUPLICATE, Severity::Note, name, t!("skill-in-profiles", name, profiles))
+                .remedies(remedies.clone());
+            report.add(Finding {
+                batch: Some(Batch { headline: t!("skills-in-profiles"), entry: name.to_owned(), remedies }),
+                ..note
+            });
         }
     }
     Ok(())

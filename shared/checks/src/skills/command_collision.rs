@@ -20,7 +20,8 @@ const COMMANDS: &str = "agents approve background bg blueprint bp branch browser
     toolsets topic topup ts undo update upgrade usage v verbose version voice whoami yolo";
 
 fn slug(name: &str) -> String {
-    let kept = name.to_lowercase().replace([' ', '_'], "-").replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "");
+    let kept =
+        name.to_lowercase().replace([' ', '_'], "-").replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "");
     kept.split('-').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
@@ -33,7 +34,11 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let (viewer, mut claimed) = (Viewer::new(snapshot.settings()?, "", None), HashMap::new());
     for skill in snapshot.skills()?.skills.iter().filter(|skill| viewer.hides(skill).is_none()) {
         let (name, command) = (&skill.name, slug(&skill.name));
-        let owner = if commands.contains(&command) { "Hermes" } else { *claimed.entry(command.clone()).or_insert(name.as_str()) };
+        let owner = if commands.contains(&command) {
+            "Hermes"
+        } else {
+            *claimed.entry(command.clone()).or_insert(name.as_str())
+        };
         if owner != name && !command.is_empty() {
             let note = Finding::new(RULE, Severity::Note, name, t!("skill-command-taken", name, command, owner));
             report.add(note.at(&skill.dir.join("SKILL.md"), 1));

@@ -21,7 +21,8 @@ pub(super) struct Version<'a> {
 
 /// Each name that several skills answer to. A link to a skill is no second skill.
 pub(super) fn namesakes(library: &Library) -> BTreeMap<&str, Vec<&Skill>> {
-    let mut by_name: BTreeMap<&str, Vec<&Skill>> = library.skills.iter().map(|skill| (skill.name.as_str(), Vec::new())).collect();
+    let mut by_name: BTreeMap<&str, Vec<&Skill>> =
+        library.skills.iter().map(|skill| (skill.name.as_str(), Vec::new())).collect();
     for skill in &library.skills {
         for name in BTreeSet::from([&skill.name, &skill.dir_name]) {
             by_name.entry(name).and_modify(|skills| skills.push(skill));
@@ -72,27 +73,39 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             finding.weight(skills.len() as u64).at(&skills[1].dir.join("SKILL.md"), 1)
         };
         let places = list(skills.iter().map(|skill| place(snapshot, skill)));
-        if let [first, others @ ..] = &versions[..] && !others.is_empty() {
+        if let [first, others @ ..] = &versions[..]
+            && !others.is_empty()
+        {
             let files: BTreeSet<_> = others.iter().flat_map(|other| first.differing_files(other)).collect();
-            let message = if loads { t!("skill-shadowed", name) } else { t!("skill-conflict", name, count = skills.len()) };
-            let folders: Vec<_> = snapshot.inputs.iter().map(lean_text::path).collect();
-            let arguments: Vec<_> = folders.iter().map(String::as_str).chain(["--diff"]).collect();
+            let message =
+                if loads { t!("skill-shadowed", name) } else { t!("skill-conflict", name, count = skills.len()) };
+
             report.add(
                 finding(CONFLICT, message)
                     .detail(places.clone())
                     .detail(t!("skill-differs", files = list(files.iter().map(lean_text::path))))
-                    .advice(t!("skill-conflict-advice", command = snapshot.command("skill-audit", &arguments))),
+                    .advice(t!(
+                        "skill-conflict-advice",
+                        command = snapshot.command_on_inputs("skill-audit", &["--diff"])
+                    )),
             );
         }
         for version in versions.iter().filter(|version| version.copies.len() > 1) {
             let count = version.copies.len();
             let message = if loads { t!("skill-shadowed", name) } else { t!("skill-duplicate", name, count) };
             let choice = retire::choose(snapshot, &version.copies)?;
-            let spare = list(version.copies.iter().filter(|skill| skill.dir != choice.kept.dir).map(|skill| place(snapshot, skill)));
-            let mut found = finding(DUPLICATE, message).detail(t!("skill-can-go", spare, kept = place(snapshot, choice.kept)));
+            let spare = list(
+                version.copies.iter().filter(|skill| skill.dir != choice.kept.dir).map(|skill| place(snapshot, skill)),
+            );
+            let mut found =
+                finding(DUPLICATE, message).detail(t!("skill-can-go", spare, kept = place(snapshot, choice.kept)));
             if choice.movable.len() + 1 == count {
                 let fix = Remedy::Fix(snapshot.command("skill-audit", &["--apply"]));
-                found.batch = (!loads).then(|| Batch { headline: t!("skill-duplicates"), entry: name.to_owned(), remedies: vec![fix.clone()] });
+                found.batch = (!loads).then(|| Batch {
+                    headline: t!("skill-duplicates"),
+                    entry: name.to_owned(),
+                    remedies: vec![fix.clone()],
+                });
                 found = found.remedies([fix]);
             } else {
                 found = found.advice(t!("skill-remove-by-hand"));

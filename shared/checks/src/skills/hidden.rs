@@ -13,7 +13,8 @@ use lean_text::t;
 const RULE: &str = "skills/hidden";
 pub const CHECK: Check = Check { family: "skills", rules: &[RULE], run };
 
-const SYSTEMS: [&str; 10] = ["linux", "macos", "darwin", "windows", "win32", "freebsd", "openbsd", "android", "termux", "ios"];
+const SYSTEMS: [&str; 10] =
+    ["linux", "macos", "darwin", "windows", "win32", "freebsd", "openbsd", "android", "termux", "ios"];
 
 struct Accident {
     why: String,
@@ -58,7 +59,9 @@ fn wrong_system(skill: &Skill) -> Option<Accident> {
 fn impossible_condition(snapshot: &Snapshot, resolver: Resolver, skill: &Skill) -> Option<Accident> {
     let (conditions, catalog) = (&skill.conditions, resolver.catalog);
     match &conditions.malformed {
-        Some((key, None)) => return certain(t!("hidden-breaks-index", key = *key), t!("hidden-list-advice", key = *key, value = "")),
+        Some((key, None)) => {
+            return certain(t!("hidden-breaks-index", key = *key), t!("hidden-list-advice", key = *key, value = ""));
+        }
         Some((key, Some(value))) if key.starts_with("requires") && !value.is_empty() => {
             return certain(t!("hidden-not-a-list", key = *key), t!("hidden-list-advice", key = *key, value));
         }
@@ -66,14 +69,17 @@ fn impossible_condition(snapshot: &Snapshot, resolver: Resolver, skill: &Skill) 
     }
     let registered = || snapshot.measured().into_iter().flat_map(|found| &found.facts.owners);
     // Hermes compares with the toolset that owns each tool, so a bundle or a server's bare name never matches.
-    let is_toolset = |name: &str| catalog.knows(name) && !catalog.is_group(name) || registered().any(|(_, toolset)| toolset == name);
+    let is_toolset =
+        |name: &str| catalog.knows(name) && !catalog.is_group(name) || registered().any(|(_, toolset)| toolset == name);
     let is_tool = |name: &str| catalog.owner(name).is_some() || registered().any(|(tool, _)| tool == name);
     let toolset = conditions.requires_toolsets.iter().find(|name| !name.starts_with("mcp-") && !is_toolset(name));
     let tool = conditions.requires_tools.iter().find(|name| !name.starts_with("mcp_") && !is_tool(name));
     let name = toolset.or(tool)?;
     let meant = match toolset {
         Some(_) if resolver.settings.server(name).is_some() => Some(format!("mcp-{name}")),
-        Some(_) => near_miss(name, catalog.configurable.iter().map(String::as_str)).or(catalog.owner(name)).map(str::to_owned),
+        Some(_) => {
+            near_miss(name, catalog.configurable.iter().map(String::as_str)).or(catalog.owner(name)).map(str::to_owned)
+        }
         None => near_miss(name, catalog.toolsets.values().flatten().map(String::as_str)).map(str::to_owned),
     };
     // Any other name may be that of a plugin which is not installed, and that is what a condition is for.

@@ -21,7 +21,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     }
     let (library, viewer) = (snapshot.skills()?, Viewer::new(snapshot.settings()?, "cron", None));
     let ambiguous = copies::namesakes(library);
-    let is_bundle = |name: &str| ["yaml", "yml"].iter().any(|extension| snapshot.home.join(format!("skill-bundles/{name}.{extension}")).exists());
+    let is_bundle = |name: &str| {
+        ["yaml", "yml"].iter().any(|extension| snapshot.home.join(format!("skill-bundles/{name}.{extension}")).exists())
+    };
     for (name, jobs) in wanted {
         // A job may name a skill by its absolute path.
         let by_path = || library.skills.iter().find(|skill| skill.dir == std::path::Path::new("/").join(name));

@@ -52,7 +52,9 @@ fn viewer(snapshot: &Snapshot, platform: &str) -> Result<Viewer> {
     let resolver = snapshot.resolver()?;
     let measured = snapshot.measured().and_then(|found| Some((&found.figures, found.figures.platforms.get(platform)?)));
     let present = match measured {
-        Some((figures, cost)) => cost.tool_bytes.keys().map(|tool| (tool.clone(), figures.group(tool).to_owned())).unzip(),
+        Some((figures, cost)) => {
+            cost.tool_bytes.keys().map(|tool| (tool.clone(), figures.group(tool).to_owned())).unzip()
+        }
         None => {
             let with_owner = |tool: String| (tool.clone(), resolver.catalog.owner(&tool).map_or(tool, str::to_owned));
             resolver.tools(platform).into_iter().map(with_owner).unzip::<_, _, Names, Names>()

@@ -29,13 +29,18 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         return Ok(());
     }
     let (library, records) = (snapshot.skills()?, snapshot.skill_records()?);
-    let shipped = snapshot.bundled_skills().into_iter().flat_map(|bundled| bundled.skills.iter().map(|skill| (&skill.name, bundled.relative(skill))));
+    let shipped = snapshot
+        .bundled_skills()
+        .into_iter()
+        .flat_map(|bundled| bundled.skills.iter().map(|skill| (&skill.name, bundled.relative(skill))));
     let shipped_at: HashMap<_, _> = shipped.collect();
     for skill in &library.skills {
         let Some(recorded) = records.bundled_hash(skill) else { continue };
         let (name, path) = (&skill.name, place(snapshot, skill));
         let judge = || -> Result<Option<Finding>> {
-            let note = |rule, message| Some(Finding::new(rule, Severity::Note, name, message).at(&skill.dir.join("SKILL.md"), 1));
+            let note = |rule, message| {
+                Some(Finding::new(rule, Severity::Note, name, message).at(&skill.dir.join("SKILL.md"), 1))
+            };
             let content = Content::of(&skill.dir)?;
             let is_as_recorded = recorded.is_empty() || content.bundled_hash(true)? == recorded;
             if !is_as_recorded && !is_unedited(snapshot, skill)? {
@@ -45,7 +50,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             Ok(match shipped_at.get(name).filter(|shipped| !library.roots[0].join(shipped).exists()) {
                 Some(shipped) => note(FROZEN, t!("skill-stranded", name, path = &path, now = lean_text::path(shipped))),
                 None if is_as_recorded => None,
-                None if content.bundled_hash(false)? == recorded => note(FROZEN, t!("skill-cache-only", name, path = &path)),
+                None if content.bundled_hash(false)? == recorded => {
+                    note(FROZEN, t!("skill-cache-only", name, path = &path))
+                }
                 None => note(FROZEN, t!("skill-stale-manifest", name)),
             })
         };

@@ -22,8 +22,13 @@ fn line_bytes<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> u64 {
 /// Body size, uses and last use of some skills.
 fn use_cells(records: &Records, skills: &[&Skill]) -> [String; 3] {
     let used = || skills.iter().filter_map(|skill| records.of(skill));
-    let last = used().filter_map(|record| record.last_used).max().map_or("-".to_owned(), |time| time.date_naive().to_string());
-    [size(skills.iter().map(|skill| skill.body.len() as u64).sum()), exact(used().map(|record| record.uses).sum()), last]
+    let last =
+        used().filter_map(|record| record.last_used).max().map_or("-".to_owned(), |time| time.date_naive().to_string());
+    [
+        size(skills.iter().map(|skill| skill.body.len() as u64).sum()),
+        exact(used().map(|record| record.uses).sum()),
+        last,
+    ]
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
@@ -39,7 +44,8 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let Some((platform, text, index)) = indexes.iter().max_by_key(|(_, text, _)| text.len()) else { return Ok(()) };
 
     let header = || [String::new(), t!("column-index"), t!("column-body"), t!("column-uses"), t!("column-last-use")];
-    let (mut categories, mut skills) = (Table::new(t!("categories-title"), header()), Table::new(t!("skills-title"), header()));
+    let (mut categories, mut skills) =
+        (Table::new(t!("categories-title"), header()), Table::new(t!("skills-title"), header()));
     for (category, members) in &index.categories {
         let (bytes, members) = (index.category_text(category).len() as u64, Vec::from_iter(members.values().copied()));
         categories.row([(*category).to_owned(), exact(bytes)].into_iter().chain(use_cells(records, &members)), bytes);
@@ -62,7 +68,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             "uses": record.map(|record| record.uses), "last_used": record.and_then(|record| record.last_used),
         })
     };
-    let digest = |(platform, text, _): &(&String, String, _)| ((*platform).clone(), json!({"bytes": text.len(), "sha256": files::digest(text.as_bytes())}));
+    let digest = |(platform, text, _): &(&String, String, _)| {
+        ((*platform).clone(), json!({"bytes": text.len(), "sha256": files::digest(text.as_bytes())}))
+    };
     let installed: Value = library.skills.iter().map(describe).collect();
     report.attach("skills", json!({"index": indexes.iter().map(digest).collect::<Value>(), "installed": installed, "archived": records.archived}));
     Ok(())
@@ -75,15 +83,31 @@ fn outlook(snapshot: &Snapshot, platform: &str, index: &Index, bytes: u64) -> Re
     let mut lines = vec![t!("index-size", count, bytes = size(bytes), at500 = size(bytes * 500 / count.max(1)))];
     if snapshot.inputs.is_empty() {
         lines.push(match snapshot.measured().and_then(|found| found.figures.platforms.get(platform)) {
-            Some(cost) => t!("index-saving", bytes = size(unused), share = percent(unused, cost.total), total = size(cost.total), tools = size(cost.tools)),
-            None => t!("index-saving-unmeasured", bytes = size(unused), command = snapshot.command("prompt-size", &["--show"])),
+            Some(cost) => t!(
+                "index-saving",
+                bytes = size(unused),
+                share = percent(unused, cost.total),
+                total = size(cost.total),
+                tools = size(cost.tools)
+            ),
+            None => t!(
+                "index-saving-unmeasured",
+                bytes = size(unused),
+                command = snapshot.command("prompt-size", &["--show"])
+            ),
         });
         let is_recent = |skill: &&Skill| {
             let made = records.of(skill).filter(|record| record.by_agent).and_then(|record| record.created);
-            made.or_else(|| files::modified(&skill.dir.join("SKILL.md"))).is_some_and(|made| (snapshot.now - made).num_days() < LATELY)
+            made.or_else(|| files::modified(&skill.dir.join("SKILL.md")))
+                .is_some_and(|made| (snapshot.now - made).num_days() < LATELY)
         };
         let gained = line_bytes(index.skills().filter(|skill| records.bundled_hash(skill).is_none()).filter(is_recent));
-        lines.push(t!("index-growth", days = LATELY, gained = size(gained), projected = size(bytes + gained * 365 / LATELY as u64)));
+        lines.push(t!(
+            "index-growth",
+            days = LATELY,
+            gained = size(gained),
+            projected = size(bytes + gained * 365 / LATELY as u64)
+        ));
     }
     Ok(lines)
 }

@@ -71,7 +71,11 @@ pub(super) fn clusters(texts: &[&str]) -> Vec<Vec<usize>> {
             let Some((other, theirs)) = latest.insert(&own[band..band + ROWS], (index, own)) else { continue };
             let (first, second) = (leader(&mut leaders, other), leader(&mut leaders, index));
             let estimate = own.iter().zip(theirs).filter(|(one, other)| one == other).count() as f64 / BINS as f64;
-            if first != second && estimate > THRESHOLD - 0.2 && rejected.insert((other, index)) && overlap([texts[other], texts[index]]) >= THRESHOLD {
+            if first != second
+                && estimate > THRESHOLD - 0.2
+                && rejected.insert((other, index))
+                && overlap([texts[other], texts[index]]) >= THRESHOLD
+            {
                 leaders[second] = first;
             }
         }

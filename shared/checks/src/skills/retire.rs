@@ -43,7 +43,9 @@ pub(super) fn choose<'a>(snapshot: &Snapshot, copies: &[&'a Skill]) -> Result<Ch
         let bundled = snapshot.bundled_skills().filter(|_| skill.root == 0);
         bundled.is_some_and(|bundled| bundled.roots[0].join(library.relative(skill)).join("SKILL.md").exists())
     };
-    let rank = |skill: &&'a Skill| Ok((is_ours(snapshot, skill)?, !is_maintained(skill), files::modified(&skill.dir.join("SKILL.md")), *skill));
+    let rank = |skill: &&'a Skill| {
+        Ok((is_ours(snapshot, skill)?, !is_maintained(skill), files::modified(&skill.dir.join("SKILL.md")), *skill))
+    };
     let mut ranked = copies.iter().map(rank).collect::<Result<Vec<_>>>()?;
     ranked.sort_by_key(|(is_ours, is_frozen, modified, _)| (*is_ours, *is_frozen, *modified));
     Ok(Choice { kept: ranked[0].3, movable: ranked[1..].iter().filter(|copy| copy.0).map(|copy| copy.3).collect() })
@@ -59,7 +61,8 @@ pub(super) fn plan(draft: &mut Draft) -> Result<()> {
             plan.conflicts.extend(difference(snapshot, &versions[0], other));
         }
         plan.left.extend((versions.len() > 1).then(|| t!("left-conflict", name)));
-        for version in versions.iter().filter(|version| version.copies.len() > 1 && !snapshot.accepts(DUPLICATE, name)) {
+        for version in versions.iter().filter(|version| version.copies.len() > 1 && !snapshot.accepts(DUPLICATE, name))
+        {
             let choice = choose(snapshot, &version.copies)?;
             moves.extend(choice.movable.iter().map(|skill| (*skill, choice.kept)));
         }
@@ -68,12 +71,18 @@ pub(super) fn plan(draft: &mut Draft) -> Result<()> {
     moves.sort_by_key(|(skill, _)| &skill.dir);
     let (mut moved, mut kept) = (Vec::<&PathBuf>::new(), Vec::<&PathBuf>::new());
     for (skill, twin) in moves {
-        if moved.iter().chain(&kept).any(|dir| overlap(dir, &skill.dir)) || moved.iter().any(|dir| overlap(dir, &twin.dir)) {
+        if moved.iter().chain(&kept).any(|dir| overlap(dir, &skill.dir))
+            || moved.iter().any(|dir| overlap(dir, &twin.dir))
+        {
             continue;
         }
         moved.push(&skill.dir);
         kept.push(&twin.dir);
-        plan.steps.push(Step::Retire { path: skill.dir.clone(), twin: twin.dir.clone(), digest: digest_of_tree(&twin.dir)? });
+        plan.steps.push(Step::Retire {
+            path: skill.dir.clone(),
+            twin: twin.dir.clone(),
+            digest: digest_of_tree(&twin.dir)?,
+        });
         plan.summary.push(t!("skill-moves", path = place(snapshot, skill), kept = place(snapshot, twin)));
         plan.needs.push(Need::Restart);
     }

@@ -13,7 +13,9 @@ pub const CHECK: Check = Check { family: "skills", rules: &[RULE], run };
 
 fn alike<'a>(skills: impl Iterator<Item = &'a Skill>) -> Vec<Names> {
     let (names, texts): (Vec<_>, Vec<_>) = skills.map(|skill| (&skill.name, skill.body.as_str())).unzip();
-    let named = clusters(&texts).into_iter().map(|cluster| cluster.iter().map(|index| names[*index].clone()).collect::<Names>());
+    let named = clusters(&texts)
+        .into_iter()
+        .map(|cluster| cluster.iter().map(|index| names[*index].clone()).collect::<Names>());
     named.filter(|names| names.len() > 1).collect()
 }
 

@@ -47,9 +47,13 @@ fn assign<'a>(snapshot: &'a Snapshot, ledger: &Ledger) -> Result<BTreeMap<&'a st
     let (library, records, usage) = (snapshot.skills()?, snapshot.skill_records()?, snapshot.usage()?);
     let mut rule = snapshot.policy.skills.tiers.clone().unwrap_or_default().rule();
     let in_jobs = snapshot.jobs()?.iter().flat_map(|job| &job.skills).flat_map(|name| library.named(name));
-    let is_spared = |skill: &&Skill| records.of(skill).is_some_and(|record| record.is_pinned) || snapshot.accepts(RULE, &skill.name);
+    let is_spared = |skill: &&Skill| {
+        records.of(skill).is_some_and(|record| record.is_pinned) || snapshot.accepts(RULE, &skill.name)
+    };
     rule.builtin.extend(in_jobs.chain(library.skills.iter().filter(is_spared)).map(|skill| skill.name.clone()));
-    rule.builtin.extend(PROTECTED.map(str::to_owned).into_iter().chain(snapshot.settings()?.at(&["skills", "auto_load"]).one_or_many()));
+    rule.builtin.extend(
+        PROTECTED.map(str::to_owned).into_iter().chain(snapshot.settings()?.at(&["skills", "auto_load"]).one_or_many()),
+    );
 
     let (viewer, is_long) = (Viewer::new(snapshot.settings()?, "", None), snapshot.has_long_history()?);
     let grace = rule.idle.min(TimeDelta::days(snapshot.policy.idle.min_days.into()));
@@ -60,7 +64,8 @@ fn assign<'a>(snapshot: &'a Snapshot, ledger: &Ledger) -> Result<BTreeMap<&'a st
         let is_offered = viewer.hides(skill).is_none_or(|why| why == Hidden::Disabled && !standing.is_listed);
         let is_new = || files::modified(&skill.dir.join("SKILL.md")).is_some_and(|time| snapshot.now - time < grace);
         let is_woken = ledger.woken.get(name).is_some_and(|time| snapshot.now - *time < rule.idle);
-        let can_judge = standing.active.is_some() || !standing.is_listed || rule.builtin.contains(name) || is_long && !is_new();
+        let can_judge =
+            standing.active.is_some() || !standing.is_listed || rule.builtin.contains(name) || is_long && !is_new();
         if is_offered && can_judge && !is_woken {
             standings.insert(name, standing);
         }
@@ -89,7 +94,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         (!wanted.is_empty()).then(|| ("wake", t!("skills-wanted", names = list(&wanted)))),
     ];
     for (subject, message) in notes.into_iter().flatten() {
-        report.add(Finding::new(RULE, Severity::Note, subject, message).fix(snapshot.command("skill-audit", &["--apply"])));
+        report.add(
+            Finding::new(RULE, Severity::Note, subject, message).fix(snapshot.command("skill-audit", &["--apply"])),
+        );
     }
     // An exception for one skill matches as long as that skill is there.
     for skill in snapshot.skills()?.skills.iter().filter(|skill| snapshot.accepts(RULE, &skill.name)) {
@@ -108,11 +115,17 @@ pub(super) fn plan(draft: &mut Draft, wake: &[String]) -> Result<()> {
     for name in wake {
         ensure!(ledger.archived.contains(name), t!("not-archived", name));
     }
-    let (idle, wanted) = if wake.is_empty() { moves(snapshot, &ledger)? } else { (Names::new(), wake.iter().cloned().collect()) };
+    let (idle, wanted) =
+        if wake.is_empty() { moves(snapshot, &ledger)? } else { (Names::new(), wake.iter().cloned().collect()) };
     if idle.is_empty() && wanted.is_empty() && ledger.woken.is_empty() {
         return Ok(());
     }
-    draft.change_list(&DISABLED, |name| !wanted.contains(name), &Vec::from_iter(idle.clone()), Need::NewConversation)?;
+    draft.change_list(
+        &DISABLED,
+        |name| !wanted.contains(name),
+        &Vec::from_iter(idle.clone()),
+        Need::NewConversation,
+    )?;
     wanted.iter().for_each(|name| ledger.wake(name, snapshot.now));
     ledger.woken.retain(|name, _| !idle.contains(name));
     ledger.archived.extend(idle);

@@ -29,8 +29,6 @@ pub struct Idle {
     pub is_certain: bool,
 }
 
-
-
 /// The heaviest first. What is not offered, or is behind tool search, costs nothing and is not idle.
 pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
     let Some(figures) =

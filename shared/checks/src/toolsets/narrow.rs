@@ -35,7 +35,8 @@ impl Draft<'_> {
         let is_group = |name: &str| catalog.is_group(name) || catalog.legacy.contains_key(name);
         // Discord's own toolsets are off by default, and come on once its bundle stands in a list.
         let wakes_own = own.is_none() && catalog.restricted.values().any(|platforms| platforms.contains(platform));
-        let spells_out = wakes_own || listed.iter().any(|name| is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
+        let spells_out = wakes_own
+            || listed.iter().any(|name| is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
         let added = match (spells_out, &own) {
             (true, _) => (&target - &all_servers).into_iter().collect(),
             (false, None) => listed.into_iter().chain(add - &all_servers).collect(),
@@ -72,7 +73,7 @@ impl Draft<'_> {
     }
 
     /// Takes a toolset or an MCP server from every platform.
-    pub(super) fn drop_everywhere(&mut self, name: &str) -> Result<()> {
+    pub(crate) fn drop_everywhere(&mut self, name: &str) -> Result<()> {
         let listed =
             self.settings.at(&["platform_toolsets"]).entries().iter().filter(|entry| entry.value.list().is_some());
         let listed: Names = listed.map(|entry| entry.name().into_owned()).collect();

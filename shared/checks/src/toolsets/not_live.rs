@@ -3,7 +3,7 @@
 use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_home::gateway::Gateway;
-use lean_home::{Time, files, usage};
+use lean_home::{Time, files, local_time, usage};
 use lean_report::{Finding, Need, Report, Severity};
 use lean_text::t;
 
@@ -32,10 +32,6 @@ pub fn advice(snapshot: &Snapshot, needs: &[Need]) -> Option<String> {
     })
 }
 
-pub(crate) fn local(time: Time) -> String {
-    time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
-}
-
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let stale = |severity, message| Finding::new(STALE, severity, "gateway", message).cause("gateway".to_owned());
     let running = match snapshot.gateway()? {
@@ -46,7 +42,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             return Ok(());
         }
         Gateway::Died { last_seen } => {
-            let seen = last_seen.map(|time| t!("gateway-last-seen", time = local(time)));
+            let seen = last_seen.map(|time| t!("gateway-last-seen", time = local_time(time)));
             report.add(stale(Severity::Warning, t!("gateway-died")).details(seen).advice(t!("restart-advice")));
             return Ok(());
         }
@@ -57,12 +53,12 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let changed = own.as_ref().or(snapshot.install().ok()).and_then(|install| install.changed());
     // The start time is derived from the boot time, which is only good to a second or two.
     if let Some(changed) = changed.filter(|changed| (*changed - started).num_seconds() > 2) {
-        let message = t!("gateway-old", started = local(started), changed = local(changed));
+        let message = t!("gateway-old", started = local_time(started), changed = local_time(changed));
         report.add(stale(Severity::Warning, message).advice(t!("restart-advice")));
     }
     let pending: Pending = files::json(&snapshot.state_dir.join(PENDING))?.unwrap_or_default();
     let not_live = |time, advice| {
-        Finding::new(NOT_LIVE, Severity::Warning, "gateway", t!("not-live", time = local(time))).advice(advice)
+        Finding::new(NOT_LIVE, Severity::Warning, "gateway", t!("not-live", time = local_time(time))).advice(advice)
     };
     if let Some(time) = pending.restart.filter(|time| *time > started) {
         report.add(not_live(time, t!("restart-advice")).symptom_of("gateway".to_owned()));

@@ -57,9 +57,11 @@ impl Rule {
             let is_idle = standing.active.is_none_or(|active| now - active >= self.idle);
             !is_idle && (standing.is_listed || recent(standing) >= self.promote_uses)
         };
-        let mut ranked: Vec<_> = skills.iter().filter(|(name, standing)| !self.builtin.contains(**name) && qualifies(standing)).collect();
+        let mut ranked: Vec<_> =
+            skills.iter().filter(|(name, standing)| !self.builtin.contains(**name) && qualifies(standing)).collect();
         ranked.sort_by_key(|(_, standing)| Reverse((recent(standing), standing.active, standing.total_uses)));
-        let resting = |name: &&'a str| (*name, if self.builtin.contains(*name) { Tier::Builtin } else { Tier::Archived });
+        let resting =
+            |name: &&'a str| (*name, if self.builtin.contains(*name) { Tier::Builtin } else { Tier::Archived });
         let frequent = ranked.into_iter().take(self.max_frequent).map(|(name, _)| (*name, Tier::Frequent));
         skills.keys().map(resting).chain(frequent).collect()
     }
@@ -83,7 +85,8 @@ mod tests {
             ("promoted", used(false, &[1, 2, 6])),
             ("too-slow", used(false, &[1, 2, 8])),
         ]);
-        let mut rule = Rule { builtin: ["chosen".into()].into(), max_frequent: 2, idle: week, promote_uses: 3, window: week };
+        let mut rule =
+            Rule { builtin: ["chosen".into()].into(), max_frequent: 2, idle: week, promote_uses: 3, window: week };
         let tiers = |rule: &Rule| rule.assign(&skills, now).into_values().collect::<Vec<_>>();
         assert_eq!(tiers(&rule), [Tier::Builtin, Tier::Archived, Tier::Frequent, Tier::Frequent, Tier::Archived]);
         rule.max_frequent = 1;
