@@ -1,35 +1,99 @@
-//! Runs every check over one snapshot.
+//! Runs every check over one snapshot, by hand or on a schedule.
 
-use clap::Parser;
-use lean_runner::Common;
+mod accept;
+mod channels;
+mod install;
+mod memory;
+mod scheduled;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use lean_checks::baseline::Update;
+use lean_checks::{Draft, disk, logs, prompt, skills, toolsets};
+use lean_report::Report;
+use lean_runner::{Common, Measuring, Repair, Repairing, Session, isolated};
 use std::process::ExitCode;
+
+const BASELINE_PARTS: [Update; 3] = [prompt::update_baseline, logs::update_baseline, disk::update_baseline];
 
 /// Runs every check, and prints only when something is wrong.
 #[derive(Parser)]
 #[command(name = "weekly-checkup", version)]
 struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
     /// Accept today's figures
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["diff", "apply", "rollback"])]
     update_baseline: bool,
+    #[command(flatten)]
+    repairing: Repairing,
+    /// Run as the scheduler does: tell only what is new or worse, deliver it, and keep the history
+    #[arg(long, conflicts_with_all = ["update_baseline", "diff", "apply", "rollback"])]
+    scheduled: bool,
+    /// Send a sample through each channel
+    #[arg(long, conflicts_with_all = ["scheduled", "update_baseline", "diff", "apply", "rollback"])]
+    test_delivery: bool,
     #[command(flatten)]
     common: Common,
 }
 
+#[derive(Subcommand)]
+enum Command {
+    /// Schedule the checkup
+    Install(install::Options),
+    /// Show the schedule, and whether it works
+    Status,
+    /// Remove the schedule; the policy, baseline and history stay
+    Uninstall,
+    /// Record in the policy that a finding is as you want it
+    Accept(accept::Exception),
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let mut cli = Cli::parse();
+    (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, true);
+    if cli.scheduled && cli.command.is_none() {
+        return scheduled::run(&cli.common);
+    }
+    // One job serves all profiles, and belongs to the default one.
+    let is_about_the_job =
+        cli.test_delivery || matches!(cli.command, Some(Command::Install(_) | Command::Status | Command::Uninstall));
     lean_runner::run(&cli.common, &|session, report| {
-        if cli.update_baseline {
-            session.update_baseline(
-                &[
-                    lean_checks::prompt::update_baseline,
-                    lean_checks::logs::update_baseline,
-                    lean_checks::disk::update_baseline,
-                ],
-                report,
-            );
-        } else {
-            session.check(&lean_checks::all(), report);
+        if is_about_the_job && cli.common.all_profiles && session.snapshot.home.dir != session.snapshot.home.root {
+            return Ok(());
         }
+        match &cli.command {
+            Some(Command::Install(options)) => {
+                isolated("install", report, |report| install::install(options, &cli.common, session, report))
+            }
+            Some(Command::Status) => isolated("schedule", report, |report| install::status(session, report)),
+            Some(Command::Uninstall) => isolated("uninstall", report, |report| install::uninstall(session, report)),
+            Some(Command::Accept(exception)) => isolated("accept", report, |report| exception.record(session, report)),
+            None if cli.test_delivery => isolated("delivery", report, |report| channels::test(session, report)),
+            None => return by_hand(&cli, session, report),
+        };
         Ok(())
     })
+}
+
+/// What the three tools' `--apply` does without further flags.
+fn repair(draft: &mut Draft) -> Result<()> {
+    toolsets::repair(draft, &toolsets::Wishes::default())?;
+    skills::repair(draft, &[])?;
+    logs::repair(draft, &[], None)
+}
+
+fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
+    if cli.update_baseline {
+        session.update_baseline(&BASELINE_PARTS, report);
+        return Ok(());
+    }
+    if cli.repairing.apply {
+        session.set_measuring(Measuring::Fresh);
+    }
+    session.repair(&cli.repairing, &Repair { tool: "weekly-checkup", grant: false, plan: &repair }, report);
+    if cli.common.wants_findings(&cli.repairing, report) {
+        session.check(&lean_checks::all(), report);
+    }
+    Ok(())
 }

@@ -2,13 +2,18 @@
 
 mod config;
 mod contract;
+mod delivery;
+mod formats;
 mod idle;
+mod install;
 mod jobs;
 mod log_repair;
 mod logs;
 mod prompt;
 mod sandbox;
+mod server;
 mod skill_repair;
 mod skills;
 mod toolsets;
+mod weeks;
 mod write_path;

@@ -90,7 +90,7 @@ fn a_jobs_missing_skill_is_a_warning_and_a_taken_command_a_note() {
         sandbox.findings("skill-audit"),
         ["warning skills/missing report", "note skills/command-collision status"]
     );
-    sandbox.run("skill-audit").says("hermes curator restore report");
+    sandbox.run("skill-audit").says(" curator restore report");
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Baseline {
 pub struct PromptBaseline {
     #[serde(flatten)]
     pub figures: Figures,
-    pub taken: NaiveDate,
+    pub taken: lean_home::Time,
     /// For each toolset that joined after the first baseline, the last day on which it was known to be absent.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub absent_on: BTreeMap<String, NaiveDate>,

@@ -1,6 +1,6 @@
 //! `cron/`: jobs that fail, cannot deliver or are overdue.
 
-use crate::{Check, Shell, Snapshot};
+use crate::{Check, Snapshot};
 use anyhow::Result;
 use chrono::TimeDelta;
 use lean_home::cron::{self, Job};
@@ -22,7 +22,7 @@ fn failing(snapshot: &Snapshot, job: &Job) -> Option<Finding> {
         _ if job.has_failed => (
             t!("job-failing", name),
             job.last_error.as_ref(),
-            t!("job-failing-advice", command = Shell::join(["hermes", "cron", "pause", &job.id])),
+            t!("job-failing-advice", command = snapshot.hermes_command(&["cron", "pause", &job.id])),
         ),
         // Some platforms count having nothing to say as a failed delivery.
         Some(error) if !job.was_silent(&snapshot.home) => {
@@ -58,14 +58,14 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             (!late.is_empty()).then(|| t!("jobs-waiting", names = list(late.iter().map(|(job, _)| &job.name))));
         let finding =
             Finding::new(OVERDUE, Severity::Warning, "scheduler", t!("scheduler-dead", time = local_time(tick)));
-        report.add(finding.details(waiting).advice(t!("restart-advice")));
+        report.add(finding.details(waiting).advice(snapshot.restart_advice()));
         return Ok(());
     }
     for (job, due) in late {
         let (is_meant, why) = match gateway {
             Gateway::Stopped | Gateway::NeverRan => (true, t!("gateway-stopped")),
             Gateway::Died { .. } => (false, t!("gateway-died")),
-            Gateway::Running(running) => (!has_had_time(&running), t!("restart-advice")),
+            Gateway::Running(running) => (!has_had_time(&running), snapshot.restart_advice()),
         };
         let message = t!("job-overdue", name = &job.name, time = local_time(due));
         let mut finding = Finding::new(OVERDUE, Severity::warning_if(!is_meant), &job.name, message).advice(why);

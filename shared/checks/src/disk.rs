@@ -39,7 +39,7 @@ const PARTS: [Part; 8] = [
     ("lean/backups", &["lean/backups"], || t!("prune-own-backups")),
 ];
 
-fn weigh(home: &Home) -> Result<Parts> {
+pub(crate) fn weigh(home: &Home) -> Result<Parts> {
     let mut parts = Parts::new();
     for (name, paths, _) in PARTS {
         for path in paths {
@@ -53,11 +53,14 @@ fn weigh(home: &Home) -> Result<Parts> {
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let (today, baseline, limits) = (weigh(&snapshot.home)?, snapshot.baseline()?.disk.as_ref(), &snapshot.policy.disk);
+    let (today, baseline, limits) = (snapshot.disk()?, snapshot.baseline()?.disk.as_ref(), &snapshot.policy.disk);
     let mut table = Table::new(t!("disk-title"), [String::new(), t!("column-bytes"), t!("column-files")]);
     for (name, _, pruner) in PARTS {
         let Some(now) = today.get(name) else { continue };
         table.row([name.to_owned(), disk_size(now.bytes), exact(now.files)], now.bytes);
+        report
+            .metrics
+            .push(lean_report::Metric::new("disk_bytes", "The heavy parts of the home.", now.bytes).with("part", name));
         let grew = |before, now: u64, least| limits.tolerance.overshoot(before, now).is_some() && now - before >= least;
         let bytes = disk_size(now.bytes);
         let message = match baseline.map(|parts| parts.get(name).copied().unwrap_or_default()) {

@@ -5,6 +5,7 @@ pub mod config;
 pub mod cron;
 pub mod disk;
 mod draft;
+pub mod history;
 pub mod logs;
 pub mod policy;
 pub mod prompt;
@@ -31,10 +32,22 @@ pub struct Check {
 
 /// What `weekly-checkup` runs.
 pub fn all() -> Vec<Check> {
-    [config::CHECKS, prompt::CHECKS, toolsets::CHECKS, skills::CHECKS, logs::CHECKS, &[cron::CHECK, disk::CHECK]]
-        .concat()
+    [
+        config::CHECKS,
+        prompt::CHECKS,
+        toolsets::CHECKS,
+        skills::CHECKS,
+        logs::CHECKS,
+        &[cron::CHECK, disk::CHECK, history::CHECK],
+    ]
+    .concat()
 }
 
 pub fn is_rule(id: &str) -> bool {
     id.starts_with("upgrade/") || all().iter().any(|check| check.rules.contains(&id))
+}
+
+/// A config that Hermes cannot read is nothing to live with.
+pub fn can_be_accepted(rule: &str) -> bool {
+    is_rule(rule) && rule != "config/unparsable"
 }

@@ -71,6 +71,8 @@ pub struct Parts {
     measurement: Part<Option<Measurement>>,
     baseline: Part<Baseline>,
     logs: Part<lean_logs::Digest>,
+    history: Part<crate::history::History>,
+    disk: Part<crate::disk::Parts>,
     log_catalogue: OnceCell<lean_logs::Catalogue>,
     bundled_skills: OnceCell<Option<Library>>,
     catalog: OnceCell<Catalog>,
@@ -104,6 +106,25 @@ impl Snapshot {
 
     pub fn command(&self, tool: &str, arguments: &[&str]) -> String {
         self.shell.command(tool, arguments)
+    }
+
+    /// A command of Hermes's own, for the same home.
+    pub fn hermes_command(&self, arguments: &[&str]) -> String {
+        let is_plain = self.shell.bin_dir.is_none() && self.shell.flags.is_empty();
+        let words = self
+            .install()
+            .ok()
+            .filter(|_| !is_plain)
+            .map_or(vec!["hermes".to_owned()], |install| install.words(&self.home));
+        let command = Shell::join(words.iter().map(String::as_str).chain(arguments.iter().copied()));
+        match self.shell.flags.iter().any(|flag| flag == "--home") {
+            true => format!("HERMES_HOME={} {command}", Shell::join([lean_text::path(&self.home.dir).as_str()])),
+            false => command,
+        }
+    }
+
+    pub fn restart_advice(&self) -> String {
+        t!("restart-advice", command = self.hermes_command(&["gateway", "restart"]))
     }
 
     /// For the same files as this run.
@@ -205,6 +226,14 @@ impl Snapshot {
         self.parts.jobs.get(|| cron::jobs(&self.home))
     }
 
+    pub fn history(&self) -> Result<&crate::history::History> {
+        self.parts.history.get(|| crate::history::History::read(&self.state_dir))
+    }
+
+    pub fn disk(&self) -> Result<&crate::disk::Parts> {
+        self.parts.disk.get(|| crate::disk::weigh(&self.home))
+    }
+
     pub fn logs(&self) -> Result<&lean_logs::Digest> {
         self.parts.logs.get(|| crate::logs::read::all(self, crate::logs::read::window(self)))
     }
@@ -237,7 +266,12 @@ impl Snapshot {
         self.policy
             .accept
             .iter()
-            .any(|accept| accept.rule == rule && accept.subject == subject && accept.holds_at(self.now))
+            .any(|accept| accept.rule == rule && self.is_subject(&accept.subject, subject) && accept.holds_at(self.now))
+    }
+
+    /// The user types a subject as the report showed it.
+    pub fn is_subject(&self, typed: &str, subject: &str) -> bool {
+        typed == subject || typed == self.sanitizer().short(subject)
     }
 
     pub fn measurement(&self) -> Result<Option<&Measurement>> {
@@ -268,7 +302,9 @@ impl Snapshot {
     pub fn sanitizer(&self) -> &Sanitizer {
         self.parts.sanitizer.get_or_init(|| {
             let from_config = self.settings().map(Settings::secrets).unwrap_or_default();
-            let all = from_config.into_iter().chain(self.variables().map(Variables::secrets).unwrap_or_default());
+            let own = self.variables().map(|variables| self.policy.notify.secrets(variables)).unwrap_or_default();
+            let all =
+                from_config.into_iter().chain(own).chain(self.variables().map(Variables::secrets).unwrap_or_default());
             // Masking a short or common word would garble the report, and give the word away.
             let is_word = |text: &str| text.len() < 12 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
             Sanitizer::new(

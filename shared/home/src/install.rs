@@ -55,6 +55,15 @@ impl Install {
         }
     }
 
+    /// The words that start Hermes, given that HERMES_HOME names this home.
+    pub fn words(&self, home: &Home) -> Vec<String> {
+        let module = if is_python(&self.launcher) { &["-m", "hermes_cli.main"][..] } else { &[] };
+        // The active profile wins even over HERMES_HOME.
+        let profile =
+            if home.dir == home.root && home.join("profiles").exists() { &["-p", "default"][..] } else { &[] };
+        [shown(&self.launcher)].into_iter().chain(module.iter().chain(profile).map(|word| (*word).to_owned())).collect()
+    }
+
     /// In the official image, every process has the container's environment.
     pub fn is_docker_image(&self) -> bool {
         matches!(&self.runtime, Runtime::Python(python) if python.starts_with(DOCKER_CODE))
@@ -131,4 +140,9 @@ fn follow(launcher: &Path, depth: usize) -> Option<Runtime> {
     // A relocatable environment's launcher computes the path of the interpreter beside it.
     let beside = script.parent()?.with_file_name("pyvenv.cfg").exists().then(|| script.with_file_name("python"));
     named.chain(beside).filter(|path| *path != script).find_map(|path| follow(&path, depth + 1))
+}
+
+pub fn is_in_container() -> bool {
+    ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists())
+        || std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
 }

@@ -69,3 +69,9 @@ pub fn in_use(settings: &Settings, variables: &Variables, seen: Names) -> Names 
     let candidates = by_variable.map(|(name, _)| (*name).to_owned()).chain(by_config).chain(seen);
     candidates.filter(|name| configured(name) != Some(false)).chain(ALWAYS.map(str::to_owned)).collect()
 }
+
+/// Whether Hermes knows where to send a message for this platform when no chat is named.
+pub fn has_home_channel(platform: &str, variables: &Variables) -> bool {
+    let names = ["CHANNEL", "ROOM", "ADDRESS"].map(|kind| format!("{}_HOME_{kind}", platform.to_uppercase()));
+    names.iter().any(|name| variables.get(name).or_else(|| variables.get(&name.replace("QQBOT", "QQ"))).is_some())
+}

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use lean_text::{path as shown, t};
 use rustix::process::{Pid, Signal, kill_process_group};
+use std::io::Seek;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -82,4 +83,18 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
         }
         bytes => Ok(bytes),
     }
+}
+
+/// Runs a command to its end, and gives what it printed. If it fails, its last line is the error.
+pub fn run(command: &mut Command, input: &str, limit: Duration) -> Result<String> {
+    let (mut given, mut printed) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    given.write_all(input.as_bytes()).and_then(|()| given.rewind())?;
+    let mut group = Group::spawn(command.stdin(given).stdout(printed.try_clone()?).stderr(printed.try_clone()?))?;
+    let program = shown(command.get_program());
+    anyhow::ensure!(group.ends_within(limit), t!("program-timeout", program = &program, seconds = limit.as_secs()));
+    let mut bytes = Vec::new();
+    printed.rewind().and_then(|()| printed.take(ANSWER_LIMIT).read_to_end(&mut bytes))?;
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    anyhow::ensure!(group.0.wait()?.success(), "{program}: {}", text.trim_end().lines().last().unwrap_or(""));
+    Ok(text)
 }

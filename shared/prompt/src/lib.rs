@@ -9,6 +9,7 @@ mod probe;
 pub mod recorded;
 mod sections;
 
+pub use child::run;
 pub use cost::{Cost, Request, json_size};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;

@@ -37,6 +37,8 @@ pub struct Finding {
     pub is_symptom: bool,
     pub related: Vec<Finding>,
     pub batch: Option<Batch>,
+    /// An earlier message has told of it, so a scheduled one only recalls it.
+    pub is_told: bool,
 }
 
 /// Findings of one rule that a message shows as one item, when there are several.
@@ -90,6 +92,7 @@ impl Finding {
             is_symptom: false,
             related: Vec::new(),
             batch: None,
+            is_told: false,
         }
     }
 
@@ -158,7 +161,12 @@ impl Remedy {
 
 impl Gap {
     pub fn headline(&self) -> String {
-        in_profile(&self.profile, &lean_text::t!("could-not-check", check = &self.check))
+        let check = self.check.as_str();
+        let is_action = ["repair", "baseline", "install", "uninstall", "accept", "delivery"].contains(&check);
+        in_profile(
+            &self.profile,
+            &if is_action { lean_text::t!("could-not-finish", check) } else { lean_text::t!("could-not-check", check) },
+        )
     }
 }
 

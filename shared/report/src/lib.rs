@@ -1,14 +1,24 @@
 //! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
 
+mod chart;
 mod finding;
 mod fix;
+mod html;
+mod item;
 mod json;
+mod markdown;
+mod message;
+mod prometheus;
 mod safe;
 mod text;
 mod view;
 
+pub use chart::{Tile, TileKind, Treemap, Trend};
 pub use finding::{Batch, Finding, Gap, Location, Remedy, Severity};
 pub use fix::{Need, Plan, Step, unified_diff};
+pub use item::Item;
+pub use message::{Message, Room};
+pub use prometheus::Metric;
 pub use safe::Sanitizer;
 pub use text::TextOptions;
 pub use view::{Row, Table};
@@ -25,6 +35,11 @@ pub struct Report {
     pub diff: Vec<String>,
     /// The full picture, for `--show`.
     pub tables: Vec<Table>,
+    pub trends: Vec<Trend>,
+    pub treemaps: Vec<Treemap>,
+    pub metrics: Vec<Metric>,
+    /// The profile, where the report covers one.
+    pub profile: Option<String>,
     /// Further top-level keys of the JSON format.
     pub data: serde_json::Map<String, serde_json::Value>,
 }
@@ -56,7 +71,12 @@ impl Report {
 
     pub fn is_empty(&self) -> bool {
         let no_lines = self.actions.is_empty() && self.diff.is_empty();
-        self.findings.is_empty() && self.gaps.is_empty() && self.tables.is_empty() && self.data.is_empty() && no_lines
+        self.findings.is_empty()
+            && self.gaps.is_empty()
+            && self.tables.is_empty()
+            && self.trends.is_empty()
+            && self.data.is_empty()
+            && no_lines
     }
 
     /// Takes in the report of one profile among several.
@@ -69,6 +89,10 @@ impl Report {
         self.tables.extend(
             other.tables.into_iter().map(|table| Table { title: format!("[{profile}] {}", table.title), ..table }),
         );
+        let titled = |title: &str| format!("[{profile}] {title}");
+        self.trends.extend(other.trends.into_iter().map(|trend| Trend { title: titled(&trend.title), ..trend }));
+        self.treemaps.extend(other.treemaps.into_iter().map(|map| Treemap { title: titled(&map.title), ..map }));
+        self.metrics.extend(other.metrics.into_iter().map(|metric| metric.with("profile", profile)));
         self.data.entry("profiles").or_insert(serde_json::json!({}))[profile] = other.data.into();
     }
 

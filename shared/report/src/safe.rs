@@ -45,6 +45,10 @@ impl Sanitizer {
         Self { secrets }
     }
 
+    fn holds_secret(&self, text: &str) -> bool {
+        self.secrets.iter().any(|secret| text.contains(secret.as_str()))
+    }
+
     pub fn mask(&self, text: &str) -> String {
         let mut text = Cow::Borrowed(text);
         for secret in &self.secrets {
@@ -61,6 +65,9 @@ impl Sanitizer {
 
     /// One line with no secret, no control code and nothing that Hermes would act on.
     pub fn line(&self, text: &str) -> String {
+        if is_plain(text) && !self.holds_secret(text) {
+            return text.to_owned();
+        }
         let invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let breaks = |c: char| c.is_control() && !"\x1b\x07".contains(c) || "\u{2028}\u{2029}".contains(c);
         let mut text = text.replace(invisible, "").replace(breaks, " ");
@@ -100,7 +107,13 @@ impl Sanitizer {
         match value {
             Value::String(text) => *text = self.short(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.json(field)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|field| self.json(field));
+                if fields.keys().any(|key| !is_plain(key) || self.holds_secret(key)) {
+                    *fields =
+                        std::mem::take(fields).into_iter().map(|(key, field)| (self.short(&key), field)).collect();
+                }
+            }
             _ => {}
         }
     }
@@ -112,10 +125,26 @@ impl Sanitizer {
             [&mut table.title].into_iter().chain(cells).chain(&mut table.footer)
         });
         tables.for_each(|text| *text = self.short(text));
+        for map in &mut report.treemaps {
+            map.tiles
+                .iter_mut()
+                .map(|tile| &mut tile.label)
+                .chain([&mut map.title])
+                .for_each(|text| *text = self.short(text));
+        }
+        let labels = report.metrics.iter_mut().flat_map(|metric| metric.labels.values_mut());
+        labels.chain(report.trends.iter_mut().map(|trend| &mut trend.title)).for_each(|text| *text = self.short(text));
         let causes = report.gaps.iter_mut().map(|gap| &mut gap.cause);
         causes.chain(&mut report.actions).chain(&mut report.diff).for_each(|text| *text = self.line(text));
         report.data.values_mut().for_each(|value| self.json(value));
     }
+}
+
+/// Too short and simple to be a secret by its shape, or an active word. Most names and figures are.
+fn is_plain(text: &str) -> bool {
+    text.len() < 17
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b',' | b'%'))
+        && text != "wakeagent"
 }
 
 fn defuse(found: &str) -> String {

@@ -11,6 +11,10 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Markdown,
+    Github,
+    Html,
+    Prometheus,
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -61,6 +65,9 @@ pub struct Common {
     /// Nobody is at a shell: the commands in the report will be typed in another one.
     #[arg(skip)]
     pub unattended: bool,
+    /// Each problem says how to accept it.
+    #[arg(skip)]
+    pub offers_accept: bool,
     /// Files or folders to examine instead of a home.
     #[arg(skip)]
     pub inputs: Vec<PathBuf>,
@@ -98,7 +105,7 @@ impl Common {
         }
     }
 
-    pub(crate) fn home(&self) -> anyhow::Result<Home> {
+    pub fn home(&self) -> anyhow::Result<Home> {
         match (&self.home, &self.profile) {
             (None, None) if !self.inputs.is_empty() => Ok(Home::none()),
             (home, profile) => Home::locate(home.as_deref(), profile.as_deref()),

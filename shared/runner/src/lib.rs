@@ -2,6 +2,7 @@
 
 mod accept;
 mod flags;
+mod history;
 mod meter;
 mod output;
 mod repair;
@@ -9,7 +10,7 @@ mod session;
 
 pub use flags::{Common, Format, has_piped_input};
 pub use meter::{Measuring, progress, spinner};
-pub use output::{finish, print};
+pub use output::{exit_code, finish, print, render};
 pub use repair::{Repair, Repairing};
 pub use session::Session;
 
@@ -58,7 +59,11 @@ fn examine(common: &Common, home: Home, work: Work) -> Report {
         }
         work(&mut session, report)
     });
+    report.profile = Some(session.snapshot.home.profile());
     report.consolidate();
+    if common.offers_accept {
+        accept::offer(&session.snapshot, &mut report);
+    }
     if !report.is_empty() {
         session.snapshot.sanitizer().report(&mut report);
     }

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 const CACHE: &str = "cache/measurement.json";
+/// A config that cannot be read has none, and Hermes must still be able to send the message that says so.
+static NO_PLATFORMS: lean_home::Names = lean_home::Names::new();
 const MAX_AGE: TimeDelta = TimeDelta::days(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,7 @@ impl AgentMeter {
             install,
             settings,
             variables: snapshot.variables()?,
-            platforms: snapshot.platforms()?,
+            platforms: snapshot.platforms().unwrap_or(&NO_PLATFORMS),
             not_contacted: &snapshot.policy.prompt.do_not_contact,
             launch: &snapshot.launch,
             bytecode: std::path::absolute(self.store.dir.join("cache/bytecode")).ok(),

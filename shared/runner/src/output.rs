@@ -25,16 +25,29 @@ fn width() -> usize {
         .max(20)
 }
 
-pub fn finish(common: &Common, report: Report) -> ExitCode {
-    let status = report.status();
-    let printed = print(&match common.format() {
+pub fn render(common: &Common, report: Report) -> String {
+    match common.format() {
         Format::Text => report.to_text(TextOptions { show: common.show, width: width() }),
         Format::Json => report.into_json(),
-    });
+        Format::Markdown => report.to_markdown(),
+        Format::Github => report.to_github(
+            &std::env::var_os("GITHUB_WORKSPACE")
+                .map_or_else(|| std::env::current_dir().unwrap_or_default(), Into::into),
+        ),
+        Format::Html => report.to_html(),
+        Format::Prometheus => report.to_prometheus(common.now().timestamp()),
+    }
+}
+
+pub fn exit_code(common: &Common, status: Status, printed: bool) -> ExitCode {
     ExitCode::from(match status {
         _ if !common.gate => 0,
         Status::Clean if printed => 0,
         Status::Findings if printed => 1,
         _ => 2,
     })
+}
+
+pub fn finish(common: &Common, report: Report) -> ExitCode {
+    exit_code(common, report.status(), print(&render(common, report)))
 }

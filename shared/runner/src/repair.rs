@@ -174,7 +174,7 @@ impl Session {
         let mut baseline = snapshot.baseline()?.clone();
 
         if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| prompt.figures.source == saving.source()) {
-            saving.lower(prompt, &draft.settings.enabled_servers());
+            saving.lower(&mut prompt.figures, &draft.settings.enabled_servers());
         }
         if baseline != *snapshot.baseline()? {
             plan.steps.extend(json_step(&snapshot.baseline_path, &baseline)?);

@@ -4,7 +4,7 @@ use crate::meter::{AgentMeter, Measuring};
 use crate::{Common, Format, accept, isolated};
 use anyhow::{Context, Result, ensure};
 use lean_checks::baseline::{Baseline, Update};
-use lean_checks::policy::Policy;
+use lean_checks::policy::{Policy, PolicyDraft};
 use lean_checks::{Check, Snapshot};
 use lean_home::{Home, files};
 use lean_prompt::Launch;
@@ -22,7 +22,7 @@ pub struct Session {
 
 impl Session {
     /// A policy that cannot be read is a gap, and the checks go on with the defaults.
-    pub(crate) fn open(common: &Common, home: Home, report: &mut Report) -> Self {
+    pub fn open(common: &Common, home: Home, report: &mut Report) -> Self {
         let store = Store { dir: common.state_dir(&home) };
         let policy_path = common.policy.clone().unwrap_or_else(|| store.dir.join("policy.yaml"));
         let mut policy = Policy::default();
@@ -48,7 +48,7 @@ impl Session {
             policy_path,
             baseline_path: common.baseline.clone().unwrap_or_else(|| store.dir.join("baseline.json")),
             shell: common.shell(&home),
-            thorough: common.show || common.format() != Format::Text,
+            thorough: common.show || common.unattended || common.format() != Format::Text,
             inputs: common.inputs.clone(),
             log_options: Default::default(),
             meter: Box::new(meter.clone()),
@@ -101,6 +101,28 @@ impl Session {
             let _ = self.remember_launch();
             Ok(())
         });
+    }
+
+    /// Runs one of Hermes's own commands on this home, as the home's owner.
+    pub fn hermes(&self, arguments: &[&str], input: &str) -> Result<String> {
+        let (snapshot, install, settings) = (&self.snapshot, self.snapshot.install()?, lean_home::Settings::default());
+        let meter = AgentMeter { policy_is_sound: true, ..self.meter.clone() };
+        let (probe, words) =
+            (meter.probe(snapshot, install, snapshot.settings().unwrap_or(&settings))?, install.words(&snapshot.home));
+        lean_prompt::run(probe.command(words[0].as_ref()).args(&words[1..]).args(arguments), input, probe.time_limit)
+    }
+
+    /// Edits the policy, with a backup as for any change.
+    pub fn edit_policy(&mut self, edit: impl FnOnce(&mut PolicyDraft) -> Result<()>) -> Result<()> {
+        let _lock = self.store.lock()?;
+        let (mut policy, mut plan) = (PolicyDraft::open(&self.snapshot.policy_path)?, lean_report::Plan::default());
+        edit(&mut policy)?;
+        policy.add_to(&mut plan);
+        if !plan.steps.is_empty() {
+            self.store.commit(&self.snapshot.home, "policy", self.snapshot.now, &plan.steps)?;
+            self.reload();
+        }
+        Ok(())
     }
 
     /// Saves where the agent and its programs are, for runs whose PATH lacks them.

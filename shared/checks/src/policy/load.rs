@@ -62,12 +62,15 @@ fn as_meant(value: Value, key: &str) -> Value {
             let given = fields.into_iter().filter_map(|(name, field)| match field {
                 Value::Null if key == "platforms" => Some((name, serde_json::json!({}))),
                 Value::Null => None,
+                // A webhook's body goes out as it was written.
+                body if name == "body" => Some((name, body)),
                 field => Some((name.clone(), as_meant(field, &name))),
             });
             given.collect()
         }
         Value::Array(items) => items.into_iter().map(|item| as_meant(item, "subject")).collect(),
-        Value::Number(number) if key == "subject" => number.to_string().into(),
+        Value::String(address) if key == "to" => vec![address].into(),
+        Value::Number(number) if ["subject", "reason", "user"].contains(&key) => number.to_string().into(),
         other => other,
     }
 }

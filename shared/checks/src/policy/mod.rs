@@ -2,6 +2,7 @@
 
 mod edit;
 mod load;
+pub mod notify;
 mod units;
 
 pub use edit::PolicyDraft;
@@ -42,6 +43,7 @@ section! {
         skills: Skills,
         logs: Logs,
         disk: Disk,
+        notify: notify::Notify,
         accept: Vec<Accept>,
     }
 }

@@ -28,7 +28,13 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         t!("other-source", before = earlier.source.name(), now = source.name(), cause)
     });
     let today = &comparable(&measurement.figures, earlier);
-    report.findings.extend(growth(snapshot, earlier, today));
+    let mut grown = growth(snapshot, earlier, today);
+    if let Some(lowest) = snapshot.history().ok().and_then(|history| history.lowest(baseline.taken)) {
+        let mut regrown = growth(snapshot, lowest, &comparable(today, lowest));
+        regrown.retain(|finding| grown.iter().all(|known| known.subject != finding.subject));
+        grown.extend(regrown.into_iter().map(|finding| finding.detail(t!("since-lowest"))));
+    }
+    report.findings.extend(grown);
 
     for (platform, cost) in today.platforms.iter().filter(|(platform, _)| !earlier.platforms.contains_key(*platform)) {
         let message = t!("new-platform", platform, total = size(cost.total));

@@ -60,7 +60,7 @@ pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<V
     if let Some(before) = before {
         let joined =
             figures.tools.keys().map(|tool| figures.group(tool)).filter(|group| !before.figures.has_group(group));
-        absent_on.extend(joined.map(|group| (group.to_owned(), before.taken)));
+        absent_on.extend(joined.map(|group| (group.to_owned(), before.taken.date_naive())));
     }
     let change = |(platform, cost): (&String, &lean_prompt::Cost)| match before
         .and_then(|before| before.figures.platforms.get(platform))
@@ -72,6 +72,6 @@ pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<V
     lines.extend(
         (!today.unmeasured.is_empty()).then(|| t!("unmeasured-list", names = lean_text::list(today.unmeasured.keys()))),
     );
-    baseline.prompt = Some(PromptBaseline { figures, taken: snapshot.now.date_naive(), absent_on });
+    baseline.prompt = Some(PromptBaseline { figures, taken: snapshot.now, absent_on });
     Ok(lines)
 }

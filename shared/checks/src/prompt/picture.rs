@@ -6,9 +6,10 @@ use super::limits::BYTES_PER_TOKEN;
 use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_prompt::{Cost, Measurement};
-use lean_report::{Report, Table};
+use lean_report::{Metric, Report, Table, Tile, TileKind, Treemap};
 use lean_text::{exact, list, percent, t};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 pub const CHECK: Check = Check { family: "prompt", rules: &[], run };
 
@@ -30,6 +31,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     });
     report.attach("measurement", about);
     report.tables.push(platforms(measurement));
+    chart(snapshot, measurement, report);
     if let Some((platform, cost)) = figures.heaviest() {
         report.tables.extend([parts(measurement, platform, cost), tools(platform, cost)]);
     }
@@ -61,15 +63,50 @@ fn platforms(measurement: &Measurement) -> Table {
     table
 }
 
-fn parts(measurement: &Measurement, platform: &str, cost: &Cost) -> Table {
-    let mut table = Table::new(t!("parts-title", platform), [String::new(), t!("column-bytes"), t!("column-share")]);
-    let mut parts = std::collections::BTreeMap::<String, u64>::new();
+/// The agent's own instructions are one part.
+fn prompt_parts(cost: &Cost) -> BTreeMap<String, u64> {
+    let mut parts = BTreeMap::new();
     for (section, bytes) in &cost.sections {
         let is_own = section.starts_with('#') || section == lean_prompt::DATE;
         *parts.entry(section_label(if is_own { "instructions" } else { section })).or_default() += bytes;
     }
+    parts
+}
+
+fn chart(snapshot: &Snapshot, measurement: &Measurement, report: &mut Report) {
+    let figures = &measurement.figures;
+    // The check of idle weight reports a history that cannot be read.
+    let idle: lean_home::Names =
+        crate::toolsets::idle::find(snapshot).into_iter().flatten().flat_map(|idle| idle.tools).collect();
+    let mut platforms: Vec<_> = figures.platforms.iter().collect();
+    platforms.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.total));
+    for (platform, cost) in platforms {
+        let mut groups = BTreeMap::<_, u64>::new();
+        for (tool, bytes) in &cost.tool_bytes {
+            let kind = if idle.contains(tool) { TileKind::Idle } else { TileKind::Used };
+            *groups.entry((kind, super::plain_name(figures.group(tool)).to_owned())).or_default() +=
+                bytes + Cost::SEPARATOR;
+        }
+        let wasted = groups.iter().filter(|((kind, _), _)| *kind == TileKind::Idle).map(|(_, bytes)| bytes).sum();
+        let metrics = [
+            Metric::new("request_bytes", "What is sent before the user's first word.", cost.total),
+            Metric::new("system_prompt_bytes", "The system prompt, with the skills index.", cost.system_prompt),
+            Metric::new("skills_index_bytes", "The skills index.", cost.skills_index),
+            Metric::new("tools_bytes", "The tool schemas.", cost.tools),
+            Metric::new("idle_tools_bytes", "The schemas of tools with no recorded use.", wasted),
+        ];
+        report.metrics.extend(metrics.map(|metric| metric.with("platform", platform)));
+        let prompt = prompt_parts(cost).into_iter().map(|(label, bytes)| ((TileKind::Prompt, label), bytes));
+        let tiles = prompt.chain(groups).map(|((kind, label), bytes)| Tile { label, bytes, kind }).collect();
+        report.treemaps.push(Treemap { title: format!("{platform}: {}", lean_text::size(cost.total)), tiles });
+    }
+}
+
+fn parts(measurement: &Measurement, platform: &str, cost: &Cost) -> Table {
+    let mut table = Table::new(t!("parts-title", platform), [String::new(), t!("column-bytes"), t!("column-share")]);
+
     let groups = measurement.figures.toolsets(cost).into_iter().map(|(group, bytes)| (group_label(&group), bytes));
-    for (name, bytes) in parts.into_iter().chain(groups) {
+    for (name, bytes) in prompt_parts(cost).into_iter().chain(groups) {
         table.row([name, exact(bytes), percent(bytes, cost.total)], bytes);
     }
     table.rank(30);

@@ -2,7 +2,7 @@
 
 use super::growth::comparable;
 use super::lost_tool::BRIDGE;
-use crate::baseline::PromptBaseline;
+
 use lean_home::Names;
 use lean_prompt::{Figures, SKILLS_INDEX};
 use lean_text::{exact, list, percent, t};
@@ -64,8 +64,7 @@ impl Saving {
     }
 
     /// Takes the saving out of the baseline. Nothing rises, so growth that was never accepted stays a finding.
-    pub fn lower(&self, baseline: &mut PromptBaseline, servers: &Names) {
-        let figures = &mut baseline.figures;
+    pub fn lower(&self, figures: &mut Figures, servers: &Names) {
         let owners = figures.clone();
         for (platform, pair) in super::difference::Pair::all(&self.before, &self.after) {
             let Some(cost) = figures.platforms.get_mut(platform) else { continue };

@@ -1,7 +1,7 @@
 //! A cron job names a skill that cannot load. Hermes runs the job all the same, without it.
 
 use super::{cause, copies};
-use crate::{Check, Shell, Snapshot};
+use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_home::skills::{Hidden, Viewer};
 use lean_report::{Finding, Report, Severity};
@@ -31,7 +31,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             // `plugin:skill` is not in the folders.
             None if name.contains(':') || is_bundle(name) => continue,
             None if snapshot.skill_records()?.archived.contains(name) => {
-                t!("missing-archived", command = Shell::join(["hermes", "curator", "restore", name]))
+                t!("missing-archived", command = snapshot.hermes_command(&["curator", "restore", name]))
             }
             None => t!("missing-absent"),
             Some((_, Some(Hidden::Disabled))) => t!("missing-disabled"),

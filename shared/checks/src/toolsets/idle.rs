@@ -67,7 +67,11 @@ pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
 /// The last day on which the baseline shows that the toolset was not there.
 fn absent_on(snapshot: &Snapshot, figures: &Figures, group: &str) -> Option<chrono::NaiveDate> {
     let baseline = comparable(snapshot, figures)?;
-    if baseline.figures.has_group(group) { baseline.absent_on.get(group).copied() } else { Some(baseline.taken) }
+    if baseline.figures.has_group(group) {
+        baseline.absent_on.get(group).copied()
+    } else {
+        Some(baseline.taken.date_naive())
+    }
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {

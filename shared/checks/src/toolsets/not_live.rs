@@ -43,7 +43,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         }
         Gateway::Died { last_seen } => {
             let seen = last_seen.map(|time| t!("gateway-last-seen", time = local_time(time)));
-            report.add(stale(Severity::Warning, t!("gateway-died")).details(seen).advice(t!("restart-advice")));
+            report.add(stale(Severity::Warning, t!("gateway-died")).details(seen).advice(snapshot.restart_advice()));
             return Ok(());
         }
     };
@@ -54,14 +54,14 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     // The start time is derived from the boot time, which is only good to a second or two.
     if let Some(changed) = changed.filter(|changed| (*changed - started).num_seconds() > 2) {
         let message = t!("gateway-old", started = local_time(started), changed = local_time(changed));
-        report.add(stale(Severity::Warning, message).advice(t!("restart-advice")));
+        report.add(stale(Severity::Warning, message).advice(snapshot.restart_advice()));
     }
     let pending: Pending = files::json(&snapshot.state_dir.join(PENDING))?.unwrap_or_default();
     let not_live = |time, advice| {
         Finding::new(NOT_LIVE, Severity::Warning, "gateway", t!("not-live", time = local_time(time))).advice(advice)
     };
     if let Some(time) = pending.restart.filter(|time| *time > started) {
-        report.add(not_live(time, t!("restart-advice")).symptom_of("gateway".to_owned()));
+        report.add(not_live(time, snapshot.restart_advice()).symptom_of("gateway".to_owned()));
     } else if let Some(time) = pending.reload_mcp.filter(|time| *time > started)
         && !usage::mcp_reloaded_since(&snapshot.home, time)?
     {

@@ -53,3 +53,4 @@ saves-nothing = Measured: the requests keep their size.
 saves = { $platform }: { $from } B → { $to } B, saves { $bytes } B ({ $share })
 costs = { $platform }: { $from } B → { $to } B, costs { $bytes } B more ({ $share })
 gains = { $platform } would gain { $tools }
+since-lowest = Counted from the lowest point since the baseline

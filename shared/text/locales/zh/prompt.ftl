@@ -47,3 +47,4 @@ saves-nothing = 实测：请求大小不变。
 saves = { $platform }：{ $from } B → { $to } B，节省 { $bytes } B（{ $share }）
 costs = { $platform }：{ $from } B → { $to } B，多出 { $bytes } B（{ $share }）
 gains = { $platform } 会多出 { $tools }
+since-lowest = 从基线以来的最低点算起
