@@ -30,6 +30,9 @@ struct Cli {
     /// Run as the scheduler does: tell only what is new or worse, deliver it, and keep the history
     #[arg(long, conflicts_with_all = ["update_baseline", "diff", "apply", "rollback"])]
     scheduled: bool,
+    /// Report only what this other install's `hermes` would do differently
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["scheduled", "test_delivery", "update_baseline", "diff", "apply", "rollback"])]
+    against: Option<std::path::PathBuf>,
     /// Send a sample through each channel
     #[arg(long, conflicts_with_all = ["scheduled", "update_baseline", "diff", "apply", "rollback"])]
     test_delivery: bool,
@@ -51,7 +54,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let mut cli = Cli::parse();
-    (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, true);
+    (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, cli.against.is_none());
     if cli.scheduled && cli.command.is_none() {
         return scheduled::run(&cli.common);
     }
@@ -86,6 +89,10 @@ fn repair(draft: &mut Draft) -> Result<()> {
 fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     if cli.update_baseline {
         session.update_baseline(&BASELINE_PARTS, report);
+        return Ok(());
+    }
+    if let Some(candidate) = &cli.against {
+        session.check_upgrade(candidate, report);
         return Ok(());
     }
     if cli.repairing.apply {

@@ -22,8 +22,8 @@ if [[ ! -d hermes_agent-0.19.0/skills ]]; then
   tar --extract --file hermes_agent-0.19.0.tar.gz
 fi
 
-[[ -d node_modules/@playwright/mcp ]] || npm install --silent --ignore-scripts --prefix . \
-  @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88
+[[ -d node_modules/js-tiktoken ]] || npm install --silent --ignore-scripts --prefix . \
+  @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88 js-tiktoken@1
 
 # Hermes's whole PATH. Without pip, npm, docker or systemctl on it, Hermes can change nothing on the machine.
 for program in bash cat date dirname echo env git grep head id ls mkdir node ps rm sed sh sleep tail uname; do

@@ -13,6 +13,7 @@ mod shell;
 pub mod skills;
 mod snapshot;
 pub mod toolsets;
+pub mod upgrade;
 
 pub use draft::{Draft, json_step};
 pub use shell::Shell;
@@ -44,7 +45,7 @@ pub fn all() -> Vec<Check> {
 }
 
 pub fn is_rule(id: &str) -> bool {
-    id.starts_with("upgrade/") || all().iter().any(|check| check.rules.contains(&id))
+    id == prompt::cache::RULE || all().iter().chain(upgrade::CHECKS).any(|check| check.rules.contains(&id))
 }
 
 /// A config that Hermes cannot read is nothing to live with.

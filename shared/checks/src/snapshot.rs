@@ -93,6 +93,8 @@ pub struct Snapshot {
     pub thorough: bool,
     /// Files or folders to examine instead of the home's.
     pub inputs: Vec<PathBuf>,
+    /// What the install that `--against` names would send.
+    pub candidate: Option<Measurement>,
     pub log_options: crate::logs::Options,
     pub meter: Box<dyn Meter>,
     pub parts: Parts,

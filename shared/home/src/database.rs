@@ -74,3 +74,29 @@ pub fn newest_recorded(home: &Home, platform: &str) -> Result<Option<Recorded>> 
         connection.query_row(&sql, [platform], recorded).optional()
     })
 }
+
+#[derive(Clone, Debug)]
+pub struct Conversation {
+    pub platform: String,
+    /// Each sends the fixed part again.
+    pub requests: u64,
+    /// The tokens that the provider says it read from its cache.
+    pub cached_tokens: u64,
+}
+
+pub fn conversations_since(home: &Home, since: Time) -> Result<Vec<Conversation>> {
+    history(home, |connection| {
+        let known = columns(connection, "sessions")?;
+        let column = |name| if known.contains(name) { name } else { "0" };
+        let (calls, cached) = (column("api_call_count"), column("cache_read_tokens"));
+        let mut statement = connection.prepare(&format!(
+            "SELECT source, coalesce({cached}, 0),
+                    coalesce(nullif({calls}, 0), (SELECT count(*) FROM messages WHERE session_id = sessions.id AND role = 'assistant'))
+             FROM sessions WHERE started_at >= ?1"
+        ))?;
+        let conversation = |row: &rusqlite::Row| {
+            Ok(Conversation { platform: row.get(0)?, cached_tokens: row.get(1)?, requests: row.get(2)? })
+        };
+        statement.query_map([since.timestamp()], conversation)?.collect()
+    })
+}

@@ -119,3 +119,17 @@ pub fn weigh(path: &Path) -> Result<(u64, u64)> {
     }
     Ok((bytes, count))
 }
+
+/// A file that the user named, which must exist and may be a pipe. `-` is standard input.
+pub fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    if !path.starts_with("/dev") && !path.starts_with("/proc") {
+        return read(path, limit)?.with_context(|| t!("no-such-file", path = shown(path)));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| cannot_read(path))?;
+    ensure!(bytes.len() as u64 <= limit, t!("too-large", path = shown(path), limit = disk_size(limit)));
+    Ok(bytes)
+}

@@ -72,11 +72,12 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
     os.environ["HERMES_HOME"] = str(home)
     replace("_apply_external_secret_sources", lambda *_, **__: None, "hermes_cli.env_loader")
     find("load_hermes_dotenv", "hermes_cli.env_loader")(hermes_home=home)
+    replace("_allow_lazy_installs", lambda *_: False, "tools.lazy_deps")
+    migrated = lean_tables.migrate() if job["migrates"] else {}
     config = find("load_config", "hermes_cli.config")()
     raw = find("read_raw_config", "hermes_cli.config")()
     raw = (find("apply_managed_overlay", "hermes_cli.managed_scope") or dict)(raw)
     lean_request.bridge_terminal(raw)
-    replace("_allow_lazy_installs", lambda *_: False, "tools.lazy_deps")
     if job["shortcuts"]:
         lean_shortcuts.before_imports()
 
@@ -98,6 +99,8 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
         "agent": "hermes",
         "version": find("__version__", "hermes_cli"),
         "platforms": platforms,
+        "model": str(lean_request.model_arguments(config)["model"]),
+        "migrated": migrated,
         "own_texts": lean_request.own_texts(home, config),
         "directory": cwd,
         "servers": lean_mcp.connected(job["servers"]),

@@ -4,7 +4,7 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from lean_hermes import find
+from lean_hermes import find, section
 from lean_shortcuts import hide
 
 TOOLS_CONFIG = "hermes_cli.tools_config"
@@ -48,3 +48,20 @@ def skills_shadow() -> bool:
     code = Path(find("__file__", "toolsets")).parent
     sources = [*code.glob("agent/skill_*.py"), *code.glob("tools/skills_tool*.py")]
     return any(b"higher-precedence copy" in path.read_bytes() for path in sources)
+
+
+def lists() -> dict[str, list[str]]:
+    config = find("read_raw_config", "hermes_cli.config")()
+    found = {f"platform_toolsets.{name}": own for name, own in section(config, "platform_toolsets").items()}
+    found["toolsets"] = config.get("toolsets")
+    for parent, key in (("agent", "disabled_toolsets"), ("skills", "disabled"), ("plugins", "enabled")):
+        found[f"{parent}.{key}"] = section(config, parent).get(key)
+    return {key: [str(name) for name in own] for key, own in found.items() if isinstance(own, list) and own}
+
+
+def migrate() -> dict[str, list[list[str] | None]]:
+    """Migrates the scratch copy of the config, and gives the lists that changed."""
+    before = lists()
+    find("migrate_config", "hermes_cli.config", "hermes_cli.config_migrations")(interactive=False, quiet=True)
+    after = lists()
+    return {key: [before.get(key), after.get(key)] for key in before | after if before.get(key) != after.get(key)}

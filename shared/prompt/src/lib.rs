@@ -1,18 +1,23 @@
 //! Gets an agent's first request from any source, and splits its cost.
 
+mod body;
+mod capture;
 mod child;
 mod cost;
 mod environment;
 mod fingerprint;
 mod measurement;
+pub mod prefix;
 mod probe;
 pub mod recorded;
 mod sections;
 
+pub use body::Body;
+pub use capture::Capture;
 pub use child::run;
 pub use cost::{Cost, Request, json_size};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;
-pub use measurement::{Facts, Figures, Measurement, PlatformFacts, Source, Tool, Unmeasured};
+pub use measurement::{Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured};
 pub use probe::Probe;
 pub use sections::{DATE, MEMORY, SKILLS_INDEX, USER_PROFILE};

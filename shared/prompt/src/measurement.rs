@@ -38,6 +38,9 @@ pub struct Facts {
     pub agent: Source,
     pub version: Option<String>,
     pub platforms: BTreeMap<String, PlatformFacts>,
+    pub model: Option<String>,
+    /// The lists that this release's migration of the config changes, each as it was and as it will be.
+    pub migrated: BTreeMap<String, [Option<Vec<String>>; 2]>,
     /// Text in the prompt that the user wrote, by where it is edited.
     pub own_texts: BTreeMap<String, String>,
     /// The toolset of each tool; `mcp-NAME` for a server's.
@@ -106,7 +109,24 @@ pub struct Measurement {
     pub facts: Facts,
     /// Why the agent could not be asked, when the figures come from state.db instead.
     pub fallback_cause: Option<String>,
+    /// By platform. Empty unless they were asked for.
+    #[serde(default)]
+    pub tokens: BTreeMap<String, Tokens>,
 }
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Tokens {
+    pub system_prompt: u64,
+    /// Of the list as compact JSON. Each provider spells tools for its model in a way of its own.
+    pub tools: u64,
+    pub total: u64,
+    pub tokenizer: String,
+    /// The tokenizer is not the model's own.
+    pub is_estimate: bool,
+}
+
+/// Is given the model's name. Only `prompt-size` has one, since a vocabulary is large.
+pub type Tokenizer = fn(&str, &Request) -> Tokens;
 
 impl Measurement {
     /// `mask` takes secrets out of the little text that is kept.
@@ -139,7 +159,7 @@ impl Measurement {
             figures.skills.extend(sections::skill_lines(&request.system));
             figures.platforms.insert(platform.clone(), cost);
         }
-        Self { figures, facts, fallback_cause: None }
+        Self { figures, facts, fallback_cause: None, tokens: BTreeMap::new() }
     }
 
     pub fn context_length(&self) -> Option<u64> {

@@ -52,6 +52,8 @@ pub struct Probe<'a> {
     /// Where to keep bytecode for an install that has none.
     pub bytecode: Option<PathBuf>,
     pub time_limit: Duration,
+    /// First bring the copy of the config up to this release, as an upgrade does.
+    pub migrates: bool,
 }
 
 #[derive(Deserialize)]
@@ -145,7 +147,7 @@ impl Probe<'_> {
             "server_seconds": self.time_limit.as_secs_f64() / 4.0,
             "checkout": checkout,
             "bytecode": self.bytecode,
-            "shortcuts": shortcuts,
+            "shortcuts": shortcuts, "migrates": self.migrates,
         });
         let arguments = ["-I", "-B", "-c", include_str!("../probe/bootstrap.py")];
         self.ask(self.command(python).args(arguments), serde_json::to_vec(&job)?)

@@ -44,6 +44,9 @@ pub(crate) struct AgentMeter {
     pub measuring: Measuring,
     /// A policy that cannot be read may have named servers that must not be contacted.
     pub policy_is_sound: bool,
+    /// A saved or captured request, which stands in for the agent.
+    pub given: Option<Facts>,
+    pub tokenizer: Option<lean_prompt::Tokenizer>,
 }
 
 /// Shows on a terminal only, and leaves nothing behind.
@@ -61,11 +64,15 @@ pub fn progress() -> indicatif::ProgressBar {
     indicatif::ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-pub(crate) fn finished(snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
-    Measurement::new(facts, unmeasured, &|text| snapshot.sanitizer().mask(text))
-}
-
 impl AgentMeter {
+    fn finished(&self, snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
+        let model = facts.model.as_deref().unwrap_or("");
+        let counted = |count: lean_prompt::Tokenizer| {
+            facts.platforms.iter().map(|(platform, found)| (platform.clone(), count(model, &found.request))).collect()
+        };
+        let tokens = self.tokenizer.map(counted).unwrap_or_default();
+        Measurement { tokens, ..Measurement::new(facts, unmeasured, &|text| snapshot.sanitizer().mask(text)) }
+    }
     pub fn probe<'a>(&self, snapshot: &'a Snapshot, install: &'a Install, settings: &'a Settings) -> Result<Probe<'a>> {
         ensure!(self.policy_is_sound, t!("needs-policy"));
         Ok(Probe {
@@ -78,6 +85,7 @@ impl AgentMeter {
             launch: &snapshot.launch,
             bytecode: std::path::absolute(self.store.dir.join("cache/bytecode")).ok(),
             time_limit: Duration::from_secs(snapshot.policy.prompt.time_limit.into()),
+            migrates: false,
         })
     }
 
@@ -91,7 +99,7 @@ impl AgentMeter {
     pub fn ask(&self, snapshot: &Snapshot, probe: &Probe) -> Result<Measurement> {
         let facts = self.facts(probe)?;
         let unmeasured = probe.unmeasured(&facts);
-        Ok(finished(snapshot, facts, unmeasured))
+        Ok(self.finished(snapshot, facts, unmeasured))
     }
 
     fn live(&self, snapshot: &Snapshot) -> Result<Measurement> {
@@ -99,6 +107,7 @@ impl AgentMeter {
         let fingerprint = Fingerprint::of(&probe, snapshot.skill_scans()?);
         if self.measuring != Measuring::Fresh
             && let Ok(Some(cached)) = files::json::<Cached>(&self.store.dir.join(CACHE))
+            && (self.tokenizer.is_none() || !cached.measurement.tokens.is_empty())
             && (TimeDelta::zero()..MAX_AGE).contains(&(snapshot.now - cached.taken))
             && cached.key == fingerprint.key(cached.measurement.facts.directory.as_deref())
         {
@@ -125,6 +134,9 @@ impl AgentMeter {
 
 impl Meter for AgentMeter {
     fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>> {
+        if let Some(facts) = &self.given {
+            return Ok(Some(self.finished(snapshot, facts.clone(), BTreeMap::new())));
+        }
         if snapshot.agent == Agent::None {
             return Ok(None);
         }
@@ -135,7 +147,7 @@ impl Meter for AgentMeter {
             Err(error) => format!("{error:#}"),
         };
         let facts = recorded::read(&snapshot.home, settings, platforms).map_err(|error| anyhow!("{cause}; {error:#}"));
-        let measurement = finished(snapshot, facts.context(t!("cannot-measure"))?, BTreeMap::new());
+        let measurement = self.finished(snapshot, facts.context(t!("cannot-measure"))?, BTreeMap::new());
         Ok(Some(Measurement { fallback_cause: Some(cause), ..measurement }))
     }
 }

@@ -7,7 +7,7 @@ use lean_checks::baseline::{Baseline, Update};
 use lean_checks::policy::{Policy, PolicyDraft};
 use lean_checks::{Check, Snapshot};
 use lean_home::{Home, files};
-use lean_prompt::Launch;
+use lean_prompt::{Facts, Launch};
 use lean_report::Report;
 use lean_store::{Access, Store};
 use lean_text::{path as shown, t};
@@ -38,7 +38,7 @@ impl Session {
             language.select();
         }
         let measuring = if common.fresh || common.gate { Measuring::Fresh } else { Measuring::CachedOrFresh };
-        let meter = AgentMeter { store: store.clone(), measuring, policy_is_sound };
+        let meter = AgentMeter { store: store.clone(), measuring, policy_is_sound, given: None, tokenizer: None };
         let snapshot = Snapshot {
             now: common.now(),
             agent: common.agent(),
@@ -51,6 +51,7 @@ impl Session {
             thorough: common.show || common.unattended || common.format() != Format::Text,
             inputs: common.inputs.clone(),
             log_options: Default::default(),
+            candidate: None,
             meter: Box::new(meter.clone()),
             parts: Default::default(),
             home,
@@ -58,9 +59,42 @@ impl Session {
         Self { snapshot, store, meter }
     }
 
-    pub fn set_measuring(&mut self, measuring: Measuring) {
-        self.meter.measuring = measuring;
+    fn change_meter(&mut self, change: impl FnOnce(&mut AgentMeter)) {
+        change(&mut self.meter);
         self.snapshot.meter = Box::new(self.meter.clone());
+    }
+
+    pub fn set_measuring(&mut self, measuring: Measuring) {
+        self.change_meter(|meter| meter.measuring = measuring);
+    }
+
+    /// Measures this request instead of an agent.
+    pub fn set_request(&mut self, facts: Facts) {
+        self.change_meter(|meter| meter.given = Some(facts));
+    }
+
+    pub fn set_tokenizer(&mut self, tokenizer: lean_prompt::Tokenizer) {
+        self.change_meter(|meter| meter.tokenizer = Some(tokenizer));
+    }
+
+    /// The agent's requests themselves, which no cache holds.
+    pub fn ask_agent(&self) -> Result<Facts> {
+        self.meter.facts(&self.meter.probe(&self.snapshot, self.snapshot.install()?, self.snapshot.settings()?)?)
+    }
+
+    /// `--against`: reports what another install would do differently on this home.
+    pub fn check_upgrade(&mut self, launcher: &std::path::Path, report: &mut Report) {
+        let is_measured = isolated("upgrade", report, |_| {
+            let (snapshot, install) = (&self.snapshot, lean_home::install::Install::at(launcher)?);
+            let probe =
+                lean_prompt::Probe { migrates: true, ..self.meter.probe(snapshot, &install, snapshot.settings()?)? };
+            self.snapshot.candidate = Some(self.meter.ask(snapshot, &probe).with_context(|| shown(launcher))?);
+            Ok(())
+        });
+        self.check(
+            if is_measured { lean_checks::upgrade::CHECKS } else { &[lean_checks::config::unparsable::CHECK] },
+            report,
+        );
     }
 
     /// Reads everything again, after a change.

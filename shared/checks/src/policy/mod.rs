@@ -57,6 +57,8 @@ section! {
         do_not_contact: Vec<String>,
         /// Seconds that the agent has to answer. Its MCP servers get a quarter of that.
         time_limit: u16 = 100,
+        /// What the model's input costs. There is no default.
+        price: Option<Price>,
     }
 }
 
@@ -148,6 +150,19 @@ section! {
         tolerance: Percent = Percent(100.0),
         min_growth: Size = Size(256 << 20),
     }
+}
+
+/// For a million tokens.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Price {
+    pub input: f64,
+    /// For what the provider reads from its cache. Default: as `input`.
+    pub cached: Option<f64>,
+    /// Shown beside the sums, such as USD.
+    #[serde(default)]
+    pub currency: String,
 }
 
 /// A finding that the user lives with. It becomes a note.

@@ -1,12 +1,15 @@
 //! `prompt/`: the fixed cost of each request.
 
+pub mod cache;
+pub mod changes;
 mod context_file;
 pub(crate) mod difference;
-mod growth;
+pub(crate) mod growth;
 mod limits;
-mod lost_tool;
+pub(crate) mod lost_tool;
 mod memory;
-mod picture;
+mod money;
+pub(crate) mod picture;
 mod saving;
 mod unmeasured;
 
@@ -20,6 +23,7 @@ use lean_text::{exact, t};
 
 pub const CHECKS: &[Check] = &[
     picture::CHECK,
+    money::CHECK,
     growth::CHECK,
     limits::CHECK,
     lost_tool::CHECK,

@@ -15,11 +15,19 @@ pub const CHECK: Check = Check { family: "prompt", rules: &[], run };
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let Some(measurement) = snapshot.measurement()?.filter(|_| snapshot.thorough) else { return Ok(()) };
+    draw(snapshot, measurement, report);
+    Ok(())
+}
+
+pub(crate) fn draw(snapshot: &Snapshot, measurement: &Measurement, report: &mut Report) {
     let figures = &measurement.figures;
     let with_groups = |(platform, cost): (&String, &Cost)| {
         let mut value = json!(cost);
         value["toolsets"] = json!(figures.toolsets(cost));
         value["source"] = json!(figures.source);
+        if let Some(tokens) = measurement.tokens.get(platform) {
+            value["tokens"] = json!(tokens);
+        }
         (platform.clone(), value)
     };
     report.attach("prompt", figures.platforms.iter().map(with_groups).collect::<Value>());
@@ -35,23 +43,30 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     if let Some((platform, cost)) = figures.heaviest() {
         report.tables.extend([parts(measurement, platform, cost), tools(platform, cost)]);
     }
-    Ok(())
 }
 
 fn platforms(measurement: &Measurement) -> Table {
     let figures = &measurement.figures;
     let source = format!("{} {}", figures.source.name(), figures.version.as_deref().unwrap_or(""));
     let window = measurement.context_length();
-    let header = [String::new(), t!("column-bytes"), t!("column-prompt"), t!("column-tools")];
-    let mut table = Table::new(
-        t!("platforms-title", source = source.trim()),
-        header.into_iter().chain(window.map(|_| t!("column-window"))),
-    );
+    let counted = measurement.tokens.values().next();
+    let header = [String::new(), t!("column-bytes"), t!("column-prompt"), t!("column-tools")]
+        .into_iter()
+        .chain(counted.map(|_| t!("column-tokens")));
+    let mut table =
+        Table::new(t!("platforms-title", source = source.trim()), header.chain(window.map(|_| t!("column-window"))));
     for (platform, cost) in &figures.platforms {
         let name = format!("{platform}{}", if cost.unmeasured.is_empty() { "" } else { " *" });
-        let share = window.map(|tokens| percent(cost.total, tokens * BYTES_PER_TOKEN));
+        let tokens = measurement.tokens.get(platform);
+        let share =
+            window.map(|window| percent(tokens.map_or(cost.total / BYTES_PER_TOKEN, |tokens| tokens.total), window));
+        let tokens =
+            tokens.map(|tokens| format!("{}{}", if tokens.is_estimate { "~" } else { "" }, exact(tokens.total)));
         table.row(
-            [name, exact(cost.total), exact(cost.system_prompt), exact(cost.tools)].into_iter().chain(share),
+            [name, exact(cost.total), exact(cost.system_prompt), exact(cost.tools)]
+                .into_iter()
+                .chain(tokens)
+                .chain(share),
             cost.total,
         );
     }
@@ -59,6 +74,10 @@ fn platforms(measurement: &Measurement) -> Table {
     if !figures.unmeasured.is_empty() {
         table.footer.push(format!("* {}", t!("unmeasured-list", names = list(figures.unmeasured.keys()))));
     }
+    table.footer.extend(counted.map(|tokens| match tokens.is_estimate {
+        true => t!("tokens-estimate", tokenizer = &tokens.tokenizer),
+        false => t!("tokens-own", tokenizer = &tokens.tokenizer),
+    }));
     table.footer.extend(window.map(|tokens| t!("window-estimate", tokens = exact(tokens))));
     table
 }

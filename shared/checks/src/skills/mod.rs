@@ -48,7 +48,7 @@ pub fn repair(draft: &mut Draft, wake: &[String]) -> Result<()> {
 }
 
 /// Conditions are judged by the tools that were measured, or else by those that the config asks for.
-fn viewer(snapshot: &Snapshot, platform: &str) -> Result<Viewer> {
+pub(crate) fn viewer(snapshot: &Snapshot, platform: &str) -> Result<Viewer> {
     let resolver = snapshot.resolver()?;
     let measured = snapshot.measured().and_then(|found| Some((&found.figures, found.figures.platforms.get(platform)?)));
     let present = match measured {
