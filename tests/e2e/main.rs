@@ -1,5 +1,8 @@
 //! Runs the real binaries, in a scrubbed environment, on homes built by code.
 
+mod agent;
+mod agent_models;
+mod agent_tools;
 mod config;
 mod contract;
 mod delivery;

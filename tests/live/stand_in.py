@@ -1,4 +1,4 @@
-"""A model and a Telegram on loopback, which keep what they receive."""
+"""A model, a Telegram and a Mattermost on loopback, which keep what they receive."""
 
 import json
 import queue
@@ -97,12 +97,20 @@ class Handler(BaseHTTPRequestHandler):
         if self.path.startswith("/bot"):
             result = self.server.telegram(self.path.rpartition("/")[2], dict(parse_qsl(body)))
             return self.answer(json.dumps({"ok": True, "result": result}))
+        if self.path == "/api/v4/posts":
+            self.server.sent_to_chat.append(json.loads(body)["message"])
+            return self.answer('{"id": "1"}', status=201)
         if not self.path.endswith("/chat/completions"):
             return self.do_GET()
         request = json.loads(body)
         message = self.server.complete(request)
         choice = {"index": 0, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
-        reply = {"id": "1", "model": request["model"], "created": 1}
+        reply = {
+            "id": "1",
+            "model": request["model"],
+            "created": 1,
+            "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+        }
         if not request.get("stream"):
             return self.answer(json.dumps(reply | {"choices": [choice | {"message": message}]}))
         chunk = json.dumps(reply | {"choices": [choice | {"delta": message}]})

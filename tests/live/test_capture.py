@@ -88,5 +88,5 @@ def test_an_upgrade_is_predicted_and_the_home_is_untouched(home):
     assert {"upgrade/growth cli", "upgrade/renamed-tool files", "upgrade/unknown-toolset moa"} <= named
     home.release = "0.19.0"
     for platform, request in home.wire(PLATFORMS).items():
-        assert report["prompt"][platform]["total"] == pytest.approx(total(request), rel=0.01)
+        assert report["prompt"][platform]["total"] == pytest.approx(total(request), rel=0.01), platform
         assert set(report["prompt"][platform]["tool_bytes"]) == tool_names(request)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,15 @@ def run_job(home):
     return max(home.path.glob("cron/output/*/*.md")).read_text()
 
 
+def run_in_gateway(home):
+    """Only the gateway's own adapter can be pointed at another Telegram."""
+    (job,) = jobs(home)
+    home.write("cron/jobs.json", json.dumps({"jobs": [job | {"next_run_at": datetime.now(UTC).isoformat()}]}))
+    with home.gateway():
+        wait_for(lambda: jobs(home)[0]["last_run_at"] != job["last_run_at"])
+    assert jobs(home)[0]["last_status"] == "ok" and jobs(home)[0]["last_delivery_error"] is None
+
+
 def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(home, server):
     for _ in range(2):
         assert "Next runs" in home.run("weekly-checkup", "install", "--via", "hermes", "--deliver", "local")
@@ -33,19 +43,17 @@ def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(h
     home.run("weekly-checkup", "install")
     assert [job["deliver"] for job in jobs(home)] == ["telegram"]
     server.sent_to_chat.clear()
-    record = run_job(home)
-    (message,) = server.sent_to_chat
-    assert "broken" in message and "left" in message
-    for line in record.splitlines():
+    run_in_gateway(home)
+    (message,) = (text.replace("\\", "") for text in server.sent_to_chat if "Gateway" not in text)
+    assert "Cannot find module 'left-behind'" in message
+    for line in message.splitlines():
         if line.strip().startswith("Fix:"):
             assert "Could not" not in home.run("/usr/bin/env", "-i", "/bin/sh", "-c", line.partition(":")[2])
     assert home.run("weekly-checkup") == ""
-    run_job(home)
-    assert len(server.sent_to_chat) == 1
+    run_in_gateway(home)
+    assert len([text for text in server.sent_to_chat if "Gateway" not in text]) == 1
 
     assert home.run("weekly-checkup", "status", "--gate")
-    assert "Sent a sample: telegram" in home.run("weekly-checkup", "--test-delivery")
-    assert len(server.sent_to_chat) == 2
     home.run("weekly-checkup", "uninstall")
     assert jobs(home) == [] and not (home.path / "scripts/weekly-checkup.sh").exists()
 
@@ -55,10 +63,12 @@ def test_debians_cron_runs_the_line(original, tmp_path, mount, server):
     for folder in ("/var/spool/cron/crontabs", "/etc/cron.d", "/run"):
         mount("-t", "tmpfs", "tmpfs", folder)
     mount("--bind", "/dev/null", "/etc/crontab")
+    home.write(".env", f"MATTERMOST_URL={server.url}\nMATTERMOST_TOKEN=a-token\nMATTERMOST_HOME_CHANNEL=town\n")
     home.run("prompt-size", "--update-baseline")
     assert "Next runs" in home.run(
         *SYSTEM_PATH, "weekly-checkup", "install", "--via", "crontab", "--schedule", "* * * * *"
     )
+    assert "Sent a sample: mattermost" in home.run("weekly-checkup", "--test-delivery")
     server.sent_to_chat.clear()
     with subprocess.Popen(["/usr/sbin/cron", "-f"]) as cron:
         try:

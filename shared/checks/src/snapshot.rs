@@ -303,15 +303,9 @@ impl Snapshot {
     /// Knows this home's secrets.
     pub fn sanitizer(&self) -> &Sanitizer {
         self.parts.sanitizer.get_or_init(|| {
-            let from_config = self.settings().map(Settings::secrets).unwrap_or_default();
             let own = self.variables().map(|variables| self.policy.notify.secrets(variables)).unwrap_or_default();
-            let all =
-                from_config.into_iter().chain(own).chain(self.variables().map(Variables::secrets).unwrap_or_default());
-            // Masking a short or common word would garble the report, and give the word away.
-            let is_word = |text: &str| text.len() < 12 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-            Sanitizer::new(
-                all.filter(|secret| secret.len() >= 6 && !is_word(secret) && !secret.starts_with(['$', '/', '-'])),
-            )
+            let own = own.into_iter().filter(|secret| secret.len() >= 6);
+            Sanitizer::new(own.chain(lean_home::secrets(self.settings().ok(), self.variables().ok())))
         })
     }
 }

@@ -37,7 +37,7 @@ impl Variables {
     }
 }
 
-pub(crate) fn names_a_secret(name: &str) -> bool {
+pub fn names_a_secret(name: &str) -> bool {
     let words = ["key", "apikey", "token", "secret", "password", "passwd", "pass", "authorization", "cookie", "pat"];
     name.to_lowercase().rsplit(['_', '-']).take(2).any(|word| words.contains(&word))
 }

@@ -5,6 +5,8 @@ use anyhow::{Context, Result};
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
 
+/// A file by which lean-agent marks a home as its own.
+pub const LEAN_AGENT_MARK: &str = ".lean-agent";
 const DOCKER_CODE: &str = "/opt/hermes";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +38,10 @@ impl Install {
 
     /// `hints` are where Hermes was seen before; under cron, PATH rarely has it.
     pub fn find(home: &Home, hints: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+        if home.join(LEAN_AGENT_MARK).exists() {
+            return Self::at(&std::env::current_exe()?.with_file_name("lean-agent"))
+                .or_else(|_| Self::at(Path::new("lean-agent")));
+        }
         let user = std::env::home_dir().unwrap_or_default();
         let usual = [
             home.root.join("hermes-agent/.hermes/bin/hermes"),

@@ -35,3 +35,10 @@ pub fn parse_time(text: &str) -> Option<Time> {
 pub fn local_time(time: Time) -> String {
     time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
 }
+
+/// A home's secrets. Masking a short or common word would garble the text, and give the word away.
+pub fn secrets(settings: Option<&Settings>, variables: Option<&dotenv::Variables>) -> Vec<String> {
+    let all = settings.map(Settings::secrets).into_iter().chain(variables.map(dotenv::Variables::secrets)).flatten();
+    let is_word = |text: &str| text.len() < 12 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    all.filter(|secret| secret.len() >= 6 && !is_word(secret) && !secret.starts_with(['$', '/', '-'])).collect()
+}

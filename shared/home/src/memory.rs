@@ -11,6 +11,9 @@ pub struct MemoryFile {
     pub cap: u64,
 }
 
+/// Between two notes.
+pub const SEPARATOR: &str = "\n§\n";
+
 pub fn read(home: &Home, settings: &Settings) -> Result<Vec<MemoryFile>> {
     let read = |(name, cap_setting, default)| {
         let characters = files::text(&home.join("memories").join(name))?.trim().chars().count() as u64;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use lean_config::{Document, Node, Style, SyntaxError, Value};
 use std::path::{Path, PathBuf};
 
-const SECTIONS: [&str; 21] = [
+const SECTIONS: [&str; 24] = [
     "_config_version",
     "agent",
     "checkpoints",
@@ -19,11 +19,14 @@ const SECTIONS: [&str; 21] = [
     "mcp_servers",
     "memory",
     "model",
+    "models",
     "platform_toolsets",
     "platforms",
+    "region",
     "sessions",
     "skills",
     "stt",
+    "terminal",
     "timezone",
     "tools",
     "toolsets",
@@ -193,6 +196,6 @@ impl Server<'_> {
     }
 }
 
-fn wire_spelling(name: &str) -> String {
+pub fn wire_spelling(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }

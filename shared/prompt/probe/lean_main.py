@@ -90,9 +90,16 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
     servers.join(job["server_seconds"] + 5)
 
     cwd = lean_request.gateway_directory()
-    names = job["platforms"]
+    names = sorted(job["platforms"], key=lambda name: name not in ("cli", "cron"))
     platforms = {name: lean_request.first_request(name, config, raw, names, cwd) for name in names}
+    # Some schemas name the home, as Hermes shows it to people.
+    real, user = Path(job["home"]), os.environ["HOME"]
+    shown = f"~/{real.relative_to(user)}" if real.is_relative_to(user) else str(real)
+    scratch = (find("display_hermes_home", "hermes_constants") or home.__str__)()
     for request in platforms.values():
+        request["tools"] = json.loads(
+            json.dumps(request["tools"]).replace(json.dumps(scratch)[1:-1], json.dumps(shown)[1:-1])
+        )
         text = request["system"].replace(os.getcwd(), os.environ["HOME"])
         request["system"] = text.replace(str(home), job["home"]).replace(f"{job['scratch']}/home", job["root"])
     return {

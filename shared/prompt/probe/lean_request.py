@@ -1,8 +1,10 @@
 """Builds each platform's first request the way that the CLI, the scheduler and the gateway do."""
 
 import contextlib
+import functools
 import inspect
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +66,23 @@ def session_context(platform: str, in_use: list[str]) -> str:
     return str(find("build_session_context_prompt", "gateway.session")(context))
 
 
+@functools.cache
+def enter_gateway() -> None:
+    """A gateway adds the system's folders to a PATH that lacks them, which can open gates."""
+    missing = [name for name in ("/bin", "/sbin", "/usr/bin", "/usr/sbin") if name not in os.environ["PATH"].split(":")]
+    source = Path(find("__file__", "hermes_cli")).with_name("gateway.py")
+    if "/usr/bin" in missing and source.exists() and b'os.environ["PATH"] =' in source.read_bytes():
+        os.environ["PATH"] = ":".join([os.environ["PATH"], *missing])
+        if browser := sys.modules.get("tools.browser_tool"):
+            setattr(browser, "_cached_chromium_installed", None)
+        for forget in (
+            find("invalidate_check_fn_cache", "tools.registry"),
+            find("_clear_tool_defs_cache", "model_tools"),
+        ):
+            if forget:
+                forget()
+
+
 def gate_messaging(platform: str) -> None:
     """Up to 0.16, `send_message` is offered inside a gateway."""
     entry = find("registry", "tools.registry").get_entry("send_message")
@@ -85,6 +104,8 @@ def first_request(
     # A CLI runs wherever its user stands, so it is measured in an empty folder.
     os.environ["TERMINAL_CWD"] = os.getcwd() if platform == "cli" else cwd
     os.environ["HERMES_PLATFORM"] = "" if platform in ("cli", "cron") else platform
+    if platform not in ("cli", "cron"):
+        enter_gateway()
     gate_messaging(platform)
     selection = {"enabled_toolsets": toolsets, "disabled_toolsets": disabled, "quiet_mode": True}
     unattended = {"skip_memory": True, "skip_context_files": True, "load_soul_identity": True}

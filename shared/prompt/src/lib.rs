@@ -20,4 +20,4 @@ pub use environment::Launch;
 pub use fingerprint::Fingerprint;
 pub use measurement::{Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured};
 pub use probe::Probe;
-pub use sections::{DATE, MEMORY, SKILLS_INDEX, USER_PROFILE};
+pub use sections::{DATE, MEMORY, RULE, SKILLS_INDEX, USER_PROFILE};

@@ -10,7 +10,8 @@ pub const USER_PROFILE: &str = "user_profile";
 pub const DATE: &str = "date";
 const INSTRUCTIONS: &str = "instructions";
 
-const RULE: &str = "══════════════════════════════════════════════\n";
+/// The line above and below the title of a memory block.
+pub const RULE: &str = "══════════════════════════════════════════════\n";
 const DATE_LINE: &str = "Conversation started: ";
 
 pub(crate) fn skills_index(text: &str) -> Option<Range<usize>> {

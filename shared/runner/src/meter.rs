@@ -92,7 +92,9 @@ impl AgentMeter {
     pub fn facts(&self, probe: &Probe) -> Result<Facts> {
         let _spinner = spinner(t!("asking-agent"));
         // A home that is read-only can be measured all the same.
-        let bytecode = probe.bytecode.clone().filter(|_| self.store.folder("cache").is_ok());
+        let bytecode = probe.bytecode.clone().filter(|_| {
+            probe.install.runtime != lean_home::install::Runtime::LeanAgent && self.store.folder("cache").is_ok()
+        });
         Probe { bytecode, ..probe.clone() }.run()
     }
 
@@ -104,6 +106,10 @@ impl AgentMeter {
 
     fn live(&self, snapshot: &Snapshot) -> Result<Measurement> {
         let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
+        // It answers as fast as a cache could be checked.
+        if probe.install.runtime == lean_home::install::Runtime::LeanAgent {
+            return self.ask(snapshot, &probe);
+        }
         let fingerprint = Fingerprint::of(&probe, snapshot.skill_scans()?);
         if self.measuring != Measuring::Fresh
             && let Ok(Some(cached)) = files::json::<Cached>(&self.store.dir.join(CACHE))

@@ -63,7 +63,7 @@ impl Language {
 
 macro_rules! bundle {
     ($code:literal) => {
-        bundle!($code: "common" "prompt" "toolsets" "skills" "logs" "checkup")
+        bundle!($code: "common" "prompt" "toolsets" "skills" "logs" "checkup" "agent")
     };
     ($code:literal: $($file:literal)*) => {
         LazyLock::new(|| load($code, concat!($(include_str!(concat!("../locales/", $code, "/", $file, ".ftl"))),*)))

@@ -22,6 +22,8 @@ pub struct Records {
 pub struct Record {
     pub uses: u64,
     pub last_used: Option<Time>,
+    /// Only lean-agent records these.
+    pub recent_uses: Vec<Time>,
     pub created: Option<Time>,
     pub is_pinned: bool,
     pub by_agent: bool,
@@ -32,6 +34,12 @@ fn record(fields: &Value) -> Record {
     Record {
         uses: fields["use_count"].as_u64().max(fields["view_count"].as_u64()).unwrap_or(0),
         last_used: time("last_used_at").max(time("last_viewed_at")),
+        recent_uses: fields["recent_uses"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|time| parse_time(time.as_str()?))
+            .collect(),
         created: time("created_at"),
         is_pinned: fields["pinned"] == true,
         by_agent: fields["created_by"] == "agent",

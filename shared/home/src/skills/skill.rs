@@ -17,6 +17,7 @@ pub struct Skill {
     pub category: String,
     /// In full. The index cuts it.
     pub description: String,
+    pub tags: Vec<String>,
     pub conditions: Conditions,
     pub has_invalid_yaml: bool,
     /// Hermes lists a file that is not UTF-8, and cannot load it.
@@ -98,6 +99,9 @@ impl Skill {
             dir_name,
             category: category(relative.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(relative)),
             description: description(&parsed.fields),
+            tags: [&["tags"][..], &["metadata", "hermes", "tags"]]
+                .map(|path| parsed.fields.at(path).one_or_many())
+                .concat(),
             conditions: Conditions::of(&parsed.fields),
             has_invalid_yaml: parsed.is_fallback,
             is_utf8: text.is_some(),

@@ -44,7 +44,8 @@ impl Standing {
         let record = records.of(skill).cloned().unwrap_or_default();
         let names = [Some(&skill.name), Some(&skill.dir_name).filter(|name| **name != skill.name)];
         let seconds = names.into_iter().flatten().filter_map(|name| loads.skills.get(name)).flatten();
-        let uses: Vec<_> = seconds.copied().map(from_seconds).collect();
+        let loaded: Vec<_> = seconds.copied().map(from_seconds).collect();
+        let uses = if loaded.is_empty() { record.recent_uses } else { loaded };
         let active = record.last_used.max(record.created).max(uses.iter().max().copied());
         Self { is_listed: true, active, total_uses: record.uses.max(uses.len() as u64), uses }
     }
