@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs three Hermes releases, two MCP servers and the test tools into target/live.
+# Installs three Hermes releases, two MCP servers, a small model and the test tools into target/live.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 live=$here/../../target/live
@@ -24,6 +24,18 @@ fi
 
 [[ -d node_modules/js-tiktoken ]] || npm install --silent --ignore-scripts --prefix . \
   @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88 js-tiktoken@1
+
+[[ -x conda/bin/ollama ]] || micromamba create --quiet --yes --prefix "$PWD/conda" --channel conda-forge \
+  'ollama=*=cpu*' 'llama.cpp=*=cpu*' actionlint
+
+# The smallest chat model, which the tests import into Ollama.
+mkdir -p smol
+for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
+  [[ -f smol/$file ]] && continue
+  curl --fail --silent --show-error --location --retry 3 --output smol/part \
+    "https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main/$file"
+  mv smol/part "smol/$file"
+done
 
 # Hermes's whole PATH. Without pip, npm, docker or systemctl on it, Hermes can change nothing on the machine.
 for program in bash cat date dirname echo env git grep head id ls mkdir node ps rm sed sh sleep tail uname; do

@@ -6,14 +6,17 @@ use crate::models::Tier;
 /// An English sign matches whole words, or with `*` their start. A Chinese one matches anywhere.
 const SIMPLE: &str = "hi|hello|hey|morning|good evening|good night|goodnight|bye|goodbye|thank*|cheers|how are you|who are you|translat*|how do you say|\
     how do i say|spell*|rephrase|reword|synonym*|antonym*|opposite of|another word|plural of|past tense|capital of|uppercase|lowercase|title case|capitaliz*|\
-    alphabetical*|comma-separated|bullet*|typo*|grammar|polite*|joke|stand for|how many|你好|您好|嗨|哈喽|早上好|早安|早啊|晚安|晚上好|在吗|再见|谢谢|多谢|感谢|辛苦|\
-    你是谁|翻译|翻成|译成|怎么说|怎么读|拼音|近义词|同义词|反义词|首都|大写|小写|错别字|标点|礼貌|客气|笑话|等于|换个说法|繁体|简体";
+    alphabetical*|comma-separated|bullet*|typo*|grammar|appreciate*|mean|comma separated|polite*|joke|stand for|how many|你好|您好|嗨|哈喽|早上好|早安|早啊|晚安|晚上好|在吗|再见|谢谢|多谢|感谢|辛苦|\
+    你是谁|翻译|翻成|译成|怎么说|怎么读|拼音|近义词|同义词|反义词|首都|大写|小写|错别字|标点|礼貌|客气|笑话|等于|换个说法|繁体|简体|意思|说法|英文怎么|序号";
+/// A question that asks for one fact.
+const FACT: &str =
+    "which|who|when|where|what is|what's|what does|how do i|how much|how long|是谁|是什么|哪|几|多少|多久|怎么";
 const COMPLEX: &str = "architect*|design*|refactor*|debug*|optimi*|migrat*|deploy*|audit*|vulnerab*|secur*|analy*|investigat*|diagnos*|prove|proof|derive|\
     root cause|trade-off*|tradeoff*|strateg*|evaluat*|review|implement*|concurren*|deadlock*|race|leak*|crash*|segfault*|flaky|intermittent*|performance|latency|scal*|\
     distributed|production|codebase|repo|repository|figure out|track down|should i|should we|legal*|lawsuit|sue|contract|liab*|tax*|invest*|mortgage|retire*|\
-    symptom*|dose|dosage|medic*|doctor|risk*|algorithm*|schema|pipeline|threat*|plan|compare|架构|设计|重构|调试|排查|定位|优化|迁移|部署|审计|审查|漏洞|安全|分析|诊断|\
+    symptom*|dose|dosage|medic*|doctor|risk*|algorithm*|schema|pipeline|threat*|plan|compare|show that|compiler|correct|cluster*|across|my options|randomly|keeps|sometimes|架构|设计|重构|调试|排查|定位|优化|迁移|部署|审计|审查|漏洞|安全|分析|诊断|\
     证明|推导|根因|原因|权衡|策略|方案|评估|实现|并发|死锁|泄漏|泄露|崩溃|偶发|性能|延迟|分布式|线上|生产环境|项目|仓库|法律|合同|起诉|诉讼|仲裁|赔偿|税|投资|理财|房贷|症状|药|医|\
-    风险|算法|规划|对比|该不该|要不要|划算|怎么办";
+    风险|算法|规划|对比|该不该|要不要|划算|怎么办|值不值|闪退|复现|病|反复|冲突|系统";
 /// Work on the user's files, shell or memory.
 const TOOLS: &str = "file*|folder*|director*|run|install*|disk|process*|port|git|script*|log|logs|remember|skill*|download*|文件|目录|运行|执行|安装|磁盘|进程|端口|脚本|日志|记住|记一下|技能|下载";
 const MEDIUM: &str = "explain*|why|difference|summar*|draft|write|function|regex|sql|code|解释|为什么|区别|总结|概括|起草|写|函数|正则|代码";
@@ -42,15 +45,17 @@ pub fn tier(message: &str) -> Tier {
     let text = message.to_lowercase();
     // A Chinese character says about as much as three letters, and has three bytes.
     let (length, complex, is_simple) = (text.len(), signs(COMPLEX, &text), signs(SIMPLE, &text) > 0);
-    // What follows a colon or a quote is the text to work on, and says nothing about the work.
-    let order = text.split([':', '：', '"', '“', '「']).next().unwrap_or("");
+    // What is quoted, or follows a colon, is the text to work on, and says nothing about the work.
+    let order: String =
+        text.split([':', '：']).next().unwrap_or("").split(['"', '“', '”', '「', '」']).step_by(2).collect();
     let is_simple_order =
-        order.len() < 120 && signs(SIMPLE, order) > 0 && signs(COMPLEX, order) + signs(MEDIUM, order) == 0;
-    if is_simple_order && length < 500 && !needs_tools(order) && !text.contains("```") {
+        order.len() < 120 && signs(SIMPLE, &order) > 0 && signs(COMPLEX, &order) + signs(MEDIUM, &order) == 0;
+    let is_modest = length < 70 || is_simple || needs_tools(&order) || signs(MEDIUM, &order) + signs(FACT, &order) > 0;
+    if is_simple_order && length < 500 && !needs_tools(&order) && !text.contains("```") {
         Tier::Embedded
-    } else if complex > 0 || length > 600 || length > 200 && !is_simple && signs(MEDIUM, order) == 0 {
-        Tier::Cloud
-    } else {
+    } else if complex == 0 && length < 600 && is_modest {
         Tier::Ollama
+    } else {
+        Tier::Cloud
     }
 }
