@@ -109,7 +109,7 @@ enum Skills {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = lean_runner::parse::<Cli>();
     cli.lang.unwrap_or_else(Language::of_locale).select();
     let mut console = Console::allowing(match &cli.command {
         Command::Chat(chat) => chat.allow.clone(),

@@ -39,7 +39,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let mut cli = lean_runner::parse::<Cli>();
     cli.repairing.diff |= !cli.repairing.apply && (!cli.fix.is_empty() || cli.keep_tail.is_some());
     if cli.files.is_empty()
         && !cli.common.names_a_home()

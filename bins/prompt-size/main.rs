@@ -43,7 +43,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let mut cli = lean_runner::parse::<Cli>();
     cli.common.inputs = cli.request.iter().cloned().chain(cli.command.first().map(PathBuf::from)).collect();
     lean_runner::run(&cli.common, &|session, report| {
         isolated("prompt", report, |report| work(&cli, session, report));

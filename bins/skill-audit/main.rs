@@ -23,7 +23,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let mut cli = lean_runner::parse::<Cli>();
     cli.common.inputs = cli.folders;
     cli.repairing.diff |= !cli.repairing.apply && !cli.wake.is_empty();
     lean_runner::run(&cli.common, &|session, report| {

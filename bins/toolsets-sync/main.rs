@@ -34,7 +34,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = lean_runner::parse::<Cli>();
     lean_runner::run(&cli.common, &|session, report| work(&cli, session, report))
 }
 

@@ -53,7 +53,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let mut cli = lean_runner::parse::<Cli>();
     (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, cli.against.is_none());
     if cli.scheduled && cli.command.is_none() {
         return scheduled::run(&cli.common);

@@ -72,7 +72,7 @@ fn any_programs_log_is_read_whole_from_a_file_or_a_pipe() {
         (Some("2027-01-06T03:00:00Z"), &(text.len() - 1).into())
     );
     assert!(!sandbox.dir.path().join(".lean").exists());
-    sandbox.run("log-inspect missing.log --gate").exits(2).says("cannot read missing.log");
+    sandbox.run("log-inspect missing.log --gate").exits(2).says("missing.log does not exist");
 }
 
 #[test]

@@ -25,8 +25,10 @@ fi
 [[ -d node_modules/js-tiktoken ]] || npm install --silent --ignore-scripts --prefix . \
   @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88 js-tiktoken@1
 
-[[ -x conda/bin/ollama ]] || micromamba create --quiet --yes --prefix "$PWD/conda" --channel conda-forge \
-  'ollama=*=cpu*' 'llama.cpp=*=cpu*' actionlint
+# Each has a ggml library of its own, and Ollama crashes on the other's.
+conda() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }
+[[ -x ollama/bin/ollama ]] || conda ollama 'ollama=0.24=cpu*'
+[[ -x conda/bin/llama-server ]] || conda conda 'llama.cpp=*=cpu*' actionlint
 
 # The smallest chat model, which the tests import into Ollama.
 mkdir -p smol

@@ -39,6 +39,7 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         # The requests that offer tools; the others ask for a title.
         self.requests: list[dict[str, Any]] = []
+        self.arrivals: list[float] = []
         self.sent_to_chat: list[str] = []
         self.typed_in_chat: queue.Queue[str] = queue.Queue()
         self.polled = threading.Event()
@@ -48,6 +49,7 @@ class StandIn(ThreadingHTTPServer):
         if not request.get("tools"):
             return {"role": "assistant", "content": f"Title {time.monotonic_ns()}"}
         self.requests.append(request)
+        self.arrivals.append(time.monotonic())
         roles = [message["role"] for message in request["messages"]]
         asked = len(roles) - 1 - roles[::-1].index("user")
         script = re.search("<<(.*)>>", text_of(request["messages"][asked]))

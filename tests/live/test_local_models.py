@@ -24,7 +24,7 @@ def weights(tmp_path_factory):
         f'FROM {LIVE}/smol\nTEMPLATE """{TEMPLATE}"""\nPARAMETER temperature 0\nPARAMETER num_predict 60'
     )
     quiet = {
-        "env": {"HOME": str(folder), "PATH": str(CONDA)},
+        "env": {"HOME": str(folder), "PATH": f"{LIVE}/ollama/bin"},
         "stdout": subprocess.DEVNULL,
         "stderr": subprocess.DEVNULL,
     }

@@ -11,10 +11,11 @@ use tokio::process::{Child, Command};
 
 pub(crate) struct Tethered {
     pub child: Child,
-    group: Option<Pid>,
-    /// Waits on a pipe that only the agent holds, and kills the child's group when it closes.
-    watcher: std::process::Child,
+    _watcher: Watcher,
 }
+
+/// Leads the child's process group. It waits on a pipe that only the agent holds, and kills the group when that closes.
+struct Watcher(std::process::Child);
 
 impl AgentHome {
     /// A command that does not inherit the keys.
@@ -30,22 +31,20 @@ impl AgentHome {
 
 impl Tethered {
     pub fn spawn(command: &mut Command) -> Result<Self> {
-        let child = command
-            .process_group(0)
-            .kill_on_drop(true)
-            .spawn()
-            .with_context(|| t!("cannot-start", program = shown(command.as_std().get_program())))?;
-        let id = child.id().unwrap_or_default();
         let mut watcher = std::process::Command::new("/bin/sh");
-        watcher.args(["-c", "read -r _; kill -s KILL -- \"-$0\"", &id.to_string()]).process_group(0);
-        let watcher = watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        Ok(Self { child, group: Pid::from_raw(id as i32), watcher })
+        watcher.args(["-c", "trap '' INT TERM HUP; read -r _; kill -s KILL 0"]).process_group(0);
+        let watcher = Watcher(watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        let child = command.process_group(watcher.0.id() as i32).kill_on_drop(true).spawn();
+        Ok(Self {
+            child: child.with_context(|| t!("cannot-start", program = shown(command.as_std().get_program())))?,
+            _watcher: watcher,
+        })
     }
 }
 
-impl Drop for Tethered {
+impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.group.map(|group| kill_process_group(group, Signal::KILL));
-        let _ = self.watcher.kill().and_then(|()| self.watcher.wait());
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.wait();
     }
 }

@@ -30,7 +30,8 @@ fn failing(snapshot: &Snapshot, job: &Job) -> Option<Finding> {
         }
         _ => return None,
     };
-    let finding = Finding::new(FAILING, Severity::Warning, name, message).details(error.map(|error| essence(error)));
+    let finding = Finding::new(FAILING, Severity::Warning, name, message)
+        .details(error.map(|error| snapshot.sanitizer().mask_foreign(&essence(error))));
     Some(finding.details(job.last_run.map(|time| t!("job-last-run", time = local_time(time)))).advice(advice))
 }
 

@@ -31,21 +31,37 @@ pub struct Check {
     pub run: fn(&Snapshot, &mut Report) -> anyhow::Result<()>,
 }
 
+const WEEKLY: [&[Check]; 6] = [
+    config::CHECKS,
+    prompt::CHECKS,
+    toolsets::CHECKS,
+    skills::CHECKS,
+    logs::CHECKS,
+    &[cron::CHECK, disk::CHECK, history::CHECK],
+];
+
 /// What `weekly-checkup` runs.
 pub fn all() -> Vec<Check> {
-    [
-        config::CHECKS,
-        prompt::CHECKS,
-        toolsets::CHECKS,
-        skills::CHECKS,
-        logs::CHECKS,
-        &[cron::CHECK, disk::CHECK, history::CHECK],
-    ]
-    .concat()
+    WEEKLY.concat()
 }
 
+/// Gathered while compiling, so that a tool does not link the checks of the others.
+const RULES: [&[&str]; 64] = {
+    let mut rules: [&[&str]; 64] = [&[prompt::cache::RULE]; 64];
+    let (mut family, mut filled) = (0, 1);
+    while family <= WEEKLY.len() {
+        let mut checks = if family < WEEKLY.len() { WEEKLY[family] } else { upgrade::CHECKS };
+        while let [check, rest @ ..] = checks {
+            (rules[filled], checks) = (check.rules, rest);
+            filled += 1;
+        }
+        family += 1;
+    }
+    rules
+};
+
 pub fn is_rule(id: &str) -> bool {
-    id == prompt::cache::RULE || all().iter().chain(upgrade::CHECKS).any(|check| check.rules.contains(&id))
+    RULES.iter().any(|rules| rules.contains(&id))
 }
 
 /// A config that Hermes cannot read is nothing to live with.

@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 
 /// For files that people write: config.yaml, the policy, .env, SKILL.md.
 pub const TEXT_LIMIT: u64 = 4 << 20;
-/// For files that programs write: jobs.json, baselines, saved requests.
-pub const DATA_LIMIT: u64 = 32 << 20;
+/// For files that programs write: jobs.json, baselines, history.
+pub const DATA_LIMIT: u64 = 8 << 20;
+/// For request bodies, which may hold images.
+pub const REQUEST_LIMIT: u64 = 32 << 20;
 
 pub fn cannot_read(path: &Path) -> String {
     t!("cannot-read", path = shown(path))
@@ -100,10 +102,15 @@ pub fn pretty_json(value: &impl serde::Serialize) -> Result<String> {
 
 /// One of our own stored files. One from a later release must be neither misread nor overwritten.
 pub fn versioned<T: serde::de::DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>> {
-    let Some(value) = json::<serde_json::Value>(path)? else { return Ok(None) };
-    ensure!(value["format"].as_u64().is_none_or(|found| found <= known.into()), t!("newer-format", path = shown(path)));
-    serde_path_to_error::deserialize(value)
-        .map_err(|error| anyhow::anyhow!(t!("bad-field", path = shown(path), field = error.path().to_string())))
+    #[derive(serde::Deserialize)]
+    struct Head {
+        format: Option<u32>,
+    }
+    ensure!(
+        json::<Head>(path)?.and_then(|head| head.format).is_none_or(|found| found <= known),
+        t!("newer-format", path = shown(path))
+    );
+    json(path)
 }
 
 /// The bytes and the number of the files at or below a path. What vanishes meanwhile is not counted.
@@ -120,16 +127,21 @@ pub fn weigh(path: &Path) -> Result<(u64, u64)> {
     Ok((bytes, count))
 }
 
-/// A file that the user named, which must exist and may be a pipe. `-` is standard input.
-pub fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
-    if !path.starts_with("/dev") && !path.starts_with("/proc") {
-        return read(path, limit)?.with_context(|| t!("no-such-file", path = shown(path)));
+/// A file that the user named, which must exist. `-` is standard input, and a shell's `<(…)` works too.
+pub fn open_named(path: &Path) -> Result<(File, u64)> {
+    if path == Path::new("-") {
+        return Ok((std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?.into(), 0));
     }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| cannot_read(path))?;
-    ensure!(bytes.len() as u64 <= limit, t!("too-large", path = shown(path), limit = disk_size(limit)));
+    if ["/dev/fd", "/dev/stdin", "/proc/self/fd"].iter().any(|start| path.starts_with(start)) {
+        return Ok((File::open(path).with_context(|| cannot_read(path))?, 0));
+    }
+    open(path)?.map(|(file, about)| (file, about.len())).with_context(|| t!("no-such-file", path = shown(path)))
+}
+
+pub fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let (file, size) = open_named(path)?;
+    let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
+    file.take(if size > limit { 0 } else { limit + 1 }).read_to_end(&mut bytes).with_context(|| cannot_read(path))?;
+    ensure!(size.max(bytes.len() as u64) <= limit, t!("too-large", path = shown(path), limit = disk_size(limit)));
     Ok(bytes)
 }

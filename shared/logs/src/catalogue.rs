@@ -1,7 +1,7 @@
 //! The known messages: which are broken and which are by design. The entries are in `catalogue.yaml`.
 
 use crate::pattern::{Found, Pattern};
-use aho_corasick::AhoCorasick;
+
 use lean_text::Language;
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +92,8 @@ pub(crate) struct Matcher {
 pub struct Catalogue {
     pub entries: Vec<Entry>,
     pub(crate) matchers: Vec<Matcher>,
-    candidates: AhoCorasick,
+    /// For each pattern's longest text.
+    finders: Vec<memchr::memmem::Finder<'static>>,
     /// Messages that differ only in their numbers share a verdict, except under these patterns.
     with_digits: Vec<usize>,
 }
@@ -107,13 +108,12 @@ impl Catalogue {
             known.patterns().map(|(pattern, is_ending)| Matcher { pattern, entry, is_ending }).collect::<Vec<_>>()
         };
         let matchers: Vec<_> = entries.iter().enumerate().flat_map(of_entry).collect();
-        let texts = matchers.iter().map(|matcher| matcher.pattern.longest_text());
-        let candidates = AhoCorasick::builder()
-            .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
-            .build(texts)
-            .expect("the patterns are short");
+        let finders = matchers
+            .iter()
+            .map(|matcher| memchr::memmem::Finder::new(matcher.pattern.longest_text()).into_owned())
+            .collect();
         let with_digits = (0..matchers.len()).filter(|index| matchers[*index].pattern.has_digits()).collect();
-        Self { entries, matchers, candidates, with_digits }
+        Self { entries, matchers, finders, with_digits }
     }
 
     pub(crate) fn find<'a>(&self, matcher: usize, message: &'a [u8]) -> Option<Found<'a>> {
@@ -121,8 +121,8 @@ impl Catalogue {
     }
 
     pub(crate) fn first_match(&self, message: &[u8]) -> Option<usize> {
-        let candidates = self.candidates.find_overlapping_iter(message).map(|found| found.pattern().as_usize());
-        candidates.filter(|matcher| self.find(*matcher, message).is_some()).min()
+        (0..self.matchers.len())
+            .find(|matcher| self.finders[*matcher].find(message).is_some() && self.find(*matcher, message).is_some())
     }
 
     pub(crate) fn first_match_with_digits(&self, message: &[u8]) -> Option<usize> {

@@ -102,12 +102,14 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
         let end = quoted.unwrap_or_else(|| text[at..].find(ends).map_or(text.len(), |length| at + length));
         let (span, word) = (at..end, &text[at..end]);
         at = end.max(at + first.len_utf8());
-        if quoted.is_none() && !word.contains(char::is_alphanumeric) {
+        let is_masked =
+            word.trim_matches(['.', '-']) == "***" || word.contains("***") && word.contains(char::is_alphanumeric);
+        if quoted.is_none() && !is_masked && !word.contains(char::is_alphanumeric) {
             continue;
         }
         let has_port = word.contains('.')
             && text[end..].strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let is_variable = quoted.is_some() || has_port || is_value(word);
+        let is_variable = quoted.is_some() || is_masked || has_port || is_value(word);
         match tokens.last_mut().filter(|last| last.kind == Kind::Value) {
             Some(last) if is_variable || UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(word)) => {
                 last.span.end = end

@@ -100,7 +100,7 @@ impl Notifier<'_> {
         let url = url.read(self.variables)?;
         let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
         let url = format!("{}{}{query}", path.trim_end_matches('/'), ["/start", "", "/fail"][beat as usize]);
-        // Healthchecks answers a ping for a check that it does not have with status 200.
-        self.post(&url, &[], "", |reply| !reply.contains("(not found)"))
+        // Healthchecks answers a ping that it ignores with status 200 too.
+        self.post(&url, &[], "", |reply| !reply.starts_with("OK ("))
     }
 }

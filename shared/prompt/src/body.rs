@@ -57,7 +57,7 @@ impl Body {
 
     /// One body, a list of them, or JSON Lines.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
-        let bytes = files::read_named(path, files::DATA_LIMIT)?;
+        let bytes = files::read_named(path, files::REQUEST_LIMIT)?;
         let mut bodies = Vec::new();
         for value in serde_json::Deserializer::from_str(&files::decode(&bytes)).into_iter() {
             match value.map_err(|error| files::bad_json(path, &error))? {

@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use similar::DiffOp;
+use similar::algorithms::{Capture, Replace, myers};
+use std::time::{Duration, Instant};
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
@@ -35,8 +39,23 @@ pub enum Need {
 
 /// With `context` unchanged lines around each change.
 pub fn unified_diff(names: [&str; 2], old: &str, new: &str, context: usize) -> Vec<String> {
-    let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(old, new);
-    let text =
-        diff.unified_diff().context_radius(context).header(names[0], names[1]).missing_newline_hint(false).to_string();
-    text.lines().map(str::to_owned).collect()
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    // The library's `TextDiff` would link every algorithm that it has, which is a tenth of a tool.
+    let (mut capture, deadline) = (Replace::new(Capture::new()), Instant::now() + Duration::from_secs(1));
+    let Ok(()) = myers::diff_deadline(&mut capture, &old, 0..old.len(), &new, 0..new.len(), Some(deadline));
+    let mut lines = Vec::new();
+    for hunk in similar::group_diff_ops(capture.into_inner().into_ops(), context) {
+        let span = |range: fn(&DiffOp) -> std::ops::Range<usize>| {
+            let length: usize = hunk.iter().map(|op| range(op).len()).sum();
+            format!("{},{length}", range(&hunk[0]).start + usize::from(length > 0))
+        };
+        lines.push(format!("@@ -{} +{} @@", span(DiffOp::old_range), span(DiffOp::new_range)));
+        let changes = hunk.iter().flat_map(|op| op.iter_changes(&old, &new));
+        lines.extend(changes.map(|change| format!("{}{}", change.tag(), change.value())));
+    }
+    if lines.is_empty() {
+        lines
+    } else {
+        [vec![format!("--- {}", names[0]), format!("+++ {}", names[1])], lines].concat()
+    }
 }

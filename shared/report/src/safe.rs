@@ -1,7 +1,7 @@
 //! Makes text from logs, skills and servers safe to send to a chat.
 
 use crate::{Finding, Remedy, Report};
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -20,14 +20,13 @@ static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?:AKIA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{30,}|eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_.-]{10,})",
         r"[0-9]{5,}:[A-Za-z0-9_-]{30,}",
     ];
-    let pattern = shapes.join("|").replace(r"\b", r"(?-u:\b)").replace("(?i:", "(?i-u:");
-    Regex::new(&pattern).expect("a valid pattern")
+    Regex::new(&shapes.join("|")).expect("a valid pattern")
 });
 
 /// Colour codes, and the words on which Hermes acts when it delivers a message.
 static ACTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
-        r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07?|(?i-u:MEDIA:|\[SILENT\]|\[\[[a-z_]+\]\]|wakeAgent)|!\[";
+        r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07?|(?i:MEDIA:|\[SILENT\]|\[\[[a-z_]+\]\]|wakeAgent)|!\[";
     Regex::new(pattern).expect("a valid pattern")
 });
 
@@ -45,10 +44,6 @@ impl Sanitizer {
         Self { secrets }
     }
 
-    fn holds_secret(&self, text: &str) -> bool {
-        self.secrets.iter().any(|secret| text.contains(secret.as_str()))
-    }
-
     pub fn mask(&self, text: &str) -> String {
         let mut text = Cow::Borrowed(text);
         for secret in &self.secrets {
@@ -56,24 +51,44 @@ impl Sanitizer {
                 text = text.replace(secret.as_str(), MASK).into();
             }
         }
-        let keep_context = |found: &regex::Captures| {
+        let keep_context = |found: &regex_lite::Captures| {
             let mut kept = found.iter().skip(1).flatten().map(|group| group.as_str());
             format!("{}{MASK}{}", kept.next().unwrap_or(""), kept.next().unwrap_or(""))
         };
-        SECRET_SHAPES.replace_all(&text, keep_context).into_owned()
+        let masked = |line: &str| {
+            if may_have_a_shape(line) {
+                SECRET_SHAPES.replace_all(line, keep_context).into_owned()
+            } else {
+                line.to_owned()
+            }
+        };
+        text.split_inclusive('\n').map(masked).collect()
+    }
+
+    /// For what other programs wrote, which may have a secret that is neither known nor labelled.
+    pub fn mask_foreign(&self, text: &str) -> String {
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-+".contains(c);
+        let masked = |piece: &str| {
+            let word = piece.trim_end_matches(|c| !is_in_word(c));
+            let is_random = word.len() >= 20
+                && word.contains(|c: char| c.is_ascii_digit())
+                && word.contains(|c: char| c.is_ascii_alphabetic());
+            if is_random { format!("{MASK}{}", &piece[word.len()..]) } else { piece.to_owned() }
+        };
+        self.mask(text).split_inclusive(|c| !is_in_word(c)).map(masked).collect()
     }
 
     /// One line with no secret, no control code and nothing that Hermes would act on.
     pub fn line(&self, text: &str) -> String {
-        if is_plain(text) && !self.holds_secret(text) {
-            return text.to_owned();
-        }
         let invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let breaks = |c: char| c.is_control() && !"\x1b\x07".contains(c) || "\u{2028}\u{2029}".contains(c);
         let mut text = text.replace(invisible, "").replace(breaks, " ");
         // Twice, since a colour code may sit inside an active word.
-        for _ in 0..2 {
-            text = ACTIVE.replace_all(&text, |found: &regex::Captures| defuse(&found[0])).replace(char::is_control, "");
+        let may_act = |text: &str| text.contains(['\x1b', '\x07', '[']) || has_any(text, &["media:", "wakeagent"]);
+        for _ in 0..2 * u8::from(may_act(&text)) {
+            text = ACTIVE
+                .replace_all(&text, |found: &regex_lite::Captures| defuse(&found[0]))
+                .replace(char::is_control, "");
         }
         self.mask(&text)
     }
@@ -109,7 +124,7 @@ impl Sanitizer {
             Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
             Value::Object(fields) => {
                 fields.values_mut().for_each(|field| self.json(field));
-                if fields.keys().any(|key| !is_plain(key) || self.holds_secret(key)) {
+                if fields.keys().any(|key| !is_own_key(key) && self.short(key) != *key) {
                     *fields =
                         std::mem::take(fields).into_iter().map(|(key, field)| (self.short(&key), field)).collect();
                 }
@@ -140,11 +155,21 @@ impl Sanitizer {
     }
 }
 
-/// Too short and simple to be a secret by its shape, or an active word. Most names and figures are.
-fn is_plain(text: &str) -> bool {
-    text.len() < 17
-        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b',' | b'%'))
-        && text != "wakeagent"
+/// Such as `index_bytes`. No secret is so short a word.
+fn is_own_key(key: &str) -> bool {
+    key.len() < 12 && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+}
+
+fn has_any(text: &str, words: &[&str]) -> bool {
+    let lower = text.to_ascii_lowercase();
+    words.iter().any(|word| lower.contains(word))
+}
+
+/// The small regex engine is slow, and most text has neither a secret's label nor a word as long as a key.
+fn may_have_a_shape(text: &str) -> bool {
+    let mut words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte));
+    words.any(|word| word.len() > 12 && (word.len() > 16 || word.starts_with(b"eyJ")))
+        || has_any(text, &["key", "token", "secret", "passw", "cookie", "sign", "bearer", "basic", "://"])
 }
 
 fn defuse(found: &str) -> String {

@@ -1,6 +1,7 @@
 //! What every tool shares: the flags, running checks in isolation, printing, and the exit status.
 
 mod accept;
+mod command_line;
 mod flags;
 mod history;
 mod meter;
@@ -8,6 +9,7 @@ mod output;
 mod repair;
 mod session;
 
+pub use command_line::parse;
 pub use flags::{Common, Format, has_piped_input};
 pub use meter::{Measuring, progress, spinner};
 pub use output::{exit_code, finish, print, render};

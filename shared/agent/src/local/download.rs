@@ -33,7 +33,8 @@ impl Remote {
         };
         ensure!(!owner.is_empty() && !owner.starts_with('.'), t!("no-such-file", path = source));
         let (variable, usual) =
-            [("HF_ENDPOINT", "https://huggingface.co"), ("MODELSCOPE_ENDPOINT", "https://modelscope.cn")][hub as usize];
+            [("HF_ENDPOINT", "https://huggingface.co"), ("MODELSCOPE_ENDPOINT", "https://www.modelscope.cn")]
+                [hub as usize];
         let base = home.variables.get(variable).unwrap_or_else(|| usual.to_owned()).trim_end_matches('/').to_owned();
         let client = http(&base).timeout(Duration::from_secs(30)).build()?;
         let (url, told, bytes) = if hub == Hub::Huggingface {

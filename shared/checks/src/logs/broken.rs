@@ -69,7 +69,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let logged = (!incident.detail.is_empty()).then(|| String::from_utf8_lossy(&incident.detail).into_owned());
         let often = how_often(&incident.tally);
         let mut finding = Finding::new(RULE, Severity::Warning, subject, entry.reason.about(subject))
-            .details(causes.remove(subject).or(logged))
+            .details(causes.remove(subject).or(logged).map(|text| snapshot.sanitizer().mask_foreign(&text)))
             .detail(if incident.is_open { often } else { t!("log-recurs", often) });
         if let Some(remedy) = &entry.remedy {
             finding = finding.advice(remedy.about(subject));

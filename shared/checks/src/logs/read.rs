@@ -1,15 +1,18 @@
 //! Which logs a run reads, and how much of each.
 
 use crate::Snapshot;
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use chrono::TimeDelta;
 use lean_home::{Time, files};
 use lean_logs::{Digest, MOST_READ, Reading, Source, log_files};
 use std::collections::HashSet;
-use std::fs::File;
+
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+
+/// Each is open, with a buffer, for the whole pass.
+const MOST_FILES: usize = 200;
 
 /// Is given a file's content and its size, to show how far the reading is.
 pub type Watcher = Box<dyn Fn(Box<dyn Read>, u64) -> Box<dyn Read>>;
@@ -23,23 +26,17 @@ pub struct Options {
 }
 
 fn digest_of(snapshot: &Snapshot, sources: Vec<Source>, since: Option<Time>, with_lines: bool) -> Digest {
-    let mask = |text: &str| snapshot.sanitizer().mask(text);
+    let mask = |text: &str| snapshot.sanitizer().mask_foreign(text);
     Reading { catalogue: snapshot.log_catalogue(), mask: &mask, now: snapshot.now, since, with_lines }.digest(sources)
 }
 
 fn named(snapshot: &Snapshot, path: &Path) -> Result<Source<'static>> {
-    let (input, size): (Box<dyn Read>, _) = if path == Path::new("-") {
-        (Box::new(std::io::stdin()), 0)
-    } else {
-        let file = File::open(path).with_context(|| files::cannot_read(path))?;
-        let size = file.metadata()?.len();
-        (Box::new(file), size)
-    };
+    let (file, size) = files::open_named(path)?;
     Source::whole(
         path,
         match &snapshot.log_options.watcher {
-            Some(watch) => watch(input, size),
-            None => input,
+            Some(watch) => watch(Box::new(file), size),
+            None => Box::new(file),
         },
     )
 }
@@ -53,7 +50,13 @@ fn of_home(snapshot: &Snapshot, since: Option<Time>) -> Result<Vec<Result<Source
             since.is_none_or(|since| about.mtime() >= since.timestamp()) && seen.insert((about.dev(), about.ino()));
         is_wanted.then(|| Source::bounded(path, file, MOST_READ)).transpose()
     };
-    Ok(log_files(&snapshot.home.join("logs"))?.iter().filter_map(|path| open(path).transpose()).collect())
+    let dir = snapshot.home.join("logs");
+    let mut sources: Vec<_> =
+        log_files(&dir)?.iter().filter_map(|path| open(path).transpose()).take(MOST_FILES + 1).collect();
+    if let Some(last) = sources.get_mut(MOST_FILES) {
+        *last = Err(anyhow!(lean_text::t!("too-many-logs", path = lean_text::path(dir), most = MOST_FILES)));
+    }
+    Ok(sources)
 }
 
 pub(crate) fn window(snapshot: &Snapshot) -> Option<TimeDelta> {

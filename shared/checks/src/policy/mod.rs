@@ -185,3 +185,37 @@ impl Accept {
         self.until.is_none_or(|until| now.with_timezone(&chrono::Local).date_naive() <= until)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Policy;
+    use std::path::Path;
+
+    fn in_repository(name: &str) -> std::path::PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
+    }
+
+    /// `UPDATE=1 cargo test` writes it anew.
+    #[test]
+    fn the_schema_is_current() {
+        let (path, schema) = (
+            in_repository("docs/policy.schema.json"),
+            serde_json::to_string_pretty(&schemars::schema_for!(Policy)).unwrap() + "\n",
+        );
+        if std::env::var_os("UPDATE").is_some() {
+            std::fs::write(&path, &schema).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == schema);
+    }
+
+    #[test]
+    fn the_sample_is_valid_and_has_every_key() {
+        let sample = std::fs::read_to_string(in_repository("baselines/policy.yaml")).unwrap();
+        Policy::parse(&sample, Path::new("sample")).unwrap();
+        let schema = serde_json::json!(schemars::schema_for!(Policy));
+        let sections = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+        for key in sections.filter_map(|section| section["properties"].as_object()).flat_map(|keys| keys.keys()) {
+            assert!(sample.contains(&format!("{key}:")), "{key}");
+        }
+    }
+}

@@ -6,7 +6,7 @@ mod answers;
 use crate::Body;
 use crate::child::{Group, last_words};
 use anyhow::{Result, anyhow, ensure};
-use lean_home::files::DATA_LIMIT;
+use lean_home::files::REQUEST_LIMIT;
 use lean_text::t;
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -37,7 +37,7 @@ fn serve(mut request: tiny_http::Request) -> Option<Body> {
     } else {
         Box::new(request.as_reader())
     };
-    let body = serde_json::from_reader(std::io::BufReader::new(reader.take(DATA_LIMIT))).unwrap_or_default();
+    let body = serde_json::from_reader(std::io::BufReader::new(reader.take(REQUEST_LIMIT))).unwrap_or_default();
     let answer = answers::to(request.url().split('?').next().unwrap_or("").trim_end_matches('/'), &body);
     let kind = Header::from_bytes("Content-Type", answer.kind).ok()?;
     // A client that has gone has still sent its request.

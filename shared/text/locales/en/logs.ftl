@@ -60,3 +60,4 @@ job-overdue = Cron job { $name } was due on { $time }, and has not run
 jobs-overdue = These cron jobs are overdue
 jobs-waiting = Waiting: { $names }
 scheduler-dead = The gateway runs, but its scheduler stopped on { $time }
+too-many-logs = { $path } has more than { $most } logs in the window; the others were not read

@@ -73,4 +73,3 @@ would-widen = 未作改动，因为 { $gains }。如果允许，请加上 --gran
 unverified = 未作改动，因为智能体无法确认结果（{ $cause }）。使用 --agent none 可只依据文件判断
 baseline-lowered = 基线随之下调。
 cron-job = 定时任务 { $name }
-bad-field = { $path } 的 { $field } 处有不符合预期的值

@@ -54,3 +54,4 @@ job-overdue = 定时任务 { $name } 应在 { $time } 运行，但未运行
 jobs-overdue = 这些定时任务已逾期
 jobs-waiting = 等待中：{ $names }
 scheduler-dead = 网关仍在运行，但调度器已于 { $time } 停止
+too-many-logs = { $path } 在时间窗口内的日志超过 { $most } 个，其余未读取

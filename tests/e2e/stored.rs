@@ -1,0 +1,57 @@
+//! tests/stored has one sample of each stored format. Every later release must open them as they are.
+
+use crate::agent::{Agent, lean_agent};
+use crate::sandbox::{Run, Sandbox};
+
+fn unpack(sandbox: &Sandbox, sample: &str) {
+    let line = format!("cp -R '{}/tests/stored/{sample}/.' \"$HERMES_HOME\"", env!("CARGO_MANIFEST_DIR"));
+    Run::of(&mut sandbox.shell(&line)).is_silent();
+}
+
+#[test]
+fn a_state_folder_of_format_1() {
+    let sandbox = Sandbox::new("");
+    unpack(&sandbox, "tools-1");
+    sandbox.run("weekly-checkup --scheduled").is_silent();
+    let report = sandbox.json("weekly-checkup");
+    assert_eq!((report["history"].as_array().unwrap().len(), &report["tiers"]["tea"]), (2, &"archived".into()));
+    assert_eq!(sandbox.problems("weekly-checkup"), ["warning cron/failing backup"]);
+    sandbox.run("weekly-checkup status").says("Hermes cron: 0 9 * * 0");
+    sandbox
+        .agent(|agent| agent["tools"]["terminal"][1] = 9000.into())
+        .run("prompt-size")
+        .says("Larger: terminal (+5.0 KB)");
+    sandbox.run("skill-audit --rollback").says("Undid");
+    assert_eq!(sandbox.read("config.yaml"), "# mine\n");
+    assert_eq!(sandbox.read("skills/b/tea/SKILL.md"), sandbox.read("skills/a/tea/SKILL.md"));
+}
+
+#[test]
+fn an_agent_home_of_format_1() {
+    let agent = Agent::new("");
+    unpack(&agent.sandbox, "agent-1");
+    rusqlite::Connection::open(agent.sandbox.home.join("state.db"))
+        .unwrap()
+        .execute_batch(&agent.sandbox.read("state.sql"))
+        .unwrap();
+    let resumed = agent.say("and now?", "--resume").to_string();
+    assert!(
+        ["An older prompt", "oolong", "Three minutes", "call_1"].iter().all(|part| resumed.contains(part))
+            && !resumed.contains("Which tea")
+    );
+    assert!(agent.system().contains("Likes tea"));
+    lean_agent(&agent.sandbox, "skills restore tea").exits(0).says("skills/drinks/tea");
+}
+
+#[test]
+fn a_later_format_is_neither_misread_nor_overwritten() {
+    let sandbox = Sandbox::new("");
+    for name in ["lean/baseline.json", "lean/history.json", "lean/told.json"] {
+        sandbox
+            .write(name, r#"{"format": 99}"#)
+            .run("weekly-checkup --scheduled")
+            .says(&format!("{name} was written by a later release"));
+        sandbox.run("weekly-checkup --update-baseline");
+        assert_eq!(sandbox.read(name), r#"{"format": 99}"#);
+    }
+}
