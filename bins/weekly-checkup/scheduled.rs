@@ -3,7 +3,7 @@
 use crate::channels::{self, Channel, chat_room, failure};
 use crate::install::{Installed, own_jobs};
 use crate::memory::{Memory, Told};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use lean_home::{Home, files};
 use lean_notify::Beat;
 use lean_report::{Report, Status, TextOptions};
@@ -104,7 +104,7 @@ fn deliver(common: &Common, session: &Session, mut report: Report) -> ExitCode {
     let mut printed = true;
     if common.format() == Format::Text && !common.show {
         let room = chat_room(job.and_then(|job| job.deliver).as_deref().unwrap_or(""));
-        let told = tell(STDOUT, &mut report, room, &|_, message, _| Ok(anyhow::ensure!(print(&message.text))));
+        let told = tell(STDOUT, &mut report, room, &|_, message, _| print(&message.text).then_some(()).context(STDOUT));
         (printed, memory.before_last) = (told.is_ok(), told.ok().flatten());
     } else {
         printed &= print(&lean_runner::render(common, report));

@@ -86,9 +86,8 @@ impl<'a> Conversation<'a> {
             console.note(&t!("summarised"));
         }
         let (bytes, state) = (self.request_bytes(), &self.history.state);
-        let tools = (!state.is_without_tools && !state.tools.is_empty())
-            .then(|| json!({"tools": state.tools}))
-            .unwrap_or_default();
+        let tools =
+            if state.is_without_tools || state.tools.is_empty() { json!({}) } else { json!({"tools": state.tools}) };
         let reply = self
             .client
             .insert(client)
