@@ -47,7 +47,7 @@ logs:
       reason: {en: "{subject} is out of date", zh: "{subject} 未同步"}
       remedy: Log in again.
       at_least: 3               # Records before it speaks
-      ended_by: "Synced to {subject}."
+      ended_by: ["Synced to {subject}."]
       switch: sync.enabled      # The key of config.yaml that `log-inspect --fix` sets to false
       # concerns: mcp-server, skill-copies, config, toolset-list or job-skill, to end it when the home is mended
 

@@ -62,7 +62,7 @@ enum Command {
 
 #[derive(Args)]
 struct Chat {
-    /// Ask one thing, and end
+    /// Ask one thing, and end; `-` reads it from standard input
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     query: Option<String>,
     /// Go on with the last conversation, or the one with this id
@@ -175,9 +175,16 @@ async fn run(command: Command, home: &mut AgentHome, console: &mut Console) -> R
 }
 
 async fn chat(options: &Chat, home: &AgentHome, console: &mut Console) -> Result<()> {
+    let is_known = |name: &&String| {
+        ["all", "file", "terminal", "skills", "memory"].contains(&name.as_str()) || home.settings.server(name).is_some()
+    };
+    if let Some(name) = options.allow.iter().find(|name| !is_known(name)) {
+        anyhow::bail!(t!("cannot-allow", name));
+    }
     let mut conversation = Conversation::open(home, options.resume.as_ref().map(Option::as_deref))?;
     if let Some(query) = &options.query {
-        return conversation.turn(query, console).await;
+        let text = if query == "-" { std::io::read_to_string(std::io::stdin())? } else { query.clone() };
+        return conversation.turn(&text, console).await;
     }
     let is_attended = std::io::stdin().is_terminal();
     while let Some(line) =

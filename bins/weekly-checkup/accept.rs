@@ -45,6 +45,13 @@ impl Exception {
         })?;
         let path = lean_text::path(&session.snapshot.policy_path);
         report.actions.push(t!("accept-recorded", rule, names = lean_text::list(&self.subject), path));
+        // A mistyped subject is better heard of now than in next week's message.
+        let mut checked = Report::default();
+        session.check(&lean_checks::all(), &mut checked);
+        let is_mistyped = |finding: &lean_report::Finding| {
+            self.subject.iter().any(|subject| finding.subject == format!("{rule} {subject}"))
+        };
+        report.findings.extend(checked.findings.into_iter().filter(is_mistyped));
         Ok(())
     }
 }

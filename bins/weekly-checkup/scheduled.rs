@@ -59,11 +59,9 @@ fn deliver(common: &Common, session: &Session, mut report: Report) -> ExitCode {
     let remembers = isolated("memory", &mut report, |_| Memory::read(&session.store).map(|read| memory = read));
     isolated("schedule", &mut report, |_| Installed::read(&session.store).map(|read| installed = read));
     let job = own_jobs(session).ok().and_then(|jobs| jobs.into_iter().next());
-    if let Some(before) = memory
-        .before_last
-        .take()
-        .filter(|_| job.as_ref().is_some_and(|job| job.delivery_error.is_some() || job.has_failed))
-    {
+    let is_unheard =
+        memory.before_last.is_some() && job.as_ref().is_some_and(|job| job.delivery_error.is_some() || job.has_failed);
+    if let Some(before) = memory.before_last.take().filter(|_| is_unheard) {
         memory.channels.insert(STDOUT.to_owned(), before);
     }
 
@@ -94,9 +92,10 @@ fn deliver(common: &Common, session: &Session, mut report: Report) -> ExitCode {
         failures.extend(sent.err().map(|error| t!("tried-again", cause = failure(session, channel.name(), &error))));
     }
     failures.into_iter().for_each(|cause| report.gap("delivery", cause));
-    if let Err(error) =
-        channels::heartbeat(session, if report.status() == Status::Incomplete { Beat::Failure } else { Beat::Success })
-    {
+    if let Err(error) = channels::heartbeat(
+        session,
+        if report.status() == Status::Incomplete || is_unheard { Beat::Failure } else { Beat::Success },
+    ) {
         report.gap("delivery", failure(session, "heartbeat", &error));
     }
 

@@ -51,3 +51,10 @@ fn damage_with_one_meaning_is_mended_and_a_damaged_source_is_not_copied() {
     sandbox.write("config.yaml", config).run(&format!("{SYNC} --apply")).says("list is damaged").says("hermes-cli");
     assert_eq!(sandbox.read("config.yaml"), config);
 }
+
+#[test]
+fn a_config_that_has_gone_since_the_baseline_is_the_one_problem() {
+    let sandbox = Sandbox::new("model: m").with_baseline();
+    sandbox.write("config.yaml", "").agent(|agent| agent["tools"] = serde_json::json!({"read_file": ["file", 4000]}));
+    assert_eq!(sandbox.problems("weekly-checkup"), ["error config/emptied config.yaml"]);
+}

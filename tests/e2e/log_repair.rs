@@ -102,6 +102,10 @@ fn heavy_parts_speak_against_the_baseline_with_what_prunes_them() {
         .says("pre_update_backup")
         .says("files to 1,500")
         .says("cron.output_retention");
-    sandbox.run("log-inspect --update-baseline");
-    sandbox.run("log-inspect").is_silent();
+    grow(3000);
+    sandbox.run("weekly-checkup --update-baseline").says("state-snapshots takes 2.9 GiB");
+    grow(100);
+    sandbox.run("weekly-checkup --scheduled").is_silent();
+    grow(3000);
+    sandbox.run("log-inspect").says("from 100 MiB");
 }

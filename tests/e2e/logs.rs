@@ -204,3 +204,37 @@ fn a_duplicate_skill_and_the_log_line_about_it_are_one_item() {
     sandbox.run("skill-audit --apply");
     sandbox.run("log-inspect").is_silent();
 }
+
+#[test]
+fn the_model_speaks_while_it_fails_and_a_revived_server_does_not() {
+    let sandbox = Sandbox::new(SERVERS);
+    for days in [6.0, 5.0, 4.0] {
+        sandbox.log("agent.log", days, "INFO m: MCP server 'docs': attempting revival after initial failure").log(
+            "agent.log",
+            days,
+            DOWN,
+        );
+    }
+    sandbox.log("agent.log", 3.0, "INFO m: MCP server 'docs': attempting revival after initial failure");
+    sandbox.log("agent.log", 2.0, "ERROR a: Non-retryable client error: 402 Insufficient Balance");
+    sandbox.write("logs/gateway.error.log", format!("{STT}\n")).touch("logs/gateway.error.log");
+    sandbox.run("log-inspect").says("1 problem").says("Insufficient Balance");
+    sandbox.log("agent.log", 1.0, "INFO a: API call #1: model=m").run("log-inspect").is_silent();
+}
+
+#[test]
+fn errors_are_seen_in_other_programs_formats_and_their_passwords_are_not() {
+    let sandbox = Sandbox::new("");
+    for line in [
+        r#"{"log":"ERROR db is down {\"password\": \"Sommer26\"}\n","stream":"stderr","time":"2027-01-01T00:00:00Z"}"#,
+        r#"{"level":50,"msg":"db is down","pwd":"Sommer26"}"#,
+        "Jan  5 03:00:00 nas job: db is down, failed: curl -u admin:Sommer26; mysql -uroot -pSommer26 DB_PASS=Sommer26 密码：Sommer26",
+    ] {
+        sandbox
+            .write("other", format!("{line}\n").repeat(30))
+            .run("log-inspect \"$HERMES_HOME/other\"")
+            .says("db is down")
+            .lacks("Sommer");
+    }
+    sandbox.write("other", b"\xfd7zXZ\0").run("log-inspect --gate \"$HERMES_HOME/other\"").exits(2).says("compressed");
+}

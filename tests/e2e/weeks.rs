@@ -110,3 +110,17 @@ fn accepting_keeps_the_policys_comments_and_renews_an_entry() {
     assert!(sandbox.read("lean/policy.yaml").starts_with("# mine\naccept:\n  - rule: cron/failing  # why\n"));
     sandbox.run("weekly-checkup accept cron/faling a --reason x").says("Could not finish").says("cron/faling");
 }
+
+#[test]
+fn a_mistyped_exception_is_said_at_once_and_rollback_undoes_the_repair_before_it() {
+    let config = "platform_toolsets: {cli: [file, web], telegram: [file, web, todo]}\n";
+    let sandbox = Sandbox::new(config);
+    sandbox
+        .write(".env", crate::sandbox::TELEGRAM)
+        .run("toolsets-sync --drop web --platform cli --apply --agent none")
+        .says("Done.");
+    assert!(sandbox.read("config.yaml").contains("cli: [file], telegram: [file, web]"));
+    sandbox.run("weekly-checkup accept cron/failing bakup --reason x").says("matches nothing");
+    sandbox.run("weekly-checkup --rollback").says("of toolsets-sync");
+    assert_eq!(sandbox.read("config.yaml"), config);
+}

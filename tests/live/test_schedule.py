@@ -40,7 +40,7 @@ def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(h
     assert "MCP server broken cannot start" in run_job(home)
 
     (home.path / "lean/told.json").unlink()
-    home.run("weekly-checkup", "install")
+    home.run("weekly-checkup", "install", "--deliver", "telegram")
     assert [job["deliver"] for job in jobs(home)] == ["telegram"]
     server.sent_to_chat.clear()
     run_in_gateway(home)

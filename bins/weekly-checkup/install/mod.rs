@@ -25,14 +25,15 @@ use std::path::PathBuf;
 const FILE: &str = "install.json";
 const FORMAT: u32 = 1;
 
+/// What is left out stays as the last `install` set it.
 #[derive(clap::Args)]
 pub struct Options {
     /// The scheduler [default: hermes where there is one, else crontab]
     #[arg(long, value_enum)]
     via: Option<Via>,
-    /// Five cron fields
-    #[arg(long, default_value = "0 9 * * 0", value_name = "CRON")]
-    schedule: Schedule,
+    /// Five cron fields [default: 0 9 * * 0]
+    #[arg(long, value_name = "CRON")]
+    schedule: Option<Schedule>,
     /// A platform, `platform:chat_id`, or `local` for no chat [default: the home's chat channel]
     #[arg(long, value_name = "TARGET")]
     deliver: Option<String>,
@@ -55,6 +56,8 @@ pub struct Installed {
     wrapper: PathBuf,
     program: PathBuf,
     since: Time,
+    #[serde(default)]
+    all_profiles: bool,
 }
 
 impl Installed {
@@ -129,12 +132,25 @@ impl Installed {
 pub fn install(options: &Options, common: &Common, session: &mut Session, report: &mut Report) -> Result<()> {
     ensure!(report.gaps.is_empty(), t!("needs-policy"));
     let has_hermes = session.snapshot.install().is_ok_and(|install| install.runtime != Runtime::LeanAgent);
-    let via = options.via.unwrap_or(if has_hermes { Via::Hermes } else { Via::Crontab });
-    let deliver = target::choose(&session.snapshot, options.deliver.as_deref())?;
+    let earlier = Installed::read(&session.store)?;
+    let common = &Common {
+        all_profiles: common.all_profiles || earlier.as_ref().is_some_and(|earlier| earlier.all_profiles),
+        ..common.clone()
+    };
+    let schedule = options.schedule.clone().or(earlier.as_ref().map(|earlier| earlier.schedule.clone()));
+    let schedule = schedule.map_or_else(|| "0 9 * * 0".parse().map_err(anyhow::Error::msg), Ok)?;
+    let via = options.via.or(earlier.as_ref().map(|earlier| earlier.via)).unwrap_or(if has_hermes {
+        Via::Hermes
+    } else {
+        Via::Crontab
+    });
+    let deliver = target::choose(
+        &session.snapshot,
+        options.deliver.as_deref().or(earlier.as_ref().map(|earlier| earlier.deliver.as_str())),
+    )?;
     if via == Via::Hermes || deliver != target::LOCAL {
         session.snapshot.install()?;
     }
-    let earlier = Installed::read(&session.store)?;
     first_baselines(common, session, report)?;
     session.edit_policy(|policy| policy.set(&["lang"], Language::current().code()))?;
     // With `--agent none` there is nothing to remember.
@@ -148,8 +164,16 @@ pub fn install(options: &Options, common: &Common, session: &mut Session, report
     };
     let (wrapper, since) = (folder.join(wrapper::NAME), session.snapshot.now);
     let program = wrapper::write(&wrapper, common, session)?;
-    let installed =
-        Installed { format: FORMAT, via, schedule: options.schedule.clone(), deliver, wrapper, program, since };
+    let installed = Installed {
+        format: FORMAT,
+        via,
+        schedule,
+        deliver,
+        wrapper,
+        program,
+        since,
+        all_profiles: common.all_profiles,
+    };
     installed.add(session, report)?;
     session.store.save(FILE, files::pretty_json(&installed)?.as_bytes())?;
     earlier.filter(|earlier| earlier.via != via).iter().try_for_each(|earlier| earlier.remove(session))?;

@@ -20,6 +20,8 @@ pub(crate) struct Reply {
     calls: Vec<(Option<u64>, [String; 3])>,
     pub usage: Value,
     is_complete: bool,
+    /// The model ran into its limit of tokens.
+    pub is_cut: bool,
 }
 
 #[derive(Debug)]
@@ -85,6 +87,7 @@ impl Reply {
             }
         }
         self.is_complete |= choice["finish_reason"].is_string() || choice["message"].is_object();
+        self.is_cut |= choice["finish_reason"] == "length";
         if chunk["usage"].is_object() {
             self.usage = chunk["usage"].clone();
         }
@@ -179,7 +182,10 @@ impl Client {
         let mut pauses = PAUSES.into_iter();
         loop {
             let mut reply = Reply::default();
-            let Err(error) = self.attempt(&body, &mut reply, show).await else { return Ok(reply) };
+            let Err(error) = self.attempt(&body, &mut reply, show).await else {
+                home.log("INFO", &format!("API call #{}: model={}", PAUSES.len() - pauses.len() + 1, self.model.name));
+                return Ok(reply);
+            };
             let refusal = error.downcast_ref::<Refusal>();
             let may_pass =
                 refusal.is_none_or(|refusal| matches!(refusal.status, 408 | 429 | 500..) && !refusal.is_about_tools());

@@ -94,6 +94,9 @@ impl<'a> Conversation<'a> {
             .complete(self.home, self.history.for_request(), tools, &mut |text| console.stream(text))
             .await?;
         console.end_line();
+        if reply.is_cut {
+            console.note(&t!("answer-cut"));
+        }
         if let Some(tokens) = reply.usage["prompt_tokens"].as_f64().filter(|tokens| *tokens > 0.0) {
             self.bytes_per_token = (bytes as f64 / tokens).clamp(1.0, BYTES_PER_TOKEN);
         }

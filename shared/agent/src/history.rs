@@ -162,7 +162,10 @@ impl History {
     pub fn for_request(&self) -> Vec<Value> {
         let summary = (!self.state.summary.is_empty()).then(|| json!({"role": "user", "content": format!("[Earlier in this conversation: {}]", json!(self.state.summary))}));
         let mut all = vec![json!({"role": "system", "content": self.system})];
-        for message in summary.iter().chain(&self.messages) {
+        let says_nothing = |message: &Value| {
+            message["role"] == "assistant" && message["content"] == "" && message["tool_calls"].is_null()
+        };
+        for message in summary.iter().chain(&self.messages).filter(|message| !says_nothing(message)) {
             match all.last_mut().filter(|last| last["role"] == "user" && message["role"] == "user") {
                 Some(last) => {
                     last["content"] = [&last["content"], &message["content"]]
@@ -171,6 +174,13 @@ impl History {
                         .into()
                 }
                 None => all.push(message.clone()),
+            }
+        }
+        // The model has been told of its mistake, and servers refuse a request that repeats it.
+        let calls = all.iter_mut().filter_map(|message| message.get_mut("tool_calls")?.as_array_mut()).flatten();
+        for arguments in calls.filter_map(|call| call.pointer_mut("/function/arguments")) {
+            if serde_json::from_str::<serde::de::IgnoredAny>(arguments.as_str().unwrap_or("")).is_err() {
+                *arguments = "{}".into();
             }
         }
         all

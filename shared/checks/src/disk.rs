@@ -54,6 +54,8 @@ pub(crate) fn weigh(home: &Home) -> Result<Parts> {
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let (today, baseline, limits) = (snapshot.disk()?, snapshot.baseline()?.disk.as_ref(), &snapshot.policy.disk);
+    let baseline = baseline
+        .map(|baseline| snapshot.history().ok().and_then(|history| history.lowest_disk(baseline)).unwrap_or(baseline));
     let mut table = Table::new(t!("disk-title"), [String::new(), t!("column-bytes"), t!("column-files")]);
     for (name, _, pruner) in PARTS {
         let Some(now) = today.get(name) else { continue };
@@ -88,6 +90,14 @@ pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<V
     let (today, earlier) = (weigh(&snapshot.home)?, baseline.disk.take());
     let total = |parts: &Parts| disk_size(parts.values().map(|weight| weight.bytes).sum());
     let bytes = earlier.iter().chain([&today]).map(total).collect::<Vec<_>>().join(" → ");
+    // What is accepted now will not speak again, so a first baseline must not swallow it without a word.
+    let huge = PARTS
+        .iter()
+        .filter_map(|(name, _, pruner)| Some((name, today.get(*name).filter(|now| now.bytes >= HUGE)?, pruner)));
+    let huge = huge.map(|(name, now, pruner)| {
+        format!("{}. {}", t!("disk-huge", name = *name, bytes = disk_size(now.bytes)), pruner())
+    });
+    let lines = [t!("disk-baseline", bytes)].into_iter().chain(huge).collect();
     baseline.disk = Some(today);
-    Ok(vec![t!("disk-baseline", bytes)])
+    Ok(lines)
 }

@@ -1,5 +1,6 @@
 //! history.json: the scheduled runs, and the lowest point since the baseline.
 
+use crate::disk::Parts;
 use crate::prompt::{Saving, comparable};
 use crate::{Check, Snapshot};
 use anyhow::Result;
@@ -22,6 +23,9 @@ pub struct History {
     format: u32,
     pub runs: Vec<Run>,
     lowest: Option<Lowest>,
+    /// The baseline's heavy parts, and the least that each has weighed since.
+    #[serde(default)]
+    lowest_disk: Option<[Parts; 2]>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -65,6 +69,16 @@ impl History {
     pub fn add(&mut self, snapshot: &Snapshot, run: Run) {
         self.runs.push(run);
         self.runs.drain(..self.runs.len().saturating_sub(MOST_RUNS));
+        if let (Ok(today), Some(baseline)) =
+            (snapshot.disk(), snapshot.baseline().ok().and_then(|baseline| baseline.disk.as_ref()))
+        {
+            let mut lowest = self.lowest_disk(baseline).unwrap_or(baseline).clone();
+            for (name, weight) in &mut lowest {
+                let now = today.get(name).copied().unwrap_or_default();
+                (weight.bytes, weight.files) = (weight.bytes.min(now.bytes), weight.files.min(now.files));
+            }
+            self.lowest_disk = Some([baseline.clone(), lowest]);
+        }
         let today = snapshot.measured().map(|found| &found.figures);
         let Some((today, baseline)) = today.and_then(|today| Some((today, comparable(snapshot, today)?))) else {
             return;
@@ -74,6 +88,10 @@ impl History {
         let servers = snapshot.settings().map(|settings| settings.enabled_servers()).unwrap_or_default();
         Saving::new(&figures, today).lower(&mut figures, &servers);
         self.lowest = Some(Lowest { baseline_taken: baseline.taken, figures });
+    }
+
+    pub(crate) fn lowest_disk(&self, baseline: &Parts) -> Option<&Parts> {
+        self.lowest_disk.as_ref().filter(|[of, _]| of == baseline).map(|[_, lowest]| lowest)
     }
 
     /// A new baseline starts anew.
@@ -101,14 +119,9 @@ fn draw(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     );
     report.trends.extend(trend(t!("trend-disk"), disk_size, &|run| run.disk.filter(|bytes| *bytes > 0)));
     report.attach("history", runs);
-    report.trends.extend(
-        trend(t!("trend-problems"), exact, &|run| Some(run.problems + run.gaps))
-            .filter(|trend| trend.points.len() > 2)
-            .map(|mut trend| {
-                // Today's count is not final until the policy's exceptions are applied.
-                trend.points.pop();
-                trend
-            }),
-    );
+    // Today's count is not final until the policy's exceptions are applied.
+    report.trends.extend(trend(t!("trend-problems"), exact, &|run| {
+        (!std::ptr::eq(run, &today)).then_some(run.problems + run.gaps)
+    }));
     Ok(())
 }

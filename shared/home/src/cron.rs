@@ -47,7 +47,8 @@ fn job(job: &Value) -> Job {
         toolsets: strings(&job["enabled_toolsets"]),
         next_run: time("next_run_at"),
         last_run: time("last_run_at"),
-        has_failed: job["last_status"] == "error",
+        // Hermes sets the state when it cannot work out the next run.
+        has_failed: job["last_status"] == "error" || job["state"] == "error",
         last_error: text(&job["last_error"]),
         delivery_error: text(&job["last_delivery_error"]),
     }
@@ -72,7 +73,12 @@ pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     let parsed = serde_json::from_str(&text)
         .or_else(|error| serde_json::from_str(&text.replace(char::is_control, " ")).or(Err(error)));
     let value: Value = parsed.map_err(|error| files::bad_json(&path, &error))?;
-    Ok(value.get("jobs").unwrap_or(&value).as_array().into_iter().flatten().map(job).collect())
+    let jobs = if value.is_object() { &value["jobs"] } else { &value };
+    anyhow::ensure!(
+        jobs.is_array() || jobs.is_null(),
+        lean_text::t!("bad-json", path = lean_text::path(&path), line = 1, column = 1)
+    );
+    Ok(jobs.as_array().into_iter().flatten().map(job).collect())
 }
 
 /// When the scheduler last looked at its jobs.

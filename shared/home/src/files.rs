@@ -43,9 +43,16 @@ pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// Text in the encoding that its byte order mark names, else UTF-8.
+/// Text in the encoding that its byte order mark names, else UTF-8. encoding_rs would add 300 KB to each tool.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let wide = |text: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, text @ ..] => wide(text, u16::from_le_bytes).into(),
+        [0xfe, 0xff, text @ ..] => wide(text, u16::from_be_bytes).into(),
+        [0xef, 0xbb, 0xbf, text @ ..] | text => String::from_utf8_lossy(text),
+    }
 }
 
 /// An absent file reads as empty.

@@ -50,8 +50,9 @@ pub struct Entry {
     /// It speaks from this many records on.
     #[serde(default)]
     pub at_least: u64,
-    /// A message which shows that the problem is over.
-    pub ended_by: Option<String>,
+    /// Messages which show that the problem is over.
+    #[serde(default)]
+    pub ended_by: Vec<String>,
     /// The key of config.yaml that switches the feature off, such as `stt.enabled`.
     pub switch: Option<String>,
     pub concerns: Option<Concern>,

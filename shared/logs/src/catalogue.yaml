@@ -7,7 +7,11 @@
     - "MCP server '{subject}' failed initial OAuth authentication{}: {detail}"
     - "MCP server '{subject}' failed after {} reconnection attempts{}: {detail}"
   class: broken
-  ended_by: "MCP server '{subject}' ({}): registered {} tool(s)"
+  ended_by: &connected
+    - "MCP server '{subject}' ({}): registered {} tool(s)"
+    # A revival that fails is logged as a new failure, and one that works is not logged.
+    - "MCP server '{subject}': attempting revival"
+    - "tool mcp__{subject}__{} completed ("
   switch: mcp_servers.{subject}.enabled
   concerns: mcp-server
   reason: {en: "MCP server {subject} cannot start", zh: "MCP 服务器 {subject} 无法启动"}
@@ -18,8 +22,8 @@
     - "MCP server '{subject}' connection lost {}: {detail}"
     - "MCP server '{subject}' keepalive failed{}: {detail}"
   class: broken
-  at_least: 10
-  ended_by: "MCP server '{subject}' ({}): registered {} tool(s)"
+  at_least: 50
+  ended_by: *connected
   switch: mcp_servers.{subject}.enabled
   concerns: mcp-server
   reason: {en: "MCP server {subject} keeps losing its connection", zh: "MCP 服务器 {subject} 反复断开连接"}
@@ -28,7 +32,7 @@
 - pattern: "STT provider '{}' configured but {detail}"
   name: stt
   class: broken
-  ended_by: "Transcribed {} via "
+  ended_by: ["Transcribed {} via "]
   switch: stt.enabled
   reason: {en: "Speech to text is on, but voice messages cannot be read", zh: "语音转文字已开启，但无法识别语音消息"}
   remedy: {en: "Install its package or set its key, or switch it off.", zh: "请安装所需的软件包或设置密钥，或将其关闭。"}
@@ -65,7 +69,7 @@
 
 - pattern: "check_fn {subject} raised; dependent tools will be unavailable"
   class: broken
-  ended_by: "check_fn {subject} returned False; dependent tools will be unavailable"
+  ended_by: ["check_fn {subject} returned False; dependent tools will be unavailable"]
   reason: {en: "Some tools are missing, because their check {subject} crashes", zh: "检查 {subject} 崩溃，导致部分工具缺失"}
   remedy: {en: "Update Hermes, or the plugin that brings those tools.", zh: "请更新 Hermes 或提供这些工具的插件。"}
 
@@ -100,10 +104,11 @@
   remedy: {en: "Leave only one service or container that runs the gateway.", zh: "请只保留一个运行网关的服务或容器。"}
 
 - pattern: "API call failed after {} retries. {detail}"
+  also: ["Non-retryable client error: {detail}"]
   name: model
   class: broken
-  at_least: 5
-  reason: {en: "The model's provider keeps failing", zh: "模型服务商反复出错"}
+  ended_by: ["API call #{}: model="]
+  reason: {en: "The model's provider refuses or fails", zh: "模型服务商拒绝请求或出错"}
   remedy: {en: "Check the key, the credit and the provider's status, or set a fallback model.", zh: "请检查密钥、余额和服务商状态，或设置备用模型。"}
 
 - pattern: "Auxiliary: marking {subject} unhealthy"
@@ -146,8 +151,23 @@
   class: by-design
   reason: {en: "Logged at every start", zh: "每次启动都会记录"}
 
+- pattern: "failed, falling back to plain text"
+  also:
+    - "flood control"
+    - "Primary api.telegram.org "
+    - "Fallback IP {} failed"
+    - "Telegram network error (attempt "
+    - "Gateway swallowed transient network error"
+  class: by-design
+  reason: {en: "The chat's connection had a hiccup, and Hermes went round it", zh: "聊天连接出现短暂问题，Hermes 已自行绕过"}
+
+- pattern: "Job '{}' failed: "
+  also: ["Delivery failed for job ", "Job '{}': delivery error"]
+  class: by-design
+  reason: {en: "A job that still fails is reported from its own record", zh: "仍在失败的任务会根据其自身的记录报告"}
+
 - pattern: "Security posture audit found"
-  also: ["[security {}/{}] "]
+  also: ["[security {}/{}] ", "No env user allowlists configured"]
   class: by-design
   reason: {en: "Advice that the gateway repeats at every start", zh: "网关每次启动都会重复的建议"}
 

@@ -163,7 +163,19 @@ impl Clock {
         };
         let time = ["\"ts\":", "\"time\":", "\"timestamp\":"].into_iter().find_map(|key| self.numeric(field(key)?));
         let named = field("\"level\":").and_then(|rest| rest.split(|byte| *byte == b'"').next());
-        let level = named.and_then(|word| Some(level(&word.to_ascii_uppercase())?.0)).unwrap_or_default();
-        Header { time: time.map(|(time, _)| time), level, length: 0 }
+        // Pino and Bunyan number their levels.
+        let numbered = || memchr::memmem::find(line, b"\"level\":").and_then(|at| number(line.get(at + 8..at + 10)?));
+        let by_number = || {
+            numbered().map(|number| [Level::Info, Level::Warning, Level::Error][(number / 10 - 3).clamp(0, 2) as usize])
+        };
+        let level =
+            named.and_then(|word| Some(level(&word.to_ascii_uppercase())?.0)).or_else(by_number).unwrap_or_default();
+        let own = Header { time: time.map(|(time, _)| time), level, length: 0 };
+        // Docker wraps each line that a container prints.
+        let Some(inner) = line.strip_prefix(b"{\"log\":\"").filter(|inner| !inner.starts_with(b"{")) else {
+            return own;
+        };
+        let header = self.header(inner);
+        Header { time: header.time.or(own.time), length: header.length + line.len() - inner.len(), ..header }
     }
 }

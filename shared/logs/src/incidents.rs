@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// For each entry of the catalogue. Further subjects count under the entry's name.
 const MOST_SUBJECTS: usize = 200;
 const DAYS_TO_RECUR: usize = 3;
+/// A failure sooner than this after an end belongs to the same outage.
+const SHORTEST_RECOVERY: i64 = 120;
 
 #[derive(Clone, Debug, Default)]
 pub struct Incident {
@@ -16,6 +18,7 @@ pub struct Incident {
     pub detail: Vec<u8>,
     /// No record has shown that it is over.
     pub is_open: bool,
+    ended: Option<crate::Seconds>,
     began_on: BTreeSet<i64>,
 }
 
@@ -50,16 +53,25 @@ impl<'a> Incidents<'a> {
                 .iter()
                 .zip(&mut self.by_entry)
                 .filter(|(other, incidents)| !incidents.is_empty() && other.ended_by == entry.ended_by);
+            let is_meant = |subject: &[u8]| {
+                subject.len() == found.subject.len()
+                    && subject.iter().zip(found.subject).all(|(own, logged)| own == logged || *logged == b'_')
+            };
+            // In a tool's name, a server's own has `_` for each mark.
             ended
-                .filter_map(|(_, incidents)| incidents.get_mut(found.subject))
-                .for_each(|incident| incident.is_open = false);
+                .flat_map(|(_, incidents)| incidents)
+                .filter(|(subject, _)| is_meant(subject))
+                .map(|(_, incident)| incident)
+                .filter(|incident| incident.is_open)
+                .for_each(|incident| (incident.is_open, incident.ended) = (false, record.time));
             return;
         }
         let incidents = &mut self.by_entry[known.entry];
         let is_followed =
             found.subject.len() < 200 && (incidents.len() < MOST_SUBJECTS || incidents.contains_key(found.subject));
         let incident = incidents.entry(if is_followed { found.subject.to_vec() } else { Vec::new() }).or_default();
-        if !std::mem::replace(&mut incident.is_open, true) && !incident.recurs() {
+        let had_ended = incident.ended.zip(record.time).is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
+        if !std::mem::replace(&mut incident.is_open, true) && had_ended && !incident.recurs() {
             incident.began_on.extend(record.time.map(Clock::day));
         }
         incident.tally.add(record);

@@ -41,8 +41,13 @@ pub fn log_files(dir: &Path) -> Result<Vec<PathBuf>> {
 impl<'a> Source<'a> {
     /// Gzip is known by its content, since standard input has no name.
     pub fn whole(path: &Path, input: impl Read + 'a) -> Result<Self> {
-        let mut input = BufReader::with_capacity(2, input);
-        let is_gzip = input.fill_buf().with_context(|| files::cannot_read(path))?.starts_with(&[0x1f, 0x8b]);
+        let mut input = BufReader::with_capacity(6, input);
+        let start = input.fill_buf().with_context(|| files::cannot_read(path))?;
+        let is_packed_otherwise = [&b"\xfd7zXZ"[..], b"\x28\xb5\x2f\xfd", b"BZh91A", b"PK\x03\x04"]
+            .iter()
+            .any(|magic| start.starts_with(magic));
+        anyhow::ensure!(!is_packed_otherwise, lean_text::t!("log-packed", path = lean_text::path(path)));
+        let is_gzip = start.starts_with(&[0x1f, 0x8b]);
         let input: Box<dyn Read> =
             if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(input)) } else { Box::new(input) };
         Ok(Self { path: path.to_owned(), input, is_partial: false })
@@ -83,6 +88,8 @@ impl<'a> Source<'a> {
 struct Stream<'a> {
     source: usize,
     family: usize,
+    /// Under launchd, the gateway's warnings land here a second time, without their times.
+    is_echo: bool,
     records: Records<'a>,
 }
 
@@ -113,9 +120,10 @@ impl<'a> Streams<'a> {
         };
         for (index, source) in sources.into_iter().enumerate() {
             let family = families.iter().position(|family| *family == families[index]).unwrap_or(index);
+            let is_echo = has_families && source.path.ends_with("gateway.error.log");
             match Records::new(source.input, clock) {
                 Ok(records) => {
-                    streams.open.push(Stream { source: index, family, records });
+                    streams.open.push(Stream { source: index, family, is_echo, records });
                     streams.advance_last();
                 }
                 Err(error) => streams.errors.push((index, error)),
@@ -149,7 +157,9 @@ impl<'a> Streams<'a> {
             }
             let stream = self.open.last()?;
             let record = &stream.records.current;
-            if record.time.is_some() && record.time < since {
+            if record.time.is_some() && record.time < since
+                || stream.is_echo && !record.has_own_time && record.level != crate::Level::None
+            {
                 continue;
             }
             if !self.has_families || !record.has_own_time {

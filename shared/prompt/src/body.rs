@@ -34,12 +34,16 @@ impl Body {
             let inner = ["body", "params", "request"].into_iter().find_map(|key| fields.remove(key))?;
             return Self::of(inner.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(inner));
         }
+        // A prompt that is stored with the provider has a size that cannot be known here.
+        fields.get("prompt").is_none_or(|prompt| prompt["id"].is_null()).then_some(())?;
         let tools =
             ["tools", "functions"].into_iter().filter_map(|key| fields.remove(key)).filter(|list| !list.is_null());
         let tools = tools
             .map(|list| if let Value::Array(tools) = list { Some(tools) } else { None })
             .collect::<Option<Vec<_>>>()?;
         let turns = [&value["messages"], &value["input"]].into_iter().filter_map(Value::as_array).flatten();
+        let is_role = |role: &str| ["system", "developer", "user", "assistant", "tool", "function"].contains(&role);
+        turns.clone().all(|turn| turn["role"].as_str().is_none_or(is_role)).then_some(())?;
         // What follows the model's first answer is conversation, and not fixed cost.
         let opening = turns
             .take_while(|turn| turn["role"] != "assistant")

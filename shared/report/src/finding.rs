@@ -74,6 +74,9 @@ pub struct Gap {
     pub cause: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
+    /// Further checks that the same cause stopped.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
 }
 
 impl Finding {
@@ -160,12 +163,20 @@ impl Remedy {
 }
 
 impl Gap {
+    /// Something that the user asked for, rather than a check.
+    pub(crate) fn is_of_an_action(&self) -> bool {
+        ["repair", "baseline", "install", "uninstall", "accept", "delivery"].contains(&self.check.as_str())
+    }
+
     pub fn headline(&self) -> String {
-        let check = self.check.as_str();
-        let is_action = ["repair", "baseline", "install", "uninstall", "accept", "delivery"].contains(&check);
+        let check = lean_text::list([&self.check].into_iter().chain(&self.also));
         in_profile(
             &self.profile,
-            &if is_action { lean_text::t!("could-not-finish", check) } else { lean_text::t!("could-not-check", check) },
+            &if self.is_of_an_action() {
+                lean_text::t!("could-not-finish", check)
+            } else {
+                lean_text::t!("could-not-check", check)
+            },
         )
     }
 }

@@ -69,7 +69,7 @@ impl Report {
         groups.into_iter().map(Item::of).collect()
     }
 
-    /// The numbered problems: errors, then gaps, then warnings, then what was told before.
+    /// The numbered problems: a failed action, errors, gaps, warnings, and then what was told before.
     pub fn items(&self) -> Vec<Item<'_>> {
         let gap = |gap: &crate::Gap| Item {
             severity: None,
@@ -78,9 +78,9 @@ impl Report {
             remedies: Vec::new(),
             findings: Vec::new(),
         };
+        let gaps = |is_action| self.gaps.iter().filter(|gap| gap.is_of_an_action() == is_action).map(gap).collect();
         let mut items =
-            [self.items_of(Severity::Error), self.gaps.iter().map(gap).collect(), self.items_of(Severity::Warning)]
-                .concat();
+            [gaps(true), self.items_of(Severity::Error), gaps(false), self.items_of(Severity::Warning)].concat();
         items.sort_by_key(Item::is_told);
         items
     }

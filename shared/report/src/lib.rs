@@ -58,10 +58,12 @@ impl Report {
     }
 
     pub fn gap(&mut self, check: &str, cause: impl Into<String>) {
-        let gap = Gap { check: check.to_owned(), cause: cause.into(), profile: None };
+        let gap = Gap { check: check.to_owned(), cause: cause.into(), profile: None, also: Vec::new() };
         // Several checks stumble over one unreadable file.
-        if !self.gaps.iter().any(|known| known.cause == gap.cause) {
-            self.gaps.push(gap);
+        match self.gaps.iter_mut().find(|known| known.cause == gap.cause) {
+            Some(known) if known.check != check && !known.also.contains(&gap.check) => known.also.push(gap.check),
+            Some(_) => {}
+            None => self.gaps.push(gap),
         }
     }
 

@@ -14,7 +14,8 @@ static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         r"(://[^/@:\s]*:)[^/\s]+(@)",
         r#"((?i:\b(?:bearer|basic)) +)[A-Za-z0-9._~+/=-]*[0-9=][A-Za-z0-9._~+/=-]{4,}"#,
-        r#"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|cookie|signature|[?&]key|[?&]sign)["']? ?[=:] ?["']?)[^\s"',;&<*][^\s"',;&]{3,}"#,
+        r#"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|_pass|\bpwd|cookie|signature|[?&]key|[?&]sign|密码|口令|密钥)\\*["']? ?[=:：] ?\\*["']?)[^\s"',;&<*\\][^\s"',;&\\]{3,}"#,
+        r"((?:\s-u|\s--user) ?[^\s:]+:|\bmysql\w* (?:[^;]* )?-p)[^\s;]{3,}",
         r"((?i:--[a-z-]*(?:key|token|secret|password)) )[^\s-]\S{5,}",
         r"\b(?:sk|pk|rk|gsk|xai|hf|ntn|ghp|gho|ghs|ghu|glpat|github_pat|xox[a-z]|tvly|pplx)[-_][A-Za-z0-9_-]{14,}",
         r"\b(?:AKIA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{30,}|eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_.-]{10,})",
@@ -169,7 +170,13 @@ fn has_any(text: &str, words: &[&str]) -> bool {
 fn may_have_a_shape(text: &str) -> bool {
     let mut words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte));
     words.any(|word| word.len() > 12 && (word.len() > 16 || word.starts_with(b"eyJ")))
-        || has_any(text, &["key", "token", "secret", "passw", "cookie", "sign", "bearer", "basic", "://"])
+        || has_any(
+            text,
+            &[
+                "key", "token", "secret", "pass", "pwd", " -u", " -p", " --user", "密", "口令", "cookie", "sign",
+                "bearer", "basic", "://",
+            ],
+        )
 }
 
 fn defuse(found: &str) -> String {

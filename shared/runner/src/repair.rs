@@ -54,7 +54,7 @@ impl Session {
         let _lock = self.store.lock()?;
         let undone =
             self.store.rollback(&self.snapshot.home, Some(tool).filter(|tool| *tool != "weekly-checkup"), id)?;
-        report.actions.push(t!("undone", id = undone.id));
+        report.actions.push(t!("undone", id = undone.id, tool = undone.tool));
         report.actions.extend(undone.lines.iter().map(|line| format!("  {line}")));
         report
             .actions

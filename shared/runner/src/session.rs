@@ -153,7 +153,7 @@ impl Session {
         edit(&mut policy)?;
         policy.add_to(&mut plan);
         if !plan.steps.is_empty() {
-            self.store.commit(&self.snapshot.home, "policy", self.snapshot.now, &plan.steps)?;
+            self.store.commit(&self.snapshot.home, lean_store::POLICY, self.snapshot.now, &plan.steps)?;
             self.reload();
         }
         Ok(())

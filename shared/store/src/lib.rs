@@ -9,5 +9,5 @@ mod trim;
 
 pub use atomic::{Access, Written, create_dirs, replace};
 pub use change::Committed;
-pub use rollback::Undone;
+pub use rollback::{POLICY, Undone};
 pub use state::Store;

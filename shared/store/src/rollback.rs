@@ -9,20 +9,26 @@ use lean_home::{Home, files};
 use lean_text::{path as shown, t};
 use std::path::Path;
 
+/// The maker of a change that only records a choice, such as an exception. It is undone by its id alone.
+pub const POLICY: &str = "policy";
+
 pub struct Undone {
     pub id: String,
+    pub tool: String,
     /// What happened to each file.
     pub lines: Vec<String>,
 }
 
 impl Store {
-    /// The change with that id, or else the last one that `tool` made; with no tool, the last of all.
+    /// The change with that id, or else the last one that `tool` made; with no tool, the last repair.
     pub fn rollback(&self, home: &Home, tool: Option<&str>, id: Option<&str>) -> Result<Undone> {
         let is_meant = |backup: &Backup| match id {
             Some(id) => backup.id() == id,
             None => {
                 !backup.manifest.undone
-                    && tool.is_none_or(|tool| [tool, "weekly-checkup"].contains(&backup.manifest.tool.as_str()))
+                    && tool.map_or(backup.manifest.tool != POLICY, |tool| {
+                        [tool, "weekly-checkup"].contains(&backup.manifest.tool.as_str())
+                    })
             }
         };
         let mut backup = self.backups()?.into_iter().rfind(is_meant).with_context(|| t!("nothing-to-undo"))?;
@@ -31,7 +37,7 @@ impl Store {
         let lines = restore(&backup, home)?;
         backup.manifest.undone = true;
         backup.save()?;
-        Ok(Undone { id: backup.id(), lines })
+        Ok(Undone { id: backup.id(), tool: backup.manifest.tool, lines })
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Language {
     #[default]
     En,
@@ -24,11 +24,19 @@ impl std::str::FromStr for Language {
 
     /// Takes `zh` as well as a locale such as `zh_CN.UTF-8`.
     fn from_str(name: &str) -> Result<Self, String> {
-        match name.split(['_', '-', '.']).next() {
+        match name.to_lowercase().split(['_', '-', '.']).next() {
             Some("en") => Ok(Self::En),
             Some("zh") => Ok(Self::Zh),
             _ => Err("expected en or zh".to_owned()),
         }
+    }
+}
+
+impl TryFrom<String> for Language {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
     }
 }
 

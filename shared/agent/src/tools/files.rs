@@ -39,7 +39,9 @@ pub(super) fn read(call: &Call) -> Result<String> {
     if bytes.len() < room {
         return Ok(text.into_owned());
     }
-    let whole = text.rsplit_once('\n').map_or(&*text, |(whole, _)| whole);
+    let Some((whole, _)) = text.rsplit_once('\n') else {
+        return Ok(format!("{text}\n[line {first} is cut here; a command can read its rest]"));
+    };
     Ok(format!("{whole}\n[continues at offset {}]", first + whole.split('\n').count() as u64))
 }
 

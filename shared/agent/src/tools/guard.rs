@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// The config may hold keys, and its backups too.
-const SECRET: [&str; 4] = [".env", "config.yaml", "auth.json", "lean/backups"];
+const SECRET: [&str; 5] = [".env", "config.yaml", "auth.json", "lean/backups", "profiles"];
 const READ_ONLY: [&str; 6] =
     ["lean", "models", "state.db", "state.db-wal", "state.db-shm", lean_home::install::LEAN_AGENT_MARK];
 
@@ -37,9 +37,12 @@ fn folded(path: &Path) -> PathBuf {
 
 impl Guard {
     fn of(home: &AgentHome, names: &[&str]) -> Self {
-        // /proc has the agent's own environment.
-        let paths =
-            names.iter().map(|name| home.home.join(name)).chain(["/proc".into(), lean_home::settings::managed_path()]);
+        // A Hermes beside it has the same kinds of secrets, and /proc has the agent's own environment.
+        let homes = [home.home.clone(), lean_home::Home::standard()];
+        let own = homes.iter().flat_map(|home| names.iter().map(|name| home.join(name)));
+        let paths = own
+            .filter(|path| !home.home.dir.starts_with(path))
+            .chain(["/proc".into(), lean_home::settings::managed_path()]);
         Self(paths.map(|path| (folded(&resolved(&path).unwrap_or(path.clone())), identity(&path))).collect())
     }
 

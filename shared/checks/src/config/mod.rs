@@ -1,6 +1,7 @@
 //! `config/`: damage in config.yaml, and what Hermes does about it.
 
 mod duplicate_key;
+pub(crate) mod emptied;
 pub(crate) mod lists;
 mod unknown_platform;
 pub mod unparsable;
@@ -8,7 +9,8 @@ pub mod unparsable;
 use crate::Check;
 use lean_home::platforms;
 
-pub const CHECKS: &[Check] = &[unparsable::CHECK, duplicate_key::CHECK, lists::CHECK, unknown_platform::CHECK];
+pub const CHECKS: &[Check] =
+    &[unparsable::CHECK, emptied::CHECK, duplicate_key::CHECK, lists::CHECK, unknown_platform::CHECK];
 
 /// The known name that a mistyped one was probably meant to be.
 pub(crate) fn near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

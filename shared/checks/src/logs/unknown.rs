@@ -24,8 +24,19 @@ pub struct LogsBaseline {
     pub known: Names,
 }
 
-fn unknown(digest: &Digest) -> impl Iterator<Item = &Group> {
-    digest.groups.iter().filter(|group| group.class == Class::Unknown && group.level >= Level::Warning)
+/// Many programs, and syslog, write no level. In a home, such lines are diagnostics that come with every start.
+fn unknown<'a>(snapshot: &Snapshot, digest: &'a Digest) -> impl Iterator<Item = &'a Group> + use<'a> {
+    let is_named = !snapshot.inputs.is_empty();
+    let sounds_bad = |group: &Group| {
+        let text = group.template.to_lowercase();
+        text.split(|c: char| !c.is_alphabetic())
+            .any(|word| ["error", "failed", "failure", "fatal", "panic", "exception"].contains(&word))
+            || text.contains("失败")
+    };
+    let is_bad = move |group: &&Group| {
+        group.level >= Level::Warning || group.level == Level::None && is_named && sounds_bad(group)
+    };
+    digest.groups.iter().filter(|group| group.class == Class::Unknown).filter(is_bad)
 }
 
 fn digests(group: &Group) -> impl Iterator<Item = String> {
@@ -55,7 +66,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     };
     // What MCP servers write is their own affair: it serves as the cause when Hermes says that one has failed.
     let is_hermes = |group: &&Group| digest.paths[group.source] != snapshot.home.join(mcp_cause::FILE);
-    let ruled = unknown(digest).filter(is_hermes).filter_map(|group| {
+    let ruled = unknown(snapshot, digest).filter(is_hermes).filter_map(|group| {
         match group.tally.count >= snapshot.policy.logs.frequent {
             true => Some((NOISE, group)),
             false => is_new(group).then_some((NEW, group)),
@@ -96,10 +107,10 @@ pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<V
     if let Some(cause) = digest.unreadable.first() {
         bail!("{cause}");
     }
-    let mut known: Names = unknown(&digest).flat_map(digests).take(MOST_KNOWN).collect();
+    let mut known: Names = unknown(snapshot, &digest).flat_map(digests).take(MOST_KNOWN).collect();
     // A rare warning is not new again when the log that had it has been rotated away.
     let earlier = baseline.logs.take().into_iter().flat_map(|earlier| earlier.known);
     known.extend(earlier.take(MOST_KNOWN - known.len()));
     baseline.logs = Some(LogsBaseline { taken: snapshot.now, known });
-    Ok(vec![t!("log-baseline", count = unknown(&digest).count())])
+    Ok(vec![t!("log-baseline", count = unknown(snapshot, &digest).count())])
 }

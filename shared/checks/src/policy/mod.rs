@@ -175,6 +175,7 @@ pub struct Accept {
     pub reason: String,
     /// The last day on which it holds.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
+    #[serde(default, deserialize_with = "units::day")]
     pub until: Option<NaiveDate>,
     #[serde(skip)]
     pub line: usize,

@@ -55,3 +55,10 @@ impl Percent {
         now.checked_sub((before as f64 * (100.0 + self.0) / 100.0) as u64).filter(|over| *over > 0)
     }
 }
+
+/// The year comes first, since 01/02/2027 has two meanings.
+pub(super) fn day<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<chrono::NaiveDate>, D::Error> {
+    let text = String::deserialize(deserializer)?.replace(['/', '.'], "-");
+    let day = text.parse().ok().filter(|_| text.find('-') == Some(4));
+    day.map(Some).ok_or_else(|| serde::de::Error::custom("expected a date such as 2027-06-01"))
+}

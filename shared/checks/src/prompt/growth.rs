@@ -72,13 +72,18 @@ fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
 fn excesses(pair: &Pair, tolerance: &Tolerance) -> Vec<(u64, Vec<Increase>)> {
     let (before, now) = (pair.before, pair.now);
     let skills = || pair.sections().into_iter().filter(|increase| increase.subject == "skills").collect();
+    // lean-agent's index has a cap, so it fills up as memory does.
+    let is_capped = pair.today.source == Source::LeanAgent;
+    let settled =
+        |cost: &lean_prompt::Cost| settled_prompt(cost).saturating_sub(if is_capped { cost.skills_index } else { 0 });
     let parts = [
         tolerance.tools.overshoot(before.tools, now.tools).map(|over| (over, pair.toolsets())),
-        tolerance.skills_index.overshoot(before.skills_index, now.skills_index).map(|over| (over, skills())),
         tolerance
-            .system_prompt
-            .overshoot(settled_prompt(before), settled_prompt(now))
-            .map(|over| (over, pair.sections())),
+            .skills_index
+            .overshoot(before.skills_index, now.skills_index)
+            .filter(|_| !is_capped)
+            .map(|over| (over, skills())),
+        tolerance.system_prompt.overshoot(settled(before), settled(now)).map(|over| (over, pair.sections())),
     ];
     let mut parts: Vec<_> = parts.into_iter().flatten().filter(|(_, increases)| !increases.is_empty()).collect();
     // A toolset brings its instructions along.
@@ -123,7 +128,13 @@ fn finding(snapshot: &Snapshot, subject: String, mut excesses: Vec<Excess>) -> F
         .details((!others.is_empty()).then(|| t!("also-on", platforms = list(others))))
         .weight(gain);
     if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != "version" {
-        let drop = snapshot.command("toolsets-sync", &["--drop", &subject, "--apply"]);
+        // Where other platforms had it before, it goes only from those that gained it.
+        let was_elsewhere = pair.earlier.has_group(&subject) || pair.earlier.has_group(&format!("mcp-{subject}"));
+        let platforms = excesses.iter().filter(|_| was_elsewhere).flat_map(|excess| ["--platform", excess.platform]);
+        let drop = snapshot.command(
+            "toolsets-sync",
+            &["--drop", &subject].into_iter().chain(platforms).chain(["--apply"]).collect::<Vec<_>>(),
+        );
         finding = finding.fix(drop).cause(format!("weight:{subject}"));
     }
     let line = snapshot

@@ -44,6 +44,11 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     for (group, (tools, platforms)) in lost {
         let message = t!("lost-tool", name = group_label(group), tools = list(&tools));
         let finding = Finding::new(RULE, Severity::Warning, plain_name(group), message).weight(tools.len() as u64);
+        let finding = if crate::config::emptied::is_emptied(snapshot) {
+            finding.symptom_of("config".to_owned())
+        } else {
+            finding
+        };
         report.add(finding.detail(t!("lost-tool-why", platforms = list(platforms))).keep(accept_command(snapshot)));
     }
     Ok(())

@@ -76,6 +76,11 @@ pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<V
     lines.extend(
         (!today.unmeasured.is_empty()).then(|| t!("unmeasured-list", names = lean_text::list(today.unmeasured.keys()))),
     );
-    baseline.prompt = Some(PromptBaseline { figures, taken: snapshot.now, absent_on });
+    baseline.prompt = Some(PromptBaseline {
+        figures,
+        taken: snapshot.now,
+        had_settings: crate::config::emptied::has_settings(snapshot),
+        absent_on,
+    });
     Ok(lines)
 }

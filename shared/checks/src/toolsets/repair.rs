@@ -27,7 +27,7 @@ pub fn repair(draft: &mut Draft, wishes: &Wishes) -> Result<()> {
         bail!(t!("damaged-source", source = source(snapshot), damage));
     }
     // Before the removals, so that a platform that gets its first list needs no global key.
-    follow_rule(draft, wishes)?;
+    let left = follow_rule(draft, wishes)?;
     for name in &wishes.drop {
         drop_named(draft, plain_name(name), &wishes.platforms)?;
     }
@@ -37,8 +37,8 @@ pub fn repair(draft: &mut Draft, wishes: &Wishes) -> Result<()> {
             if idle.is_partial { draft.trim_server(idle)? } else { draft.drop_everywhere(plain_name(&idle.group))? }
         }
     }
-    // A removal from the source alone leaves the others beyond the rule.
-    let left = follow_rule(draft, wishes)?;
+    // A removal from the source leaves the others beyond the rule, unless it was meant for the source alone.
+    let left = if wishes.platforms.is_empty() { follow_rule(draft, wishes)? } else { left };
     draft.plan.left.extend(left);
     let unnamed = exposed::unnamed(draft.lists()?)?;
     if !unnamed.is_empty()
@@ -56,7 +56,11 @@ fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()>
         let servers = draft.settings.enabled_servers();
         let meant =
             near_miss(name, catalog.configurable.iter().chain(&servers).map(String::as_str)).or(catalog.owner(name));
-        bail!(t!("cannot-drop", name, hint = meant.map(|meant| t!("did-you-mean", meant)).unwrap_or_default()));
+        bail!(t!(
+            "cannot-drop",
+            name,
+            hint = meant.map_or_else(|| t!("servers-are", names = list(&servers)), |meant| t!("did-you-mean", meant))
+        ));
     }
     if platforms.is_empty() {
         return draft.drop_everywhere(name);

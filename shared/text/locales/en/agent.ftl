@@ -43,3 +43,5 @@ chat-next = Next: lean-agent chat
 found-no-model = No working model was found. Set an API key (`lean-agent model` lists them), start Ollama, or run: lean-agent local-models setup --yes
 needs-llama-server = The embedded model needs llama.cpp's llama-server on PATH. Install it with `brew install llama.cpp` or `conda install -c conda-forge llama.cpp`
 llama-server-ended = llama-server ended ({ $status }); see { $path }
+answer-cut = [The answer reached the model's limit, and ends early.]
+cannot-allow = { $name } is neither a toolset nor an MCP server

@@ -80,3 +80,6 @@ gateway-died = The gateway has died
 gateway-last-seen = Last heartbeat: { $time }
 gateway-old = The gateway runs old code: it started { $started }, and Hermes was updated { $changed }
 not-live = The running gateway does not have the change of { $time } yet
+servers-are = The MCP servers are: { $names }
+config-emptied = config.yaml is empty or gone, so Hermes has no model and offers every default tool
+config-emptied-advice = Restore it. Earlier copies may be in lean/backups and backups/config.

@@ -43,3 +43,5 @@ chat-next = 下一步：lean-agent chat
 found-no-model = 没有找到可用的模型。请设置 API 密钥（`lean-agent model` 会列出）、启动 Ollama，或运行：lean-agent local-models setup --yes
 needs-llama-server = 内置模型需要 PATH 中有 llama.cpp 的 llama-server。可用 `brew install llama.cpp` 或 `conda install -c conda-forge llama.cpp` 安装
 llama-server-ended = llama-server 已退出（{ $status }）；请查看 { $path }
+answer-cut = [回答达到了模型的长度上限，提前结束。]
+cannot-allow = { $name } 既不是工具集，也不是 MCP 服务器

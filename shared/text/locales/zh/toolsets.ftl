@@ -62,3 +62,6 @@ gateway-died = 网关已意外退出
 gateway-last-seen = 最后一次心跳：{ $time }
 gateway-old = 网关运行的是旧代码：它启动于 { $started }，而 Hermes 更新于 { $changed }
 not-live = 运行中的网关尚未应用 { $time } 的改动
+servers-are = MCP 服务器有：{ $names }
+config-emptied = config.yaml 为空或已丢失，Hermes 因此没有模型，并提供全部默认工具
+config-emptied-advice = 请恢复它。lean/backups 和 backups/config 中可能有旧的副本。
