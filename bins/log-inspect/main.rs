@@ -55,7 +55,7 @@ fn main() -> ExitCode {
 fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     session.set_measuring(Measuring::CachedOnly);
     let bar = lean_runner::progress();
-    let watcher = move |input, size| -> Box<dyn std::io::Read> {
+    let watcher = move |input, size| -> Box<dyn std::io::Read + Send> {
         bar.inc_length(size);
         Box::new(bar.wrap_read(input))
     };

@@ -102,7 +102,7 @@ fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
         session.set_tokenizer(tokens::count);
     }
     if !is_a_home {
-        session.set_request(Body::main(cli.bodies(session, 1)?)?.into_facts());
+        session.set_request(Body::main(cli.bodies(session, 1)?)?.into_facts(), cli.update_baseline || cli.diff);
     }
     if let Some(candidate) = &cli.against {
         session.check_upgrade(candidate, report);

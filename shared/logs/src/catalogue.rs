@@ -75,7 +75,7 @@ impl Entry {
 
     /// A pattern of holes alone would match every message.
     pub fn is_sound(&self) -> bool {
-        self.patterns().all(|(pattern, _)| !pattern.longest_text().trim().is_empty())
+        self.patterns().all(|(pattern, _)| pattern.has(|byte| !byte.is_ascii_whitespace()))
     }
 
     fn patterns(&self) -> impl Iterator<Item = (Pattern, bool)> {
@@ -88,13 +88,14 @@ pub(crate) struct Matcher {
     pub pattern: Pattern,
     pub entry: usize,
     pub is_ending: bool,
+    /// For an ending, the entries that have it.
+    pub ends: Vec<usize>,
 }
 
 pub struct Catalogue {
     pub entries: Vec<Entry>,
     pub(crate) matchers: Vec<Matcher>,
-    /// For each pattern's longest text.
-    finders: Vec<memchr::memmem::Finder<'static>>,
+
     /// Messages that differ only in their numbers share a verdict, except under these patterns.
     with_digits: Vec<usize>,
 }
@@ -106,24 +107,26 @@ impl Catalogue {
         let built_in: Vec<Entry> = serde_json::from_value(document.root.to_json()).expect("the catalogue is valid");
         let entries = [own, &built_in].concat();
         let of_entry = |(entry, known): (usize, &Entry)| {
-            known.patterns().map(|(pattern, is_ending)| Matcher { pattern, entry, is_ending }).collect::<Vec<_>>()
+            let sharing = |is_ending| {
+                (0..entries.len()).filter(|other| is_ending && entries[*other].ended_by == known.ended_by).collect()
+            };
+            known
+                .patterns()
+                .map(|(pattern, is_ending)| Matcher { pattern, entry, is_ending, ends: sharing(is_ending) })
+                .collect::<Vec<_>>()
         };
         let matchers: Vec<_> = entries.iter().enumerate().flat_map(of_entry).collect();
-        let finders = matchers
-            .iter()
-            .map(|matcher| memchr::memmem::Finder::new(matcher.pattern.longest_text()).into_owned())
-            .collect();
-        let with_digits = (0..matchers.len()).filter(|index| matchers[*index].pattern.has_digits()).collect();
-        Self { entries, matchers, finders, with_digits }
+        let with_digits =
+            (0..matchers.len()).filter(|index| matchers[*index].pattern.has(u8::is_ascii_digit)).collect();
+        Self { entries, matchers, with_digits }
     }
 
-    pub(crate) fn find<'a>(&self, matcher: usize, message: &'a [u8]) -> Option<Found<'a>> {
+    fn find<'a>(&self, matcher: usize, message: &'a [u8]) -> Option<Found<'a>> {
         self.matchers[matcher].pattern.find(message)
     }
 
     pub(crate) fn first_match(&self, message: &[u8]) -> Option<usize> {
-        (0..self.matchers.len())
-            .find(|matcher| self.finders[*matcher].find(message).is_some() && self.find(*matcher, message).is_some())
+        (0..self.matchers.len()).find(|matcher| self.find(*matcher, message).is_some())
     }
 
     pub(crate) fn first_match_with_digits(&self, message: &[u8]) -> Option<usize> {

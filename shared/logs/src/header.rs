@@ -55,6 +55,9 @@ fn skip(text: &[u8], skips: impl Fn(u8) -> bool) -> &[u8] {
 
 /// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after it.
 fn level(text: &[u8]) -> Option<(Level, &[u8])> {
+    if let Some(rest) = text.strip_prefix(b"INFO ") {
+        return Some((Level::Info, rest.trim_ascii_start()));
+    }
     let inner = text.strip_prefix(b"[").unwrap_or(text);
     let (word, rest) = inner.split_at(inner.len() - skip(inner, |byte| byte.is_ascii_alphabetic()).len());
     let level = match word {
@@ -76,10 +79,12 @@ fn level(text: &[u8]) -> Option<(Level, &[u8])> {
 /// Passes over `[SESSION] LOGGER: `. Loggers are renamed between releases, so they are no part of a template.
 fn after_logger(text: &[u8]) -> &[u8] {
     let tagged = text.strip_prefix(b"[").and_then(|rest| rest.get(memchr::memchr(b']', rest)? + 2..));
-    let rest = skip(tagged.unwrap_or(text), |byte| {
-        byte.is_ascii_lowercase() || byte.is_ascii_digit() || matches!(byte, b'_' | b'.' | b'-')
-    });
-    rest.strip_prefix(b": ").unwrap_or(text)
+    let named = tagged.unwrap_or(text);
+    let Some((logger, rest)) = memchr::memchr(b':', named).map(|colon| named.split_at(colon)) else { return text };
+    // Without an early end, the compiler checks many bytes at once.
+    let is_logger =
+        logger.iter().fold(true, |is, byte| is & matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-'));
+    rest.strip_prefix(b": ").filter(|_| is_logger).unwrap_or(text)
 }
 
 impl Clock {
@@ -140,7 +145,8 @@ impl Clock {
     fn stamp<'a>(&mut self, line: &'a [u8]) -> Option<(Seconds, &'a [u8])> {
         let text = line.strip_prefix(b"===== [").or(line.strip_prefix(b"[")).unwrap_or(line);
         let (time, rest) = self.numeric(text).or_else(|| self.syslog(text))?;
-        let (time, rest) = self.numeric(rest.trim_ascii_start()).unwrap_or((time, rest));
+        let second = Some(rest.trim_ascii_start()).filter(|rest| rest.first().is_some_and(u8::is_ascii_digit));
+        let (time, rest) = second.and_then(|rest| self.numeric(rest)).unwrap_or((time, rest));
         let rest = rest.strip_prefix(b"]").unwrap_or(rest);
         Some((time, rest.strip_prefix(b" ").unwrap_or(rest)))
     }

@@ -1,13 +1,13 @@
 //! Follows each known problem through time: when it began, whether it ended, and whether it came back.
 
-use crate::{Catalogue, Class, Clock, Record, Tally};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::{Catalogue, Class, Clock, Record, Seconds, Tally};
+use std::collections::BTreeSet;
 
 /// For each entry of the catalogue. Further subjects count under the entry's name.
 const MOST_SUBJECTS: usize = 200;
 const DAYS_TO_RECUR: usize = 3;
 /// A failure sooner than this after an end belongs to the same outage.
-const SHORTEST_RECOVERY: i64 = 120;
+const SHORTEST_RECOVERY: Seconds = 120;
 
 #[derive(Clone, Debug, Default)]
 pub struct Incident {
@@ -18,7 +18,7 @@ pub struct Incident {
     pub detail: Vec<u8>,
     /// No record has shown that it is over.
     pub is_open: bool,
-    ended: Option<crate::Seconds>,
+    ended: Option<Seconds>,
     began_on: BTreeSet<i64>,
 }
 
@@ -27,60 +27,67 @@ impl Incident {
     pub fn recurs(&self) -> bool {
         self.began_on.len() >= DAYS_TO_RECUR
     }
+
+    fn add(&mut self, record: &Record, detail: &[u8]) {
+        let had_ended = self.ended.zip(record.time).is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
+        if !std::mem::replace(&mut self.is_open, true) && had_ended && !self.recurs() {
+            self.began_on.extend(record.time.map(Clock::day));
+        }
+        self.tally.add(record);
+        detail.clone_into(&mut self.detail);
+    }
 }
 
 pub(crate) struct Incidents<'a> {
     catalogue: &'a Catalogue,
-    by_entry: Vec<BTreeMap<Vec<u8>, Incident>>,
+    /// Each with its subject as it was logged.
+    by_entry: Vec<Vec<(Vec<u8>, Incident)>>,
 }
 
 impl<'a> Incidents<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        Self { catalogue, by_entry: vec![BTreeMap::new(); catalogue.entries.len()] }
+        Self { catalogue, by_entry: vec![Vec::new(); catalogue.entries.len()] }
     }
 
     /// Records come in order of time.
     pub fn note(&mut self, matcher: usize, record: &Record) {
-        let (catalogue, known) = (self.catalogue, &self.catalogue.matchers[matcher]);
-        let entry = &catalogue.entries[known.entry];
-        let Some(found) = (entry.class == Class::Broken).then(|| catalogue.find(matcher, &record.message)).flatten()
-        else {
-            return;
-        };
+        let known = &self.catalogue.matchers[matcher];
         if known.is_ending {
-            let ended = catalogue
-                .entries
-                .iter()
-                .zip(&mut self.by_entry)
-                .filter(|(other, incidents)| !incidents.is_empty() && other.ended_by == entry.ended_by);
-            let is_meant = |subject: &[u8]| {
-                subject.len() == found.subject.len()
-                    && subject.iter().zip(found.subject).all(|(own, logged)| own == logged || *logged == b'_')
-            };
-            // In a tool's name, a server's own has `_` for each mark.
-            ended
-                .flat_map(|(_, incidents)| incidents)
-                .filter(|(subject, _)| is_meant(subject))
-                .map(|(_, incident)| incident)
-                .filter(|incident| incident.is_open)
-                .for_each(|incident| (incident.is_open, incident.ended) = (false, record.time));
-            return;
+            return self.end(matcher, record);
         }
+        let is_broken = self.catalogue.entries[known.entry].class == Class::Broken;
+        let Some(found) = is_broken.then(|| known.pattern.find(&record.message)).flatten() else { return };
         let incidents = &mut self.by_entry[known.entry];
+        let place_of = |subject: &[u8]| incidents.iter().position(|(own, _)| own == subject);
         let is_followed =
-            found.subject.len() < 200 && (incidents.len() < MOST_SUBJECTS || incidents.contains_key(found.subject));
-        let incident = incidents.entry(if is_followed { found.subject.to_vec() } else { Vec::new() }).or_default();
-        let had_ended = incident.ended.zip(record.time).is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
-        if !std::mem::replace(&mut incident.is_open, true) && had_ended && !incident.recurs() {
-            incident.began_on.extend(record.time.map(Clock::day));
+            found.subject.len() < 200 && (incidents.len() < MOST_SUBJECTS || place_of(found.subject).is_some());
+        let subject = if is_followed { found.subject } else { &[] };
+        let place = place_of(subject).unwrap_or(incidents.len());
+        if place == incidents.len() {
+            incidents.push((subject.to_vec(), Incident::default()));
         }
-        incident.tally.add(record);
-        incident.detail.clear();
-        incident.detail.extend_from_slice(found.detail);
+        incidents[place].1.add(record, found.detail);
+    }
+
+    /// Ends the subject's incidents under every entry that shares this ending.
+    fn end(&mut self, matcher: usize, record: &Record) {
+        let known = &self.catalogue.matchers[matcher];
+        for entry in &known.ends {
+            for (subject, incident) in self.by_entry[*entry].iter_mut().filter(|(_, incident)| incident.is_open) {
+                // In a tool's name, a server's own has `_` for each mark.
+                let is_meant = |logged: &[u8]| {
+                    subject.len() == logged.len()
+                        && subject.iter().zip(logged).all(|(own, logged)| own == logged || *logged == b'_')
+                };
+                if known.pattern.find(&record.message).is_some_and(|found| is_meant(found.subject)) {
+                    (incident.is_open, incident.ended) = (false, record.time);
+                }
+            }
+        }
     }
 
     pub fn finish(self) -> Vec<Incident> {
-        let of_entry = |(entry, incidents): (usize, BTreeMap<Vec<u8>, Incident>)| {
+        let of_entry = |(entry, incidents): (usize, Vec<(Vec<u8>, Incident)>)| {
             let known = &self.catalogue.entries[entry];
             incidents.into_iter().map(move |(subject, incident)| {
                 let unnamed = || known.name.clone().unwrap_or_else(|| known.pattern.clone());

@@ -1,11 +1,11 @@
 //! Plain text with holes, such as `MCP server '{subject}' failed: {detail}`. It may match anywhere in a message.
 
-use memchr::memmem::find;
+use memchr::memmem::Finder;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     /// Each piece of text, and the hole after it. The last hole reaches to the end.
-    pieces: Vec<(String, Hole)>,
+    pieces: Vec<(Finder<'static>, Hole)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,20 +30,15 @@ impl Pattern {
         while let Some((at, mark, hole)) =
             holes.iter().filter_map(|(mark, hole)| Some((rest.find(mark)?, mark, *hole))).min_by_key(|(at, ..)| *at)
         {
-            pieces.push((rest[..at].to_owned(), hole));
+            pieces.push((Finder::new(&rest[..at]).into_owned(), hole));
             rest = &rest[at + mark.len()..];
         }
-        pieces.extend((!rest.is_empty()).then(|| (rest.to_owned(), Hole::Other)));
+        pieces.extend((!rest.is_empty()).then(|| (Finder::new(rest).into_owned(), Hole::Other)));
         Self { pieces }
     }
 
-    /// A message without this text cannot match.
-    pub fn longest_text(&self) -> &str {
-        self.pieces.iter().map(|(text, _)| text.as_str()).max_by_key(|text| text.len()).unwrap_or("")
-    }
-
-    pub fn has_digits(&self) -> bool {
-        self.pieces.iter().any(|(text, _)| text.contains(|c: char| c.is_ascii_digit()))
+    pub fn has(&self, is_wanted: fn(&u8) -> bool) -> bool {
+        self.pieces.iter().any(|(text, _)| text.needle().iter().any(is_wanted))
     }
 
     pub fn find<'a>(&self, mut message: &'a [u8]) -> Option<Found<'a>> {
@@ -54,9 +49,9 @@ impl Pattern {
             Hole::Other => {}
         };
         for (text, hole) in &self.pieces {
-            let at = find(message, text.as_bytes())?;
+            let at = text.find(message)?;
             fill(open, &message[..at]);
-            (message, open) = (&message[at + text.len()..], *hole);
+            (message, open) = (&message[at + text.needle().len()..], *hole);
         }
         fill(open, message);
         Some(found)

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 /// Of a longer message, the start decides its group.
 const LOOKED_AT: usize = 1024;
+const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
 pub(crate) fn looked_at(message: &[u8]) -> &[u8] {
     if message.len() <= LOOKED_AT {
@@ -15,7 +16,6 @@ pub(crate) fn looked_at(message: &[u8]) -> &[u8] {
 }
 
 fn next_digit(text: &[u8], mut at: usize) -> Option<usize> {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
     // Eight bytes at a time: a digit is a byte that `^ '0'` brings below ten.
     while let Some(chunk) = text[at..].first_chunk() {
         let shifted = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(b'0'));
@@ -35,9 +35,26 @@ pub(crate) fn outline(message: &[u8], outline: &mut Vec<u8>) {
         let before = message[done..digit].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
         outline.extend_from_slice(&message[done..digit - before]);
         outline.push(b'0');
-        done = digit + message[digit..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        done = end_of_run(message, digit);
     }
     outline.extend_from_slice(&message[done..]);
+}
+
+/// Eight bytes at a time, since a loop over an id's bytes mispredicts at each change between letter and digit.
+fn end_of_run(text: &[u8], mut at: usize) -> usize {
+    let within = |bytes: u64, low: u8, high: u8| {
+        (bytes + ONES * u64::from(0x80 - low)) & !(bytes + ONES * u64::from(0x7f - high))
+    };
+    while let Some(chunk) = text[at..].first_chunk() {
+        let bytes = u64::from_le_bytes(*chunk);
+        let ascii = bytes & (ONES * 0x7f);
+        let others = (!(within(ascii, b'0', b'9') | within(ascii | (ONES * 0x20), b'a', b'z')) | bytes) & (ONES * 0x80);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at + text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -157,5 +174,8 @@ mod tests {
                 assert_eq!(found, message);
             }
         }
+        let mut found = Vec::new();
+        outline(b"id 0azAZ9f00ff09zzAZ-a1 on x86", &mut found);
+        assert_eq!(found, b"id 0-0 on 0");
     }
 }

@@ -16,7 +16,7 @@ const REACH: usize = 32 << 10;
 
 pub struct Source<'a> {
     pub path: PathBuf,
-    pub input: Box<dyn Read + 'a>,
+    pub input: Box<dyn Read + Send + 'a>,
     /// Only a part is read.
     pub is_partial: bool,
 }
@@ -40,7 +40,7 @@ pub fn log_files(dir: &Path) -> Result<Vec<PathBuf>> {
 
 impl<'a> Source<'a> {
     /// Gzip is known by its content, since standard input has no name.
-    pub fn whole(path: &Path, input: impl Read + 'a) -> Result<Self> {
+    pub fn whole(path: &Path, input: impl Read + Send + 'a) -> Result<Self> {
         let mut input = BufReader::with_capacity(6, input);
         let start = input.fill_buf().with_context(|| files::cannot_read(path))?;
         let is_packed_otherwise = [&b"\xfd7zXZ"[..], b"\x28\xb5\x2f\xfd", b"BZh91A", b"PK\x03\x04"]
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
             .any(|magic| start.starts_with(magic));
         anyhow::ensure!(!is_packed_otherwise, lean_text::t!("log-packed", path = lean_text::path(path)));
         let is_gzip = start.starts_with(&[0x1f, 0x8b]);
-        let input: Box<dyn Read> =
+        let input: Box<dyn Read + Send> =
             if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(input)) } else { Box::new(input) };
         Ok(Self { path: path.to_owned(), input, is_partial: false })
     }

@@ -82,13 +82,19 @@ impl Body {
 
     /// The agent's own requests, without those that ask for a title or a summary: these have no tools, or far less text.
     pub fn main_ones(bodies: Vec<Self>) -> Vec<Self> {
+        if bodies.len() == 1 {
+            return bodies;
+        }
         let (has_tools, bytes) = bodies.iter().map(Self::weight).max().unwrap_or_default();
         bodies.into_iter().filter(|body| body.weight() >= (has_tools, bytes / 2)).collect()
     }
 
     /// The heaviest, and of equals the first.
     pub fn main(bodies: Vec<Self>) -> Result<Self> {
-        bodies.into_iter().rev().max_by_key(Self::weight).with_context(|| t!("nothing-sent"))
+        bodies
+            .into_iter()
+            .reduce(|best, next| if next.weight() > best.weight() { next } else { best })
+            .with_context(|| t!("nothing-sent"))
     }
 
     pub fn into_facts(self) -> Facts {

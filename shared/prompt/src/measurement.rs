@@ -130,7 +130,12 @@ pub type Tokenizer = fn(&str, &Request) -> Tokens;
 
 impl Measurement {
     /// `mask` takes secrets out of the little text that is kept.
-    pub fn new(mut facts: Facts, unmeasured: BTreeMap<String, Unmeasured>, mask: &dyn Fn(&str) -> String) -> Self {
+    pub fn new(
+        mut facts: Facts,
+        unmeasured: BTreeMap<String, Unmeasured>,
+        mask: &dyn Fn(&str) -> String,
+        keeps_descriptions: bool,
+    ) -> Self {
         let mut figures =
             Figures { source: facts.agent, version: facts.version.clone(), unmeasured, ..Figures::default() };
         let own_texts = std::mem::take(&mut facts.own_texts);
@@ -148,7 +153,7 @@ impl Measurement {
                 let tool = || Tool { toolset: facts.owners.get(name).cloned(), description: Vec::new() };
                 figures.tools.entry(name.clone()).or_insert_with(tool);
             }
-            for schema in &request.tools {
+            for schema in request.tools.iter().filter(|_| keeps_descriptions) {
                 if let Some(tool) = Request::field(schema, "name").and_then(|name| figures.tools.get_mut(name))
                     && tool.description.is_empty()
                 {

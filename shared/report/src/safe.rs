@@ -9,6 +9,10 @@ use std::sync::LazyLock;
 const MASK: &str = "***";
 const MAX_CHARS: usize = 400;
 
+const PREFIXES: &str = "sk|pk|rk|gsk|xai|hf|ntn|ghp|gho|ghs|ghu|glpat|tvly|pplx";
+/// A part of each label in the shapes below.
+const LABELS: [&str; 9] = ["key", "token", "secret", "pass", "pwd", "cookie", "sign", "密", "口令"];
+
 /// Secrets by their shape. What a `keep` group matches stays.
 static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
@@ -17,7 +21,7 @@ static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
         r#"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|_pass|\bpwd|cookie|signature|[?&]key|[?&]sign|密码|口令|密钥)\\*["']? ?[=:：] ?\\*["']?)[^\s"',;&<*\\][^\s"',;&\\]{3,}"#,
         r"((?:\s-u|\s--user) ?[^\s:]+:|\bmysql\w* (?:[^;]* )?-p)[^\s;]{3,}",
         r"((?i:--[a-z-]*(?:key|token|secret|password)) )[^\s-]\S{5,}",
-        r"\b(?:sk|pk|rk|gsk|xai|hf|ntn|ghp|gho|ghs|ghu|glpat|github_pat|xox[a-z]|tvly|pplx)[-_][A-Za-z0-9_-]{14,}",
+        &format!(r"\b(?:{PREFIXES}|github_pat|xox[a-z])[-_][A-Za-z0-9_-]{{14,}}"),
         r"\b(?:AKIA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{30,}|eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_.-]{10,})",
         r"[0-9]{5,}:[A-Za-z0-9_-]{30,}",
     ];
@@ -166,17 +170,36 @@ fn has_any(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| lower.contains(word))
 }
 
-/// The small regex engine is slow, and most text has neither a secret's label nor a word as long as a key.
+/// The small regex engine is slow, and most text has neither a label with a value nor a word like a key.
 fn may_have_a_shape(text: &str) -> bool {
-    let mut words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte));
-    words.any(|word| word.len() > 12 && (word.len() > 16 || word.starts_with(b"eyJ")))
-        || has_any(
-            text,
-            &[
-                "key", "token", "secret", "pass", "pwd", " -u", " -p", " --user", "密", "口令", "cookie", "sign",
-                "bearer", "basic", "://",
-            ],
-        )
+    if text.len() < 8 {
+        return false;
+    }
+    let is_like_a_key = |word: &str| {
+        let has_prefix = || {
+            word.split(['-', '_']).any(|part| {
+                PREFIXES.split('|').any(|prefix| part == prefix) || part.starts_with("xox") || part == "pat"
+            })
+        };
+        word.len() > 12 && (word.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase()) || has_prefix())
+    };
+    let (mut start, bytes) = (0, text.as_bytes());
+    for (at, byte) in bytes.iter().copied().chain([b' ']).enumerate() {
+        if matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-') {
+            continue;
+        }
+        let word = &bytes[start..at];
+        // The last byte of the full-width colon is 0x9a.
+        let is_labelled = matches!(byte, b':' | b'=' | 0x9a)
+            && has_any(&text[text.floor_char_boundary(at.saturating_sub(20))..text.floor_char_boundary(at)], &LABELS);
+        let is_cue = matches!(word, [b'-', b'-' | b'u' | b'p', ..])
+            || word.len() > 4 && (word.eq_ignore_ascii_case(b"bearer") || word.eq_ignore_ascii_case(b"basic"));
+        if is_labelled || is_cue || byte == b'@' || word.len() > 12 && is_like_a_key(&text[start..at]) {
+            return true;
+        }
+        start = at + 1;
+    }
+    false
 }
 
 fn defuse(found: &str) -> String {

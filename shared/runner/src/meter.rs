@@ -9,7 +9,9 @@ use lean_prompt::{Facts, Fingerprint, Measurement, Probe, Unmeasured, recorded};
 use lean_store::Store;
 use lean_text::t;
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Duration;
 
 const CACHE: &str = "cache/measurement.json";
@@ -38,6 +40,13 @@ struct Cached {
     measurement: Measurement,
 }
 
+pub(crate) struct Given {
+    /// Taken when it is measured.
+    pub facts: Cell<Option<Facts>>,
+    /// Masking them is the slowest part of a check, and only a baseline or a diff reads them.
+    pub keeps_descriptions: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct AgentMeter {
     pub store: Store,
@@ -45,7 +54,7 @@ pub(crate) struct AgentMeter {
     /// A policy that cannot be read may have named servers that must not be contacted.
     pub policy_is_sound: bool,
     /// A saved or captured request, which stands in for the agent.
-    pub given: Option<Facts>,
+    pub given: Option<Rc<Given>>,
     pub tokenizer: Option<lean_prompt::Tokenizer>,
 }
 
@@ -71,7 +80,15 @@ impl AgentMeter {
             facts.platforms.iter().map(|(platform, found)| (platform.clone(), count(model, &found.request))).collect()
         };
         let tokens = self.tokenizer.map(counted).unwrap_or_default();
-        Measurement { tokens, ..Measurement::new(facts, unmeasured, &|text| snapshot.sanitizer().mask(text)) }
+        Measurement {
+            tokens,
+            ..Measurement::new(
+                facts,
+                unmeasured,
+                &|text| snapshot.sanitizer().mask(text),
+                self.given.as_ref().is_none_or(|given| given.keeps_descriptions),
+            )
+        }
     }
     pub fn probe<'a>(&self, snapshot: &'a Snapshot, install: &'a Install, settings: &'a Settings) -> Result<Probe<'a>> {
         ensure!(self.policy_is_sound, t!("needs-policy"));
@@ -140,8 +157,8 @@ impl AgentMeter {
 
 impl Meter for AgentMeter {
     fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>> {
-        if let Some(facts) = &self.given {
-            return Ok(Some(self.finished(snapshot, facts.clone(), BTreeMap::new())));
+        if let Some(given) = &self.given {
+            return Ok(given.facts.take().map(|facts| self.finished(snapshot, facts, BTreeMap::new())));
         }
         if snapshot.agent == Agent::None {
             return Ok(None);

@@ -1,6 +1,6 @@
 //! One home, opened for one run.
 
-use crate::meter::{AgentMeter, Measuring};
+use crate::meter::{AgentMeter, Given, Measuring};
 use crate::{Common, Format, accept, isolated};
 use anyhow::{Context, Result, ensure};
 use lean_checks::baseline::{Baseline, Update};
@@ -69,8 +69,8 @@ impl Session {
     }
 
     /// Measures this request instead of an agent.
-    pub fn set_request(&mut self, facts: Facts) {
-        self.change_meter(|meter| meter.given = Some(facts));
+    pub fn set_request(&mut self, facts: Facts, keeps_descriptions: bool) {
+        self.change_meter(|meter| meter.given = Some(Given { facts: Some(facts).into(), keeps_descriptions }.into()));
     }
 
     pub fn set_tokenizer(&mut self, tokenizer: lean_prompt::Tokenizer) {

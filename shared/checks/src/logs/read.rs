@@ -15,7 +15,7 @@ use std::path::Path;
 const MOST_FILES: usize = 200;
 
 /// Is given a file's content and its size, to show how far the reading is.
-pub type Watcher = Box<dyn Fn(Box<dyn Read>, u64) -> Box<dyn Read>>;
+pub type Watcher = Box<dyn Fn(std::fs::File, u64) -> Box<dyn Read + Send>>;
 
 #[derive(Default)]
 pub struct Options {
@@ -35,7 +35,7 @@ fn named(snapshot: &Snapshot, path: &Path) -> Result<Source<'static>> {
     Source::whole(
         path,
         match &snapshot.log_options.watcher {
-            Some(watch) => watch(Box::new(file), size),
+            Some(watch) => watch(file, size),
             None => Box::new(file),
         },
     )

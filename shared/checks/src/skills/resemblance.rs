@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The share of word pairs that two texts have in common.
 const THRESHOLD: f64 = 0.55;
+/// Texts that are nearly the same also start nearly the same.
+const SKETCHED_BYTES: usize = 4 << 10;
 const ROWS: usize = 3;
 const BINS: usize = 32 * ROWS;
 /// Shorter texts resemble each other by chance.
@@ -14,11 +16,19 @@ const MIN_PAIRS: usize = 8;
 /// Chinese and Japanese have no spaces, so each of their characters is a word.
 fn each_pair(text: &str, mut visit: impl FnMut(u64)) {
     let (mut previous, mut word) = (0u64, 0u64);
-    for character in text.chars().chain([' ']) {
-        let stands_alone = character >= '\u{2e80}';
-        let is_letter = character.is_alphanumeric();
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at <= bytes.len() {
+        // Decoding is most of the work, and ASCII needs none.
+        let (character, is_letter) = match *bytes.get(at).unwrap_or(&b' ') {
+            byte @ ..0x80 => {
+                (u64::from(byte | 0x20), byte.wrapping_sub(b'0') < 10 || (byte | 0x20).wrapping_sub(b'a') < 26)
+            }
+            _ => text[at..].chars().next().map_or((0, false), |wide| (u64::from(wide), wide.is_alphanumeric())),
+        };
+        at += 1 + usize::from(character >= 0x80) + usize::from(character >= 0x800) + usize::from(character >= 0x10000);
+        let stands_alone = character >= 0x2e80;
         if is_letter {
-            word = (word ^ u64::from(character.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3);
+            word = (word ^ character).wrapping_mul(0x0100_0000_01b3);
         }
         if word != 0 && (stands_alone || !is_letter) {
             let pair = (previous.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -31,7 +41,7 @@ fn each_pair(text: &str, mut visit: impl FnMut(u64)) {
 /// One hash, cut into bins. An empty bin borrows from a filled one, in an order of its own.
 fn sketch(text: &str) -> Option<[u32; BINS]> {
     let mut least = [u32::MAX; BINS];
-    each_pair(text, |pair| {
+    each_pair(&text[..text.floor_char_boundary(SKETCHED_BYTES)], |pair| {
         let bin = &mut least[(((pair >> 32) * BINS as u64) >> 32) as usize];
         *bin = (*bin).min(pair as u32);
     });

@@ -25,7 +25,7 @@ impl<'a> Uses<'a> {
 
     pub fn all(snapshot: &'a Snapshot) -> Result<Self> {
         let mut uses = Self::calls(snapshot)?;
-        let (jobs, library) = (snapshot.jobs()?, snapshot.skills()?);
+        let jobs = snapshot.jobs()?;
         for name in jobs.iter().flat_map(|job| &job.toolsets) {
             uses.needed.extend(uses.resolver.tools_of(name).into_iter().chain([name.clone()]));
         }
@@ -33,8 +33,17 @@ impl<'a> Uses<'a> {
         let mut used: Names =
             records.iter().filter(|(_, record)| record.uses > 0).map(|(name, _)| name.clone()).collect();
         used.extend(jobs.iter().flat_map(|job| job.skills.clone()));
-        for skill in library.skills.iter().filter(|skill| used.contains(&skill.name) || used.contains(&skill.dir_name))
-        {
+        // A skill is nearly always named as its folder is, and then the others need not be read.
+        let files =
+            snapshot.skill_scans()?.iter().flat_map(|scan| scan.skills.iter().map(move |file| (file, &scan.root)));
+        let files =
+            files.filter(|(file, _)| file.parent().is_some_and(|dir| used.contains(&lean_home::files::name(dir))));
+        let by_folder: Vec<_> =
+            files.filter_map(|(file, root)| lean_home::skills::Skill::read(file, root, 0).ok()).collect();
+        let has_all = by_folder.iter().map(|skill| &skill.dir_name).collect::<std::collections::BTreeSet<_>>().len()
+            == used.len();
+        let skills = if has_all { &by_folder } else { &snapshot.skills()?.skills };
+        for skill in skills.iter().filter(|skill| used.contains(&skill.name) || used.contains(&skill.dir_name)) {
             uses.needed
                 .extend(skill.conditions.requires_toolsets.iter().chain(&skill.conditions.requires_tools).cloned());
             uses.needed.insert("skills".to_owned());
