@@ -1,7 +1,7 @@
 //! A minimal agent whose fixed cost stays flat however much it learns.
 
 use anyhow::{Result, ensure};
-use clap::builder::TypedValueParser;
+
 use clap::{Args, Parser, Subcommand};
 use lean_agent::local::{self, Hub};
 use lean_agent::{AgentHome, Console, Conversation, prefix, routing, setup, skills};
@@ -81,7 +81,7 @@ enum LocalModels {
         #[arg(default_value = local::KNOWN[0].0)]
         model: String,
         /// [default: modelscope with `region: cn`, else huggingface]
-        #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(["huggingface", "modelscope"]).map(|name| if name == "modelscope" { Hub::Modelscope } else { Hub::Huggingface }))]
+        #[arg(long, value_enum)]
         hub: Option<Hub>,
         /// The checksum, instead of the hub's
         #[arg(long, value_name = "HEX")]

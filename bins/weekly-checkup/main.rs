@@ -7,7 +7,7 @@ mod memory;
 mod scheduled;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{ArgGroup, Parser, Subcommand};
 use lean_checks::baseline::Update;
 use lean_checks::{Draft, disk, logs, prompt, skills, toolsets};
 use lean_report::Report;
@@ -19,22 +19,23 @@ const BASELINE_PARTS: [Update; 3] = [prompt::update_baseline, logs::update_basel
 /// Runs every check, and prints only when something is wrong.
 #[derive(Parser)]
 #[command(name = "weekly-checkup", version)]
+#[command(group = ArgGroup::new("task").conflicts_with_all(["diff", "apply", "rollback"]))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     /// Accept today's figures
-    #[arg(long, conflicts_with_all = ["diff", "apply", "rollback"])]
+    #[arg(long, group = "task")]
     update_baseline: bool,
     #[command(flatten)]
     repairing: Repairing,
     /// Run as the scheduler does: tell only what is new or worse, deliver it, and keep the history
-    #[arg(long, conflicts_with_all = ["update_baseline", "diff", "apply", "rollback"])]
+    #[arg(long, group = "task")]
     scheduled: bool,
     /// Report only what this other install's `hermes` would do differently
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["scheduled", "test_delivery", "update_baseline", "diff", "apply", "rollback"])]
+    #[arg(long, value_name = "PATH", group = "task")]
     against: Option<std::path::PathBuf>,
     /// Send a sample through each channel
-    #[arg(long, conflicts_with_all = ["scheduled", "update_baseline", "diff", "apply", "rollback"])]
+    #[arg(long, group = "task")]
     test_delivery: bool,
     #[command(flatten)]
     common: Common,

@@ -100,7 +100,7 @@ impl Reply {
         if !self.calls.is_empty() {
             let call = |(place, (_, [id, name, arguments])): (usize, &(_, [String; 3]))| {
                 let id = if id.is_empty() { format!("call_{turn}_{place}") } else { id.clone() };
-                json!({"id": id, "type": "function", "function": {"name": name, "arguments": if arguments.is_empty() { "{}" } else { arguments }}})
+                json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments}})
             };
             message["tool_calls"] = self.calls.iter().enumerate().map(call).collect();
             if !self.reasoning.is_empty() {

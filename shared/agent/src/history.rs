@@ -73,7 +73,8 @@ impl History {
     /// With no id, the one that was last talked in.
     pub fn resume(home: &AgentHome, id: Option<&str>) -> Result<Self> {
         let database = open(home)?;
-        let sql = "SELECT id, system_prompt, model_config FROM sessions WHERE coalesce(id = ?1, 1) AND model_config LIKE '{\"lean_agent\":%' ORDER BY ended_at DESC";
+        let sql = "SELECT id, system_prompt, model_config FROM sessions
+                   WHERE coalesce(id = ?1, 1) AND model_config LIKE '{\"lean_agent\":%' ORDER BY ended_at DESC";
         let found = database.query_row(sql, [id], |row| <(String, String, String)>::try_from(row)).optional()?;
         let (id, system, state) = found.with_context(|| t!("no-conversation"))?;
         let state: State = serde_json::from_str(&state)?;
@@ -88,7 +89,8 @@ impl History {
             }
             Ok(message)
         };
-        let sql = "SELECT role, content, tool_call_id, tool_calls, reasoning_content FROM messages WHERE session_id = ?1 AND active ORDER BY id";
+        let sql = "SELECT role, content, tool_call_id, tool_calls, reasoning_content FROM messages
+                   WHERE session_id = ?1 AND active ORDER BY id";
         let messages = database.prepare(sql)?.query_map([&id], message)?.collect::<rusqlite::Result<_>>()?;
         Ok(Self { database, id, system, state, messages })
     }
@@ -106,10 +108,21 @@ impl History {
         let [role, content, call_id, reasoning] =
             ["role", "content", "tool_call_id", "reasoning_content"].map(|key| message[key].as_str());
         transaction.execute(
-            "INSERT INTO messages (session_id, role, content, tool_call_id, tool_calls, tool_name, reasoning_content, timestamp) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            params![self.id, role, content, call_id, calls.map(|calls| json!(calls).to_string()), tool, reasoning, now()],
+            "INSERT INTO messages (session_id, role, content, tool_call_id, tool_calls, tool_name, reasoning_content,
+                                   timestamp) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                self.id,
+                role,
+                content,
+                call_id,
+                calls.map(|calls| json!(calls).to_string()),
+                tool,
+                reasoning,
+                now()
+            ],
         )?;
-        let sql = "UPDATE sessions SET message_count = message_count + 1, tool_call_count = tool_call_count + ?, ended_at = ? WHERE id = ?";
+        let sql = "UPDATE sessions SET message_count = message_count + 1, tool_call_count = tool_call_count + ?,
+                   ended_at = ? WHERE id = ?";
         transaction.execute(sql, params![calls.map_or(0, Vec::len), now(), self.id])?;
         transaction.commit()?;
         self.messages.push(message);
@@ -123,8 +136,8 @@ impl History {
             .or(usage["prompt_cache_hit_tokens"].as_u64())
             .unwrap_or(0);
         let [input, output] = ["prompt_tokens", "completion_tokens"].map(|key| usage[key].as_u64().unwrap_or(0));
-        let sql = "UPDATE sessions SET api_call_count = api_call_count + 1, input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,
-                   cache_read_tokens = cache_read_tokens + ? WHERE id = ?";
+        let sql = "UPDATE sessions SET api_call_count = api_call_count + 1, input_tokens = input_tokens + ?,
+                   output_tokens = output_tokens + ?, cache_read_tokens = cache_read_tokens + ? WHERE id = ?";
         self.database.execute(sql, params![input.saturating_sub(cached), output, cached, self.id])?;
         Ok(())
     }
@@ -132,7 +145,8 @@ impl History {
     /// The first `count` messages give way to the summary. They stay on disk.
     pub fn replace(&mut self, count: usize, summary: Vec<crate::summary::Entry>) -> Result<()> {
         let (state, transaction) = (State { summary, ..self.state.clone() }, self.database.transaction()?);
-        let sql = "UPDATE messages SET active = 0 WHERE id IN (SELECT id FROM messages WHERE session_id = ?1 AND active ORDER BY id LIMIT ?2)";
+        let sql = "UPDATE messages SET active = 0
+                   WHERE id IN (SELECT id FROM messages WHERE session_id = ?1 AND active ORDER BY id LIMIT ?2)";
         transaction.execute(sql, params![self.id, count])?;
         transaction.execute(
             "UPDATE sessions SET model_config = ? WHERE id = ?",
@@ -160,7 +174,8 @@ impl History {
 
     /// The messages of a request. Some chat templates refuse two of the user's in a row, so these are joined.
     pub fn for_request(&self) -> Vec<Value> {
-        let summary = (!self.state.summary.is_empty()).then(|| json!({"role": "user", "content": format!("[Earlier in this conversation: {}]", json!(self.state.summary))}));
+        let earlier = format!("[Earlier in this conversation: {}]", json!(self.state.summary));
+        let summary = (!self.state.summary.is_empty()).then(|| json!({"role": "user", "content": earlier}));
         let mut all = vec![json!({"role": "system", "content": self.system})];
         let says_nothing = |message: &Value| {
             message["role"] == "assistant" && message["content"] == "" && message["tool_calls"].is_null()

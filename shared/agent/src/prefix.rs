@@ -65,7 +65,8 @@ fn skills_block(home: &AgentHome, offer: &Offer) -> Result<String> {
         INDEX_BYTES,
     );
     lines.sort();
-    let lead = "# Skills\nBefore a task that may have a written procedure, look for it with skills_list: most skills are not listed here.";
+    let lead = "# Skills\nBefore a task that may have a written procedure, look for it with skills_list: \
+        most skills are not listed here.";
     Ok(format!("{lead}\n<available_skills>\n{}</available_skills>", lines.concat()))
 }
 

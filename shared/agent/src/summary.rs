@@ -67,9 +67,11 @@ pub(crate) async fn shorten(home: &AgentHome, client: &Client, history: &mut His
     let count = cut(&history.messages, window / 6, window * 3 / 5).with_context(|| t!("nothing-to-summarise"))?;
     let earlier = json!(history.state.summary).to_string();
     let room = ((bytes(&history.messages[..count]) + earlier.len()) / 2).min(window / 6);
+    let form = json!({"entries": [{"topic": "", "decision": "", "refs": ["files, names, numbers"]}]});
     let order = format!(
-        "Summarize this conversation for the assistant that continues it. Merge the earlier entries with the new turns, and keep what the user asked for and what is still open. \
-         Answer with JSON only, at most {} characters: {{\"entries\": [{{\"topic\": \"\", \"decision\": \"\", \"refs\": [\"files, names, numbers\"]}}]}}",
+        "Summarize this conversation for the assistant that continues it. Merge the earlier entries with the new \
+         turns, and keep what the user asked for and what is still open. Answer with JSON only, at most {} \
+         characters: {form}",
         room / 3
     );
     let text = format!("Earlier entries: {earlier}\n\n{}", transcript(&history.messages[..count]));
@@ -77,7 +79,8 @@ pub(crate) async fn shorten(home: &AgentHome, client: &Client, history: &mut His
         "topic": {"type": "string", "maxLength": 40}, "decision": {"type": "string", "maxLength": 120},
         "refs": {"type": "array", "maxItems": 3, "items": {"type": "string", "maxLength": 40}},
     }});
-    let schema = json!({"type": "object", "required": ["entries"], "properties": {"entries": {"type": "array", "minItems": 1, "maxItems": (room / 330).max(1), "items": entry}}});
+    let entries = json!({"type": "array", "minItems": 1, "maxItems": (room / 330).max(1), "items": entry});
+    let schema = json!({"type": "object", "required": ["entries"], "properties": {"entries": entries}});
     // A small model keeps to JSON only under a grammar, which not every provider takes.
     let more = (client.model.tier() != Tier::Cloud).then(
         || json!({"response_format": {"type": "json_schema", "json_schema": {"name": "summary", "schema": schema}}}),

@@ -68,7 +68,9 @@ fn trend(trend: &Trend) -> Markup {
     html! {
         figure.trend {
             figcaption { strong { (trend.title) } }
-            svg viewBox="0 0 300 60" preserveAspectRatio="none" role="img" aria-label=(trend.title) { polyline points=(points.join(" ")) {} }
+            svg viewBox="0 0 300 60" preserveAspectRatio="none" role="img" aria-label=(trend.title) {
+                polyline points=(points.join(" ")) {}
+            }
             .ends {
                 @for (time, value) in [trend.points.first(), trend.points.last()].into_iter().flatten() {
                     span { (time.date_naive()) ": " ((trend.spell)(*value)) }
@@ -116,7 +118,12 @@ impl Report {
             ol { @for problem in &self.items() { (item(problem)) } }
             @if !self.treemaps.is_empty() { h2 { (t!("treemaps-title")) } .grid { @for map in &self.treemaps { (treemap(map)) } } }
             @if !self.trends.is_empty() { h2 { (t!("trends-title")) } .grid { @for line in &self.trends { (trend(line)) } } }
-            @if !notes.is_empty() { details { summary { (t!("notes-title", count = notes.len())) } ul { @for note in &notes { (item(note)) } } } }
+            @if !notes.is_empty() {
+                details {
+                    summary { (t!("notes-title", count = notes.len())) }
+                    ul { @for note in &notes { (item(note)) } }
+                }
+            }
             @for figures in &self.tables { (table(figures)) }
         };
         page(&self.title(), body)

@@ -18,7 +18,10 @@ static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         r"(://[^/@:\s]*:)[^/\s]+(@)",
         r#"((?i:\b(?:bearer|basic)) +)[A-Za-z0-9._~+/=-]*[0-9=][A-Za-z0-9._~+/=-]{4,}"#,
-        r#"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|_pass|\bpwd|cookie|signature|[?&]key|[?&]sign|密码|口令|密钥)\\*["']? ?[=:：] ?\\*["']?)[^\s"',;&<*\\][^\s"',;&\\]{3,}"#,
+        concat!(
+            r"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|_pass|\bpwd|cookie|signature|[?&]key|[?&]sign",
+            r#"|密码|口令|密钥)\\*["']? ?[=:：] ?\\*["']?)[^\s"',;&<*\\][^\s"',;&\\]{3,}"#,
+        ),
         r"((?:\s-u|\s--user) ?[^\s:]+:|\bmysql\w* (?:[^;]* )?-p)[^\s;]{3,}",
         r"((?i:--[a-z-]*(?:key|token|secret|password)) )[^\s-]\S{5,}",
         &format!(r"\b(?:{PREFIXES}|github_pat|xox[a-z])[-_][A-Za-z0-9_-]{{14,}}"),

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 const TRIES: u64 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Hub {
     Huggingface,
     Modelscope,

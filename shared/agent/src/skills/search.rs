@@ -11,7 +11,8 @@ const SATURATION: f64 = 3.0;
 const BODY_BYTES: usize = 8 << 10;
 const STOP_WORDS: &str = "a about all an and any are as at be but by can could do does for from get give has have help how i \
     if in into is it its just let like make me my need of on or our out please so some that the their them then there \
-    these this to up us use using want we what when which will with would you your 的 了 我 你 帮 把 一 下 个 这 请 吗 是 在 给";
+    these this to up us use using want we what when which will with would you your \
+    的 了 我 你 帮 把 一 下 个 这 请 吗 是 在 给";
 
 fn is_ideograph(character: char) -> bool {
     character >= '\u{2e80}' && character.is_alphanumeric()

@@ -34,7 +34,12 @@ impl Definition {
         let (mut properties, mut required) = (Map::new(), Vec::new());
         for (marked, about) in &self.parameters {
             let name = marked.trim_end_matches(['?', '#', '{', '}']);
-            let mut property = json!({"type": if marked.ends_with('#') { "integer" } else if marked.ends_with('}') { "object" } else { "string" }});
+            let kind = match marked.chars().last() {
+                Some('#') => "integer",
+                Some('}') => "object",
+                _ => "string",
+            };
+            let mut property = json!({"type": kind});
             if about != "" {
                 property["description"] = about.clone();
             }

@@ -39,7 +39,10 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
                 [platform.clone(), exact(requests), exact(tokens), percent(cached, tokens)].into_iter().chain(sums),
                 tokens,
             );
-            let row = json!({"conversations": own.len(), "requests": requests, "tokens": tokens, "cached_tokens": cached, "per_conversation": each, "per_month": month});
+            let row = json!({
+                "conversations": own.len(), "requests": requests, "tokens": tokens, "cached_tokens": cached,
+                "per_conversation": each, "per_month": month,
+            });
             rows.insert(platform.clone(), row);
         }
     }

@@ -72,7 +72,8 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         ((*platform).clone(), json!({"bytes": text.len(), "sha256": files::digest(text.as_bytes())}))
     };
     let installed: Value = library.skills.iter().map(describe).collect();
-    report.attach("skills", json!({"index": indexes.iter().map(digest).collect::<Value>(), "installed": installed, "archived": records.archived}));
+    let index: Value = indexes.iter().map(digest).collect();
+    report.attach("skills", json!({"index": index, "installed": installed, "archived": records.archived}));
     Ok(())
 }
 

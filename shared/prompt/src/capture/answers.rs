@@ -32,18 +32,14 @@ fn chat(model: &Value) -> (Value, String) {
         (json!({"id": "chatcmpl-1", "created": 1, "model": model}), json!({"role": "assistant", "content": SAID}));
     let usage = json!({"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2});
     let chunk = |delta: &Value, finish: Value, usage: &Value| {
-        let more = json!({"object": "chat.completion.chunk", "choices": [{"index": 0, "delta": delta, "finish_reason": finish}], "usage": usage});
+        let choice = json!({"index": 0, "delta": delta, "finish_reason": finish});
+        let more = json!({"object": "chat.completion.chunk", "choices": [choice], "usage": usage});
         format!("data: {}\n\n", with(&base, more))
     };
     let stream =
         chunk(&message, Value::Null, &Value::Null) + &chunk(&json!({}), "stop".into(), &usage) + "data: [DONE]\n\n";
-    (
-        with(
-            &base,
-            json!({"object": "chat.completion", "choices": [{"index": 0, "message": message, "finish_reason": "stop"}], "usage": usage}),
-        ),
-        stream,
-    )
+    let choice = json!({"index": 0, "message": message, "finish_reason": "stop"});
+    (with(&base, json!({"object": "chat.completion", "choices": [choice], "usage": usage})), stream)
 }
 
 fn responses(model: &Value) -> (Value, String) {
