@@ -161,13 +161,25 @@
   class: by-design
   reason: {en: "The chat's connection had a hiccup, and Hermes went round it", zh: "聊天连接出现短暂问题，Hermes 已自行绕过"}
 
+- pattern: "pruning stale sessions.json entry"
+  also:
+    - "Evicting stale _running_agents entry"
+    - "Gateway drain timed out after "
+    - "Cron ticker did not exit within "
+    - "Empty response (no content or reasoning) — retry"
+    - "Primary provider rate-limited"
+    - "Cannot compress: only "
+  class: by-design
+  reason: {en: "Hermes tidies up after itself, or tries another way", zh: "Hermes 在自行清理，或改用其他办法"}
+
 - pattern: "Job '{}' failed: "
   also: ["Delivery failed for job ", "Job '{}': delivery error"]
   class: by-design
   reason: {en: "A job that still fails is reported from its own record", zh: "仍在失败的任务会根据其自身的记录报告"}
 
 - pattern: "Security posture audit found"
-  also: ["[security {}/{}] ", "No env user allowlists configured"]
+  also: ["[security {}/{}] ", "No env user allowlists configured", "No messaging platforms enabled",
+         "Gateway approvals.mode=manual", "Docker backend is enabled for the messaging gateway"]
   class: by-design
   reason: {en: "Advice that the gateway repeats at every start", zh: "网关每次启动都会重复的建议"}
 
