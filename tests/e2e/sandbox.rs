@@ -12,8 +12,10 @@ pub fn days_ago(days: f64) -> chrono::DateTime<chrono::Utc> {
     NOW.parse::<chrono::DateTime<chrono::Utc>>().unwrap() - chrono::TimeDelta::seconds((days * 86_400.0) as i64)
 }
 
-pub fn bin_dir() -> &'static Path {
-    Path::new(env!("CARGO_BIN_EXE_prompt-size")).parent().unwrap()
+/// `LEAN_BIN` names another build to test, such as the release archive's.
+pub fn bin_dir() -> PathBuf {
+    let built = || Path::new(env!("CARGO_BIN_EXE_prompt-size")).with_file_name("");
+    std::env::var_os("LEAN_BIN").map_or_else(built, PathBuf::from)
 }
 
 pub struct Sandbox {

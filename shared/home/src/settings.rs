@@ -103,7 +103,7 @@ impl Settings {
     /// The values, in any section, that must reach no output.
     pub fn secrets(&self) -> Vec<String> {
         let mut found = Vec::new();
-        collect_secrets(&Document::parse(&self.text).unwrap_or_default().root, "", "", &mut found);
+        collect_secrets(&Document::parse(&self.text).unwrap_or_default().root, false, "", &mut found);
         found
     }
 }
@@ -124,10 +124,13 @@ fn overlay(base: &mut Node, mut over: Node) {
     }
 }
 
-fn collect_secrets(node: &Node, parent: &str, key: &str, found: &mut Vec<String>) {
+/// Takes a flag and not the parent's key: under LTO, Rust 1.95 miscompiles a function that passes one of its own
+/// parameters to itself in an earlier position.
+fn collect_secrets(node: &Node, in_env_or_headers: bool, key: &str, found: &mut Vec<String>) {
     match &node.value {
         Value::Map(entries) => {
-            entries.iter().for_each(|entry| collect_secrets(&entry.value, key, &entry.name(), found))
+            let is_env_or_headers = matches!(key, "env" | "headers");
+            entries.iter().for_each(|entry| collect_secrets(&entry.value, is_env_or_headers, &entry.name(), found))
         }
         Value::List(items) if key == "args" => {
             let words: Vec<_> = items.iter().filter_map(Node::str).flat_map(|word| word.splitn(2, '=')).collect();
@@ -135,11 +138,11 @@ fn collect_secrets(node: &Node, parent: &str, key: &str, found: &mut Vec<String>
             let random = words.iter().copied().filter(|word| looks_random(word) && !word.contains('.'));
             found.extend(after_flag.chain(random).map(str::to_owned));
         }
-        Value::List(items) => items.iter().for_each(|item| collect_secrets(item, parent, key, found)),
+        Value::List(items) => items.iter().for_each(|item| collect_secrets(item, in_env_or_headers, key, found)),
         Value::Str(text) if key == "url" => {
             found.extend(text.split(['/', '?', '&', '=']).skip(3).filter(|part| looks_random(part)).map(str::to_owned));
         }
-        Value::Str(text) if names_a_secret(key) || ["env", "headers"].contains(&parent) && looks_random(text) => {
+        Value::Str(text) if names_a_secret(key) || in_env_or_headers && looks_random(text) => {
             found.push(text.trim_start_matches("Bearer ").to_owned());
         }
         _ => {}
