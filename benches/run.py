@@ -64,7 +64,8 @@ def measure(home: Home, line: str, until: Callable[[], float] = time.monotonic) 
 
 
 def row(what: str, ours: Cost, peer: str, theirs: Cost) -> str:
-    return f"| {what} | {ours} | {peer} | {theirs} | {theirs.seconds / ours.seconds:.3g}× |"
+    ratio = theirs.seconds / ours.seconds
+    return f"| {what} | {ours} | {peer} | {theirs} | {ratio:.{int(ratio < 10)}f}× |"
 
 
 def peers(small: Home, work: Path) -> Iterator[str]:
