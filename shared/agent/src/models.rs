@@ -38,10 +38,7 @@ pub struct Model {
 }
 
 pub fn providers() -> &'static [Provider] {
-    static ALL: LazyLock<Vec<Provider>> = LazyLock::new(|| {
-        let document = lean_config::Document::parse(include_str!("providers.yaml")).expect("the providers parse");
-        serde_json::from_value(document.root.to_json()).expect("the providers are valid")
-    });
+    static ALL: LazyLock<Vec<Provider>> = LazyLock::new(|| lean_config::built_in(include_str!("providers.yaml")));
     &ALL
 }
 

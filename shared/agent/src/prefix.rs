@@ -86,8 +86,7 @@ fn servers_block(home: &AgentHome, offer: &Offer) -> String {
 fn memory_blocks(home: &AgentHome) -> Result<Vec<String>> {
     let mut blocks = Vec::new();
     for ((title, file), room) in [("MEMORY", "MEMORY.md"), ("USER PROFILE", "USER.md")].into_iter().zip(MEMORY_BYTES) {
-        let text = files::text(&home.home.join("memories").join(file))?.replace("\r\n", "\n");
-        let notes: Vec<_> = text.trim().split(memory::SEPARATOR).filter(|note| !note.is_empty()).collect();
+        let notes = memory::notes(&home.home.join("memories").join(file))?;
         let mut shown = fitting(notes.iter().rev().map(|note| format!("\n- {note}")), room - RULE.len());
         shown.reverse();
         let more = if shown.len() < notes.len() { " (older notes: memory, action read)" } else { "" };

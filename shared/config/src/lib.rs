@@ -11,3 +11,9 @@ mod scalar;
 pub use edit::{Edit, Refusal};
 pub use load::{Document, Duplicate, SyntaxError};
 pub use node::{Entry, Node, Style, Value};
+
+/// Reads a table that is compiled in, so a fault in it is a bug.
+pub fn built_in<T: serde::de::DeserializeOwned>(yaml: &str) -> T {
+    let document = Document::parse(yaml).expect("built-in YAML parses");
+    serde_json::from_value(document.root.to_json()).expect("built-in YAML has its type's shape")
+}

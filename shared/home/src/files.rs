@@ -43,6 +43,10 @@ pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+pub fn read_required(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read(path, limit)?.with_context(|| t!("no-such-file", path = shown(path)))
+}
+
 /// Text in the encoding that its byte order mark names, else UTF-8. encoding_rs would add 300 KB to each tool.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     let wide = |text: &[u8], unit: fn([u8; 2]) -> u16| {

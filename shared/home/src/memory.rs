@@ -14,6 +14,12 @@ pub struct MemoryFile {
 /// Between two notes.
 pub const SEPARATOR: &str = "\n§\n";
 
+/// Oldest first.
+pub fn notes(path: &std::path::Path) -> Result<Vec<String>> {
+    let text = files::text(path)?.replace("\r\n", "\n");
+    Ok(text.trim().split(SEPARATOR).filter(|note| !note.is_empty()).map(str::to_owned).collect())
+}
+
 pub fn read(home: &Home, settings: &Settings) -> Result<Vec<MemoryFile>> {
     let read = |(name, cap_setting, default)| {
         let characters = files::text(&home.join("memories").join(name))?.trim().chars().count() as u64;

@@ -103,8 +103,7 @@ pub struct Catalogue {
 impl Catalogue {
     /// The user's own entries come first, and so win.
     pub fn with(own: &[Entry]) -> Self {
-        let document = lean_config::Document::parse(include_str!("catalogue.yaml")).expect("the catalogue parses");
-        let built_in: Vec<Entry> = serde_json::from_value(document.root.to_json()).expect("the catalogue is valid");
+        let built_in: Vec<Entry> = lean_config::built_in(include_str!("catalogue.yaml"));
         let entries = [own, &built_in].concat();
         let of_entry = |(entry, known): (usize, &Entry)| {
             let sharing = |is_ending| {

@@ -3,7 +3,7 @@
 mod mail;
 mod web;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lean_checks::policy::notify::Notify;
 use lean_home::dotenv::Variables;
 use lean_home::files;
@@ -39,10 +39,6 @@ fn persevere(attempt: impl Fn() -> Result<(), Failure>) -> Result<()> {
 impl Notifier<'_> {
     /// The policy's own certificates, as PEM.
     fn authorities(&self) -> Result<Option<Vec<u8>>> {
-        let read = |path: &std::path::Path| {
-            files::read(path, files::TEXT_LIMIT)?
-                .with_context(|| lean_text::t!("no-such-file", path = lean_text::path(path)))
-        };
-        self.policy.ca_file.as_deref().map(read).transpose()
+        self.policy.ca_file.as_deref().map(|path| files::read_required(path, files::TEXT_LIMIT)).transpose()
     }
 }

@@ -106,6 +106,11 @@ impl AgentMeter {
         })
     }
 
+    /// The home's own install, and the config on disk.
+    pub fn probe_as_is<'a>(&self, snapshot: &'a Snapshot) -> Result<Probe<'a>> {
+        self.probe(snapshot, snapshot.install()?, snapshot.settings()?)
+    }
+
     pub fn facts(&self, probe: &Probe) -> Result<Facts> {
         let _spinner = spinner(t!("asking-agent"));
         // A home that is read-only can be measured all the same.
@@ -122,7 +127,7 @@ impl AgentMeter {
     }
 
     fn live(&self, snapshot: &Snapshot) -> Result<Measurement> {
-        let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
+        let probe = self.probe_as_is(snapshot)?;
         // It answers as fast as a cache could be checked.
         if probe.install.runtime == lean_home::install::Runtime::LeanAgent {
             return self.ask(snapshot, &probe);
@@ -150,7 +155,7 @@ impl AgentMeter {
 
     /// Caches what was measured of a config before it was written.
     pub fn remember(&self, snapshot: &Snapshot, measurement: Measurement) -> Result<()> {
-        let probe = self.probe(snapshot, snapshot.install()?, snapshot.settings()?)?;
+        let probe = self.probe_as_is(snapshot)?;
         self.cache(snapshot, &Fingerprint::of(&probe, snapshot.skill_scans()?), measurement).map(drop)
     }
 }

@@ -154,9 +154,7 @@ impl Session {
         let before = match snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))? {
             Some(before) => before,
             None => {
-                let ask = || {
-                    self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, snapshot.settings()?)?)
-                };
+                let ask = || self.meter.ask(snapshot, &self.meter.probe_as_is(snapshot)?);
                 asked = ask().map_err(|error| unverified(format!("{error:#}")))?;
                 &asked
             }

@@ -79,7 +79,7 @@ impl Session {
 
     /// The agent's requests themselves, which no cache holds.
     pub fn ask_agent(&self) -> Result<Facts> {
-        self.meter.facts(&self.meter.probe(&self.snapshot, self.snapshot.install()?, self.snapshot.settings()?)?)
+        self.meter.facts(&self.meter.probe_as_is(&self.snapshot)?)
     }
 
     /// `--against`: reports what another install would do differently on this home.

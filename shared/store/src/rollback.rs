@@ -56,9 +56,7 @@ pub(crate) fn restore(backup: &Backup, home: &Home) -> Result<Vec<String>> {
         match entry {
             Entry::Replaced { copy, digest, .. } => {
                 let copy = copy.as_ref().map(|copy| backup.dir.join(copy));
-                let read = |copy: &Path| {
-                    files::read(copy, files::DATA_LIMIT)?.with_context(|| t!("no-such-file", path = shown(copy)))
-                };
+                let read = |copy: &Path| files::read_required(copy, files::DATA_LIMIT);
                 let (old, current) = (copy.as_deref().map(read).transpose()?, files::read(&path, files::DATA_LIMIT)?);
                 if current == old {
                     continue;

@@ -15,8 +15,7 @@ pub(super) fn run(call: &mut Call) -> Result<String> {
     }
     let [content, old] = ["content", "old_text"].map(|name| call.optional(name).unwrap_or_default());
     let changed = || {
-        let text = files::text(&path)?.replace("\r\n", "\n");
-        let mut notes: Vec<_> = text.trim().split(SEPARATOR).filter(|note| !note.is_empty()).collect();
+        let mut notes = memory::notes(&path)?;
         let matching = notes.iter().filter(|note| !old.is_empty() && note.contains(&old)).count();
         match action.as_str() {
             "add" | "replace" if content.trim().is_empty() => bail!("`content` is missing"),
@@ -25,7 +24,8 @@ pub(super) fn run(call: &mut Call) -> Result<String> {
             "replace" | "remove" => bail!("old_text is in {matching} notes; it must be in one"),
             _ => bail!("There is no action {action}"),
         }
-        notes.extend((action != "remove" && !notes.contains(&content.trim())).then(|| content.trim()));
+        let note = content.trim().to_owned();
+        notes.extend((action != "remove" && !notes.contains(&note)).then_some(note));
         let new = notes.join(SEPARATOR);
         ensure!(
             new.chars().count() as u64 <= file.cap.max(file.characters),

@@ -22,10 +22,7 @@ pub(crate) struct Definition {
 }
 
 pub(crate) fn built_in() -> &'static [Definition] {
-    static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-        let document = lean_config::Document::parse(include_str!("definitions.yaml")).expect("the definitions parse");
-        serde_json::from_value(document.root.to_json()).expect("the definitions are valid")
-    });
+    static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| lean_config::built_in(include_str!("definitions.yaml")));
     &ALL
 }
 

@@ -67,13 +67,16 @@ fn marks(snapshot: &Snapshot) -> Result<Vec<(String, String)>> {
 }
 
 pub(super) fn find(snapshot: &Snapshot, failing: &Names) -> Result<BTreeMap<String, String>> {
+    if failing.is_empty() {
+        return Ok(BTreeMap::new());
+    }
     let path = snapshot
         .inputs
         .iter()
         .find(|path| path.ends_with("mcp-stderr.log"))
         .cloned()
         .unwrap_or_else(|| snapshot.home.join(FILE));
-    let Some(source) = read::tail(&path, TAIL)?.filter(|_| !failing.is_empty()) else { return Ok(BTreeMap::new()) };
+    let Some(source) = read::tail(&path, TAIL)? else { return Ok(BTreeMap::new()) };
     let (mut records, marks) = (Records::new(source.input, Clock::at(snapshot.now))?, marks(snapshot)?);
     let since = read::window(snapshot).map(|window| Clock::seconds(snapshot.now - window));
     let (mut started, mut best) = (BTreeMap::new(), BTreeMap::<String, (Evidence, Option<i64>, String)>::new());

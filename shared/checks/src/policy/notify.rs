@@ -80,8 +80,7 @@ impl Secret {
             Self::Variable { env } => variables.get(env).with_context(|| t!("variable-unset", name = env)),
             Self::File { file } => {
                 let file = variables.expand(&lean_text::path(file));
-                let bytes =
-                    files::read(file.as_ref(), files::TEXT_LIMIT)?.with_context(|| t!("no-such-file", path = &file))?;
+                let bytes = files::read_required(file.as_ref(), files::TEXT_LIMIT)?;
                 Ok(files::decode(&bytes).trim().to_owned())
             }
         }

@@ -74,10 +74,9 @@ fn assign<'a>(snapshot: &'a Snapshot, ledger: &Ledger) -> Result<BTreeMap<&'a st
 }
 
 /// The skills to archive, and those to list again.
-fn moves(snapshot: &Snapshot, ledger: &Ledger) -> Result<(Names, Names)> {
-    let tiers = assign(snapshot, ledger)?;
+fn moves(tiers: &BTreeMap<&str, Tier>, ledger: &Ledger) -> (Names, Names) {
     let changing = tiers.iter().filter(|(name, tier)| (**tier == Tier::Archived) != ledger.archived.contains(**name));
-    Ok(changing.map(|(name, _)| (*name).to_owned()).partition(|name| !ledger.archived.contains(name)))
+    changing.map(|(name, _)| (*name).to_owned()).partition(|name| !ledger.archived.contains(name))
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
@@ -85,8 +84,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         return Ok(());
     }
     let ledger = Ledger::read(snapshot)?;
-    report.attach("tiers", assign(snapshot, &ledger)?);
-    let (idle, wanted) = moves(snapshot, &ledger)?;
+    let tiers = assign(snapshot, &ledger)?;
+    report.attach("tiers", &tiers);
+    let (idle, wanted) = moves(&tiers, &ledger);
     let lines = snapshot.skills()?.skills.iter().filter(|skill| idle.contains(&skill.name));
     let bytes = size(lines.map(|skill| skill.index_line().len() as u64).sum());
     let notes = [
@@ -115,8 +115,11 @@ pub(super) fn plan(draft: &mut Draft, wake: &[String]) -> Result<()> {
     for name in wake {
         ensure!(ledger.archived.contains(name), t!("not-archived", name));
     }
-    let (idle, wanted) =
-        if wake.is_empty() { moves(snapshot, &ledger)? } else { (Names::new(), wake.iter().cloned().collect()) };
+    let (idle, wanted) = if wake.is_empty() {
+        moves(&assign(snapshot, &ledger)?, &ledger)
+    } else {
+        (Names::new(), wake.iter().cloned().collect())
+    };
     if idle.is_empty() && wanted.is_empty() && ledger.woken.is_empty() {
         return Ok(());
     }

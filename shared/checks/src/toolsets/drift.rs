@@ -34,8 +34,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             (false, lacking) => {
                 let lacking = lacking.filter(|_| rule.is_some());
                 let finding = surplus(lists, platform, &deviation.surplus).details(lacking.clone());
-                let used =
-                    if rule.is_some() { Names::new() } else { used_lately(snapshot, platform, &deviation.surplus)? };
+                let used = spared(snapshot, platform, &deviation.surplus)?;
                 let drops = used
                     .iter()
                     .flat_map(|name| ["--drop", name])
@@ -50,6 +49,11 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         report.add(finding.keep(sync(&["--init"])).symptom_of(format!("list:{platform}")));
     }
     Ok(())
+}
+
+/// The part of a surplus that a repair leaves. A written rule goes before use.
+pub(super) fn spared(snapshot: &Snapshot, platform: &str, surplus: &Names) -> Result<Names> {
+    if snapshot.policy.toolsets.is_some() { Ok(Names::new()) } else { used_lately(snapshot, platform, surplus) }
 }
 
 pub(super) fn used_lately(snapshot: &Snapshot, platform: &str, names: &Names) -> Result<Names> {

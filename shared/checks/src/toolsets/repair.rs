@@ -1,6 +1,6 @@
 //! What `toolsets-sync --apply` does, in order.
 
-use super::drift::used_lately;
+use super::drift::spared;
 use super::exposed::{self, WEBHOOK};
 use super::idle;
 use super::rule::{followers, source};
@@ -94,7 +94,7 @@ fn follow_rule(draft: &mut Draft, wishes: &Wishes) -> Result<Vec<String>> {
         if !draft.grant && !deviation.missing.is_empty() {
             left.push(t!("left-missing", platform, names = list(std::mem::take(&mut deviation.missing))));
         }
-        let used = if rule.is_some() { Names::new() } else { used_lately(snapshot, platform, &deviation.surplus)? };
+        let used = spared(snapshot, platform, &deviation.surplus)?;
         if !used.is_empty() {
             left.push(t!("left-used", platform, names = list(&used)));
         }

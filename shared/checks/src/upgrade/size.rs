@@ -17,8 +17,12 @@ pub const CHECK: Check = Check { family: "upgrade", rules: &[RULE], run };
 /// The candidate's measurement, with the skills that its first start would copy into the home.
 fn predicted(snapshot: &Snapshot, candidate: &Measurement) -> Result<Measurement> {
     let mut predicted = candidate.clone();
+    if predicted.figures.platforms.values().all(|cost| cost.skills_index == 0) {
+        return Ok(predicted);
+    }
+    let synced = skills::synced(snapshot)?;
     for (platform, cost) in predicted.figures.platforms.iter_mut().filter(|(_, cost)| cost.skills_index > 0) {
-        let gain = skills::index_gain(snapshot, platform)?;
+        let gain = skills::index_gain(snapshot, &synced, platform)?;
         for bytes in [
             &mut cost.total,
             &mut cost.system_prompt,

@@ -57,17 +57,22 @@ fn fates(snapshot: &Snapshot) -> Result<Vec<(Skill, Fate)>> {
     Ok(fates)
 }
 
-pub(super) fn index_gain(snapshot: &Snapshot, platform: &str) -> Result<i64> {
-    let (library, viewer) = (snapshot.skills()?, crate::skills::viewer(snapshot, platform)?);
+/// The home's skills after the candidate's first start.
+pub(super) fn synced(snapshot: &Snapshot) -> Result<Library> {
+    let library = snapshot.skills()?;
     let copied: Vec<_> =
         fates(snapshot)?.into_iter().filter(|(_, fate)| *fate != Fate::Skipped).map(|(skill, _)| skill).collect();
     let kept = library.skills.iter().filter(|skill| copied.iter().all(|copy| copy.dir != skill.dir));
-    let synced = Library {
+    Ok(Library {
         skills: kept.chain(&copied).cloned().collect(),
         categories: library.categories.clone(),
         ..Library::default()
-    };
-    Ok(Index::new(&synced, &viewer).text().len() as i64 - Index::new(library, &viewer).text().len() as i64)
+    })
+}
+
+pub(super) fn index_gain(snapshot: &Snapshot, synced: &Library, platform: &str) -> Result<i64> {
+    let (library, viewer) = (snapshot.skills()?, crate::skills::viewer(snapshot, platform)?);
+    Ok(Index::new(synced, &viewer).text().len() as i64 - Index::new(library, &viewer).text().len() as i64)
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {

@@ -55,10 +55,6 @@ impl Content {
         self.files.iter().any(|file| self.dir.join(file).is_symlink())
     }
 
-    pub fn caches(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().filter(|file| self.is_cache(file))
-    }
-
     /// The hash of `.bundled_manifest`. Releases before 0.21.5 count caches in.
     pub fn bundled_hash(&self, with_caches: bool) -> Result<String> {
         let mut hash = Md5::new();
