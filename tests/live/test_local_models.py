@@ -20,8 +20,9 @@ QUESTION = "What is the capital of France?"
 def weights(tmp_path_factory):
     """Ollama runs, with the model imported. Gives the GGUF file that the import made."""
     folder = tmp_path_factory.mktemp("ollama")
+    # top_k makes the answer repeatable; a temperature of 0 set here does not.
     (folder / "Modelfile").write_text(
-        f'FROM {LIVE}/smol\nTEMPLATE """{TEMPLATE}"""\nPARAMETER temperature 0\nPARAMETER num_predict 60'
+        f'FROM {LIVE}/smol\nTEMPLATE """{TEMPLATE}"""\nPARAMETER top_k 1\nPARAMETER num_predict 60'
     )
     quiet = {
         "env": {"HOME": str(folder), "PATH": f"{LIVE}/ollama/bin"},
