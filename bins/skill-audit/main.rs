@@ -27,7 +27,12 @@ fn main() -> ExitCode {
     cli.common.inputs = cli.folders;
     cli.repairing.diff |= !cli.repairing.apply && !cli.wake.is_empty();
     lean_runner::run(&cli.common, &|session, report| {
-        session.set_measuring(if cli.common.fresh { Measuring::Fresh } else { Measuring::CachedOnly });
+        if cli.common.fresh {
+            session.set_measuring(Measuring::Fresh);
+        } else if !skills::needs_dialect(&session.snapshot).unwrap_or(false) {
+            // Skills that cannot be read are reported by the checks.
+            session.set_measuring(Measuring::CachedOnly);
+        }
         let plan = |draft: &mut Draft| skills::repair(draft, &cli.wake);
         session.repair(&cli.repairing, &Repair { tool: "skill-audit", grant: false, plan: &plan }, report);
         if cli.common.wants_findings(&cli.repairing, report) {

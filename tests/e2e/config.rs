@@ -1,4 +1,4 @@
-use crate::sandbox::Sandbox;
+use crate::sandbox::{OF_0_19, Sandbox};
 
 const SYNC: &str = "toolsets-sync --agent none";
 
@@ -18,7 +18,7 @@ fn each_kind_of_damage_has_its_rule() {
         ("agent: {disabled_toolsets: browser}", "error config/not-a-list disabled_toolsets"),
         ("model:\tx\n", "error config/unparsable config.yaml"),
     ] {
-        let sandbox = Sandbox::new(&config.replace("PT:", "platform_toolsets:"));
+        let sandbox = Sandbox::new(&format!("{OF_0_19}{}", config.replace("PT:", "platform_toolsets:")));
         assert_eq!(sandbox.findings(SYNC), [expected], "{config}");
     }
 }
@@ -44,12 +44,12 @@ fn broken_yaml_gives_its_place_and_no_secret_and_blocks_every_change() {
 
 #[test]
 fn damage_with_one_meaning_is_mended_and_a_damaged_source_is_not_copied() {
-    let sandbox = Sandbox::new("platform_toolsets:\n  cli: '[\"file\", \"messaging\"]' # mine\n");
+    let sandbox = Sandbox::new(&format!("{OF_0_19}platform_toolsets:\n  cli: '[\"file\", \"messaging\"]' # mine\n"));
     sandbox.run(sandbox.run(SYNC).command("Fix:")).says("Done.");
-    assert_eq!(sandbox.read("config.yaml"), "platform_toolsets:\n  cli: [file] # mine\n");
-    let config = "platform_toolsets: {cli: [hermes], telegram: [file]}";
+    assert_eq!(sandbox.read("config.yaml"), format!("{OF_0_19}platform_toolsets:\n  cli: [file] # mine\n"));
+    let config = &format!("{OF_0_19}platform_toolsets: {{cli: [hermes], telegram: [file]}}");
     sandbox.write("config.yaml", config).run(&format!("{SYNC} --apply")).says("list is damaged").says("hermes-cli");
-    assert_eq!(sandbox.read("config.yaml"), config);
+    assert_eq!(sandbox.read("config.yaml"), *config);
 }
 
 #[test]

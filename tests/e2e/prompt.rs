@@ -109,6 +109,9 @@ fn state_db_stands_in_for_a_failed_probe_and_is_not_compared_with_it() {
     sandbox.run("prompt-size --gate").exits(2).says("cannot be compared");
     std::fs::remove_file(sandbox.home.join("lean/baseline.json")).unwrap();
     let sandbox = sandbox.with_baseline();
+    sandbox.run("prompt-size --gate").exits(2).says("not measured: cron").says("no module named run_agent");
+    sandbox.database().execute("INSERT INTO sessions VALUES ('j', 'cron', 1, NULL, NULL, 'p', 't')", []).unwrap();
+    let sandbox = sandbox.with_baseline();
     sandbox.run("prompt-size").is_silent();
     let cli = &sandbox.json("prompt-size")["prompt"]["cli"];
     assert_eq!((&cli["total"], &cli["source"]), (&json!(41), &json!("recorded")));

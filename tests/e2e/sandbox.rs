@@ -6,6 +6,8 @@ use std::process::Command;
 
 pub const NOW: &str = "2027-03-01T12:00:00Z";
 pub const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/python-agent");
+/// With `--agent none`, this line gives a config the dialects of Hermes 0.18 to 0.20.0.
+pub const OF_0_19: &str = "_config_version: 33\n";
 pub const TELEGRAM: &str = "TELEGRAM_BOT_TOKEN=1:a\n";
 
 pub fn days_ago(days: f64) -> chrono::DateTime<chrono::Utc> {

@@ -1,4 +1,4 @@
-use crate::sandbox::{NOW, Sandbox, TELEGRAM, days_ago};
+use crate::sandbox::{NOW, OF_0_19, Sandbox, TELEGRAM, days_ago};
 use serde_json::{Value, json};
 
 const SYNC: &str = "toolsets-sync --agent none";
@@ -53,7 +53,7 @@ fn what_was_used_lately_goes_only_by_name() {
 
 #[test]
 fn each_removal_edits_the_key_that_works() {
-    let sandbox = Sandbox::new("toolsets: [hermes-cli, kanban]\n");
+    let sandbox = Sandbox::new(&format!("toolsets: [hermes-cli, kanban]\n{OF_0_19}"));
     sandbox.run(&format!("{SYNC} --drop kanban,browser --apply"));
     let (config, cli) = (sandbox.read("config.yaml"), effective(&sandbox, "cli").to_string());
     assert!(config.starts_with("toolsets: [hermes-cli]\n") && !config.contains("disabled_toolsets"), "{config}");
@@ -72,7 +72,7 @@ fn emptying_an_allow_list_does_not_turn_on_the_other_servers() {
 
 #[test]
 fn a_webhook_and_a_short_job_list_that_get_every_server_are_exposed() {
-    let sandbox = Sandbox::new(SERVERS);
+    let sandbox = Sandbox::new(&format!("{OF_0_19}{SERVERS}"));
     sandbox
         .write(".env", "WEBHOOK_ENABLED=true")
         .write("cron/jobs.json", r#"[{"id": "news", "enabled_toolsets": ["web"]}]"#);

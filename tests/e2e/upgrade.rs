@@ -7,10 +7,10 @@ use serde_json::json;
 fn only_the_difference_is_reported() {
     let sandbox = Sandbox::new("platform_toolsets: {cli: [file, video]}");
     let against = format!("weekly-checkup --against '{AGENT}'");
-    let catalog = |toolsets| json!({"toolsets": toolsets, "composites": [], "postures": [], "configurable": [], "default_off": [], "restricted": {}, "plugins": [], "bundles": {}, "legacy": {}, "jobs_get_servers": true});
+    let catalog = |toolsets| json!({"toolsets": toolsets, "composites": [], "postures": [], "configurable": [], "default_off": [], "restricted": {}, "plugins": [], "bundles": {}, "legacy": {}, "recent": []});
     sandbox.agent(|agent| {
         agent["tools"] = json!({"todo": ["todo", 900], "look": ["video", 10]});
-        agent["facts"] = json!({"catalog": catalog(json!({"file": [], "video": []}))});
+        agent["facts"] = json!({"dialect": {"catalog": catalog(json!({"file": [], "video": []}))}});
     });
     sandbox.run(&against).is_silent();
 
@@ -21,7 +21,7 @@ fn only_the_difference_is_reported() {
     ["edited", "deleted", "back", "fresh"]
         .iter()
         .for_each(|name| _ = sandbox.skill(&format!("next/a/{name}"), "", "new"));
-    let facts = json!({"catalog": catalog(json!({"file": []})), "bundled_skills": sandbox.home.join("next"), "migrated": {"platform_toolsets.cli": [["file"], ["file", "connections"]]}});
+    let facts = json!({"dialect": {"catalog": catalog(json!({"file": []}))}, "bundled_skills": sandbox.home.join("next"), "migrated": {"platform_toolsets.cli": [["file"], ["file", "connections"]]}});
     sandbox.agent(|agent| agent["candidate"] = json!({"version": "2.0", "tools": {"todo_list": ["todo", 900], "terminal": ["terminal", 3000]}, "facts": facts}));
     let expected = [
         "lost-tool look",

@@ -2,6 +2,7 @@
 
 use crate::{AgentHome, head, skills, tools};
 use anyhow::Result;
+use lean_home::dialect::{Dialect, ListRules};
 use lean_home::toolsets::{Catalog, Resolver};
 use lean_home::{Names, files, memory};
 use lean_prompt::{Facts, PlatformFacts, RULE, Request, Source};
@@ -22,8 +23,8 @@ pub(crate) struct Offer {
     pub servers: Names,
 }
 
-/// The tables by which the shared resolver reads `platform_toolsets`.
-fn catalog() -> Catalog {
+/// How the shared resolver reads `platform_toolsets` for this agent.
+fn dialect() -> Dialect {
     let mut catalog = Catalog::default();
     for tool in tools::built_in().iter().filter(|tool| tool.toolset != tools::MCP) {
         for name in [tool.toolset.as_str(), "hermes-cli"] {
@@ -32,14 +33,13 @@ fn catalog() -> Catalog {
         catalog.configurable.insert(tool.toolset.clone());
     }
     catalog.bundles.insert(PLATFORM.to_owned(), "hermes-cli".to_owned());
-    catalog
+    let lists = ListRules { disabled_bundle_spares_core: true, ..ListRules::default() };
+    Dialect { catalog, lists, ..Dialect::default() }
 }
 
 impl Offer {
     pub fn of(home: &AgentHome) -> Self {
-        let catalog = catalog();
-        let offered =
-            Resolver { catalog: &catalog, settings: &home.settings, variables: &home.variables }.tools(PLATFORM);
+        let offered = Resolver::new(&dialect(), &home.settings, &home.variables).tools(PLATFORM);
         let servers: Names = offered.iter().filter_map(|name| name.strip_prefix("mcp-")).map(str::to_owned).collect();
         let is_on = |tool: &&tools::Definition| {
             offered.contains(&tool.name) || tool.toolset == tools::MCP && !servers.is_empty()
@@ -115,9 +115,9 @@ pub(crate) fn request(home: &AgentHome, offer: &Offer) -> Result<Request> {
 
 /// What `lean-agent prompt-size --json` prints, and the other tools read.
 pub fn facts(home: &AgentHome) -> Result<Facts> {
-    let (offer, catalog) = (Offer::of(home), catalog());
-    let toolsets =
-        Resolver { catalog: &catalog, settings: &home.settings, variables: &home.variables }.toolsets(PLATFORM);
+    let offer = Offer::of(home);
+    let dialect = dialect();
+    let toolsets = Resolver::new(&dialect, &home.settings, &home.variables).toolsets(PLATFORM);
     let context_length = home.settings.at(&["model", "context_length"]).count();
     let platform = PlatformFacts { request: request(home, &offer)?, offered: offer.tools, toolsets, context_length };
     Ok(Facts {
@@ -131,8 +131,7 @@ pub fn facts(home: &AgentHome) -> Result<Facts> {
             .filter(|tool| tool.toolset != tools::MCP)
             .map(|tool| (tool.name.clone(), tool.toolset.clone()))
             .collect(),
-        catalog: Some(catalog),
-        commands: Some(Names::new()),
+        dialect: dialect.into(),
         ..Facts::default()
     })
 }

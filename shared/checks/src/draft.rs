@@ -3,7 +3,7 @@
 use crate::Snapshot;
 use anyhow::{Result, bail};
 use lean_config::{Edit, Refusal, Style};
-use lean_home::toolsets::Resolver;
+use lean_home::toolsets::{Resolver, literal_list};
 use lean_home::{Settings, files};
 use lean_report::{Need, Plan, Step};
 use lean_text::{path as shown, t};
@@ -66,6 +66,10 @@ impl<'a> Draft<'a> {
         added: &[String],
         need: Need,
     ) -> Result<()> {
+        // Later releases read a list that is stored as a string, so its names must not be taken for one.
+        if let Some(names) = literal_list(self.settings.at(path)) {
+            self.set(path, names, need)?;
+        }
         let node = self.settings.at(path);
         let old = node.list().unwrap_or(if node.str().is_some() { std::slice::from_ref(node) } else { &[] });
         let kept: Vec<_> = old.iter().filter(|item| stays(&item.python_str())).collect();

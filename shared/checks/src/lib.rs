@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod config;
 pub mod cron;
+mod dialects;
 pub mod disk;
 mod draft;
 pub mod history;

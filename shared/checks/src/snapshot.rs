@@ -7,17 +7,18 @@ use anyhow::{Result, anyhow, bail};
 use chrono::TimeDelta;
 use lean_config::SyntaxError;
 use lean_home::cron::{self, Job};
+use lean_home::dialect::{Answers, Dialect, Origin};
 use lean_home::dotenv::Variables;
 use lean_home::gateway::Gateway;
 use lean_home::install::Install;
 use lean_home::skills::{self, Library, Records, Scan};
-use lean_home::toolsets::{Catalog, Resolver};
+use lean_home::toolsets::Resolver;
 use lean_home::usage::Usage;
 use lean_home::{Home, Names, Settings, Time, database, platforms};
 use lean_prompt::{Launch, Measurement};
 use lean_report::Sanitizer;
 use lean_text::t;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 
 /// A platform counts as in use for this long after a conversation on it.
@@ -75,7 +76,9 @@ pub struct Parts {
     disk: Part<crate::disk::Parts>,
     log_catalogue: OnceCell<lean_logs::Catalogue>,
     bundled_skills: OnceCell<Option<Library>>,
-    catalog: OnceCell<Catalog>,
+    dialects: OnceCell<Vec<Dialect>>,
+    /// The place in `dialects` of the one that is being tried.
+    assumed: Cell<usize>,
     sanitizer: OnceCell<Sanitizer>,
 }
 
@@ -171,10 +174,14 @@ impl Snapshot {
             // These are only further signs of use; the checks that need state.db report it if it is unreadable.
             let mut seen = database::sources_since(&self.home, self.now - RECENT).unwrap_or_default();
             if self.agent == Agent::None {
-                // A config repository has no .env, so its lists are the only sign of what is in use.
-                seen.extend(
-                    settings.at(&["platform_toolsets"]).entries().iter().map(|entry| entry.name().into_owned()),
-                );
+                // A config repository has no .env, so its lists are the only sign of what is in use. Hermes's setup
+                // writes `[hermes-NAME]` for platforms that nobody has chosen.
+                for entry in settings.at(&["platform_toolsets"]).entries() {
+                    let stock = format!("hermes-{}", entry.name().replace('_', "-"));
+                    if entry.value.names().is_none_or(|names| names.concat().replace('_', "-") != stock) {
+                        seen.insert(entry.name().into_owned());
+                    }
+                }
                 seen.extend(self.policy.toolsets.iter().flat_map(|rule| rule.platforms.keys().cloned()));
             }
             seen.retain(|name| platforms::is_known(name));
@@ -195,12 +202,9 @@ impl Snapshot {
     }
 
     pub fn skill_scans(&self) -> Result<&Vec<Scan>> {
-        self.parts.scans.get(|| {
-            let roots = match &self.inputs[..] {
-                [] => skills::roots(&self.home, self.settings()?, self.variables()?),
-                folders => folders.to_vec(),
-            };
-            Ok(roots.iter().map(|root| Scan::of(root)).collect())
+        self.parts.scans.get(|| match &self.inputs[..] {
+            [] => Ok(skills::scan_home(&self.home, self.settings()?, self.variables()?)),
+            folders => Ok(folders.iter().map(|folder| Scan::of(folder)).collect()),
         })
     }
 
@@ -289,15 +293,36 @@ impl Snapshot {
         self.parts.baseline.get(|| Baseline::read(&self.baseline_path))
     }
 
-    /// The installed Hermes's own tables, if it could be asked.
-    pub fn live_catalog(&self) -> Option<&Catalog> {
-        self.measured()?.facts.catalog.as_ref()
+    /// The installed Hermes's own dialect if it could be asked, and else each that it may have.
+    pub fn dialects(&self) -> &[Dialect] {
+        self.parts.dialects.get_or_init(|| {
+            let unasked = Answers::default();
+            let answers = self.measured().map_or(&unasked, |found| &found.facts.dialect);
+            // A config that cannot be read tells no release, and has a finding of its own.
+            Dialect::candidates(answers, self.settings().ok().and_then(Settings::config_version))
+        })
+    }
+
+    /// The likeliest dialect, or the one that [`Snapshot::assuming`] has chosen.
+    pub fn dialect(&self) -> &Dialect {
+        &self.dialects()[self.parts.assumed.get()]
+    }
+
+    /// Does the work as if the home's Hermes had this one of [`Snapshot::dialects`].
+    pub fn assuming<T>(&self, candidate: usize, work: impl FnOnce() -> T) -> T {
+        let before = self.parts.assumed.replace(candidate);
+        let result = work();
+        self.parts.assumed.set(before);
+        result
+    }
+
+    /// The tables are the installed Hermes's, with its plugins, so a name that they lack means nothing to it.
+    pub fn is_dialect_asked(&self) -> bool {
+        self.dialect().origin == Origin::Asked
     }
 
     pub fn resolver(&self) -> Result<Resolver<'_>> {
-        let (settings, variables) = (self.settings()?, self.variables()?);
-        let catalog = self.live_catalog().unwrap_or_else(|| self.parts.catalog.get_or_init(Catalog::built_in));
-        Ok(Resolver { catalog, settings, variables })
+        Ok(Resolver::new(self.dialect(), self.settings()?, self.variables()?))
     }
 
     /// Knows this home's secrets.

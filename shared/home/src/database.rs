@@ -3,6 +3,7 @@
 use crate::{Home, Names, Time, files};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -66,12 +67,57 @@ pub fn newest_recorded(home: &Home, platform: &str) -> Result<Option<Recorded>> 
             "SELECT coalesce({prompt}, system_prompt) AS text, {tools} FROM sessions
              WHERE source = ?1 AND text IS NOT NULL ORDER BY started_at DESC LIMIT 1"
         );
-        let schemas =
-            |json: String| serde_json::from_str::<serde_json::Value>(&json).ok()?["tools"].as_array().cloned();
+        let schemas = |json: String| Some(Pin::parse(&json)?.tools);
         let recorded = |row: &rusqlite::Row| {
             Ok(Recorded { system: row.get(0)?, tools: row.get::<_, Option<String>>(1)?.and_then(schemas) })
         };
         connection.query_row(&sql, [platform], recorded).optional()
+    })
+}
+
+/// The tools that a conversation began with, which Hermes stores to keep them the same.
+#[derive(Clone, Debug)]
+pub struct Pin {
+    /// The commit or version of the Hermes that built them.
+    pub code: Option<String>,
+    pub tools: Vec<serde_json::Value>,
+}
+
+impl Pin {
+    /// Rows of releases before 0.21.5 hold names alone, and give `None`.
+    fn parse(json: &str) -> Option<Self> {
+        let stored: serde_json::Value = serde_json::from_str(json).ok()?;
+        Some(Self { code: stored["version"].as_str().map(str::to_owned), tools: stored["tools"].as_array()?.clone() })
+    }
+}
+
+/// By platform, the pin of the newest conversation that began since then.
+pub fn newest_pins(home: &Home, since: Time) -> Result<BTreeMap<String, Pin>> {
+    history(home, |connection| {
+        let mut pins = BTreeMap::new();
+        let known = columns(connection, "sessions")?;
+        if !known.contains("tool_names") || columns(connection, "system_prompts")?.is_empty() {
+            return Ok(pins);
+        }
+        // What continues a compressed conversation inherits that one's tools, however old they are.
+        let is_new = if known.contains("end_reason") {
+            "NOT EXISTS(SELECT 1 FROM sessions WHERE id = own.parent_session_id AND end_reason = 'compression')"
+        } else {
+            "1"
+        };
+        let mut statement = connection.prepare(&format!(
+            "SELECT source, prompt FROM system_prompts JOIN (
+                 SELECT source, tool_names, max(started_at) FROM sessions AS own
+                 WHERE started_at >= ?1 AND tool_names IS NOT NULL AND {is_new} GROUP BY source
+             ) ON hash = tool_names"
+        ))?;
+        let mut rows = statement.query([since.timestamp_millis() as f64 / 1000.0])?;
+        while let Some(row) = rows.next()? {
+            if let Some(pin) = Pin::parse(&row.get::<_, String>(1)?) {
+                pins.insert(row.get(0)?, pin);
+            }
+        }
+        Ok(pins)
     })
 }
 

@@ -99,8 +99,7 @@ impl Install {
     fn code_files(&self) -> Vec<PathBuf> {
         let Some(checkout) = self.checkout() else { return vec![self.launcher.clone()] };
         let packages = self.package_dirs().into_iter().flat_map(|dir| files::children(&dir).unwrap_or_default());
-        let records =
-            packages.filter(|dir| files::name(dir).starts_with("hermes_agent-")).map(|dir| dir.join("RECORD"));
+        let records = packages.filter(|dir| files::name(dir).starts_with("hermes_agent")).map(|dir| dir.join("RECORD"));
         let sources = ["run_agent.py", "toolsets.py", "hermes_cli/__init__.py", "gateway/run.py"];
         records.chain(sources.map(|name| checkout.join(name))).collect()
     }
@@ -143,9 +142,16 @@ fn follow(launcher: &Path, depth: usize) -> Option<Runtime> {
     let paths = words.map(|word| crate::dotenv::Variables::default().expand(word.rsplit('=').next().unwrap_or("")));
     let named =
         paths.map(PathBuf::from).filter(|path| path.is_absolute() && (is_python(path) || path.ends_with("hermes")));
-    // A relocatable environment's launcher computes the path of the interpreter beside it.
-    let beside = script.parent()?.with_file_name("pyvenv.cfg").exists().then(|| script.with_file_name("python"));
+    // Such a launcher computes the path of its interpreter. In the Docker image it is a link out of the environment.
+    let links =
+        std::iter::successors(Some(launcher.to_owned()), |link| Some(link.with_file_name(link.read_link().ok()?)));
+    let beside = links.filter_map(|link| python_beside(&link));
     named.chain(beside).filter(|path| *path != script).find_map(|path| follow(&path, depth + 1))
+}
+
+/// The interpreter of the virtual environment whose `bin` holds this file.
+fn python_beside(program: &Path) -> Option<PathBuf> {
+    program.parent()?.with_file_name("pyvenv.cfg").exists().then(|| program.with_file_name("python"))
 }
 
 pub fn is_in_container() -> bool {

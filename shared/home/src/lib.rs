@@ -2,6 +2,7 @@
 
 pub mod cron;
 pub mod database;
+pub mod dialect;
 pub mod dotenv;
 pub mod files;
 pub mod gateway;

@@ -91,11 +91,11 @@ impl Settings {
         self.servers().filter(Server::is_enabled).map(|server| server.name).collect()
     }
 
-    pub fn disabled_toolsets(&self) -> Vec<String> {
-        self.at(&["agent", "disabled_toolsets"]).names().unwrap_or_default()
+    pub fn config_version(&self) -> Option<u64> {
+        self.at(&["_config_version"]).text()?.trim().parse().ok()
     }
 
-    /// Only the top-level `toolsets` key opens kanban's gate.
+    /// Whether the top-level `toolsets` key names kanban.
     pub fn opens_kanban(&self) -> bool {
         self.at(&["toolsets"]).one_or_many().iter().any(|name| name.contains("kanban"))
     }

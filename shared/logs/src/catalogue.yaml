@@ -30,6 +30,7 @@
   remedy: {en: "Mend it and send /reload-mcp, or switch it off.", zh: "修好后发送 /reload-mcp，或将其关闭。"}
 
 - pattern: "STT provider '{}' configured but {detail}"
+  also: ["Feature 'stt.{}' unavailable: {detail}"]
   name: stt
   class: broken
   ended_by: ["Transcribed {} via "]
@@ -89,6 +90,11 @@
   class: by-design
   reason: {en: "The wake word's detector reports on its work", zh: "唤醒词检测器的状态报告"}
 
+# Where Bedrock is the provider, the calls that then fail are reported.
+- pattern: "boto3 lazy install did not complete"
+  class: by-design
+  reason: {en: "Hermes asks for Bedrock's package, also on a home without Bedrock", zh: "即使未使用 Bedrock，Hermes 也会尝试安装其软件包"}
+
 - pattern: "Feature '{subject}' unavailable: {detail}"
   class: broken
   at_least: 3
@@ -147,7 +153,7 @@
   reason: {en: "A stranger was turned away", zh: "已拒绝陌生人"}
 
 - pattern: "Connecting to Telegram (attempt "
-  also: ["Discovering Telegram API fallback IPs"]
+  also: ["Discovering Telegram API fallback IPs", "Connected to Telegram"]
   class: by-design
   reason: {en: "Logged at every start", zh: "每次启动都会记录"}
 
@@ -161,8 +167,18 @@
   class: by-design
   reason: {en: "The chat's connection had a hiccup, and Hermes went round it", zh: "聊天连接出现短暂问题，Hermes 已自行绕过"}
 
+- pattern: "linked SQLite {} is vulnerable to the WAL-reset corruption bug"
+  class: by-design
+  reason: {en: "Hermes avoids a bug of this SQLite by itself", zh: "Hermes 会自行避开此 SQLite 版本的缺陷"}
+
+- pattern: "model.context_length pins "
+  class: by-design
+  reason: {en: "The context length of config.yaml goes before the provider's", zh: "config.yaml 中的上下文长度优先于服务商给出的值"}
+
 - pattern: "pruning stale sessions.json entry"
   also:
+    - "matches gateway pgid"
+    - "Force-killed MCP process "
     - "Evicting stale _running_agents entry"
     - "Gateway drain timed out after "
     - "Cron ticker did not exit within "

@@ -8,32 +8,53 @@ import logging
 import os
 import pwd
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import lean_dialect
 import lean_guard
 import lean_mcp
+import lean_migration
 import lean_request
+import lean_runtime
 import lean_scratch
 import lean_shortcuts
 import lean_supervisor
-import lean_tables
-from lean_hermes import find, replace
+from lean_hermes import CONFIG, find, need, replace
 
 
 def main(job: dict[str, Any]) -> None:
     announce = lean_supervisor.fork_worker(job["scratch"])
     answer = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    complaints = lean_runtime.LastWords()
     try:
-        result = {"facts": gather(job, announce)}
-        text = json.dumps(result, default=str)
+        with contextlib.redirect_stderr(complaints):
+            text = json.dumps({"facts": gather(job, announce)}, default=str)
+    except SystemExit as stop:
+        text = json.dumps({"error": stop.code if isinstance(stop.code, str) else complaints.last_line() or repr(stop)})
     except BaseException as error:
         text = json.dumps({"error": f"{type(error).__name__}: {error}"})
     answer.write(text + "\n")
     answer.flush()
     os._exit(0)
+
+
+def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
+    home = lean_scratch.build(job)
+    lean_guard.install(job["root"], job["scratch"], job["bytecode"], announce)
+    prepare_interpreter(job)
+    enter_home(home, job)
+    unread: dict[str, str] = {}
+    facts = {"agent": "hermes", "version": find("__version__", "hermes_cli"), "unread": unread}
+    if job["migrates"]:
+        facts["migrated"] = lean_migration.migrate()
+    if job["platforms"]:
+        facts |= measure(home, job)
+    facts["refused"] = sorted(lean_guard.refused)
+    facts["bundled_skills"] = lean_dialect.attempt("bundled_skills", bundled_skills, unread)
+    facts["dialect"] = lean_dialect.learn(home, unread)
+    return facts
 
 
 def prepare_interpreter(job: dict[str, Any]) -> None:
@@ -45,37 +66,24 @@ def prepare_interpreter(job: dict[str, Any]) -> None:
         with contextlib.suppress(KeyError):
             os.environ["HOME"] = pwd.getpwuid(os.getuid()).pw_dir
     if job["checkout"]:
-        # The managed runtime finds its packages through the real home.
         sys.path.insert(0, job["checkout"])
-        importlib.import_module("hermes_bootstrap")
     spec = importlib.util.find_spec("run_agent")
     if spec and spec.cached and not os.path.exists(spec.cached) and job["bytecode"]:
         # A read-only install without bytecode would be compiled anew on every run.
         sys.pycache_prefix, sys.dont_write_bytecode = job["bytecode"], False
 
 
-def optional(read: Callable[[], Any]) -> Any:
-    """A table that a later Hermes keeps elsewhere does not spoil the measurement; the checks have their own copy."""
-    try:
-        return read()
-    except (AttributeError, KeyError, TypeError):
-        return None
-
-
-def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
-    home = lean_scratch.build(job)
-    empty = Path(job["scratch"], "empty")
-    empty.mkdir()
-    os.chdir(empty)
-    lean_guard.install(job["root"], [path for path in (job["scratch"], job["bytecode"]) if path], announce)
-    prepare_interpreter(job)
-    os.environ["HERMES_HOME"] = str(home)
+def enter_home(home: Path, job: dict[str, Any]) -> None:
+    lean_runtime.activate(home)
+    os.environ[lean_runtime.INSTALL_SWITCH] = job["install_switch"]
     replace("_apply_external_secret_sources", lambda *_, **__: None, "hermes_cli.env_loader")
-    find("load_hermes_dotenv", "hermes_cli.env_loader")(hermes_home=home)
-    replace("_allow_lazy_installs", lambda *_: False, "tools.lazy_deps")
-    migrated = lean_tables.migrate() if job["migrates"] else {}
-    config = find("load_config", "hermes_cli.config")()
-    raw = find("read_raw_config", "hermes_cli.config")()
+    need("load_hermes_dotenv", "hermes_cli.env_loader")(hermes_home=home)
+    lean_runtime.forbid_installs()
+
+
+def measure(home: Path, job: dict[str, Any]) -> dict[str, Any]:
+    config = need("load_config", CONFIG)()
+    raw = need("read_raw_config", CONFIG)()
     raw = (find("apply_managed_overlay", "hermes_cli.managed_scope") or dict)(raw)
     lean_request.bridge_terminal(raw)
     if job["shortcuts"]:
@@ -89,31 +97,26 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
     replace("_probe_remote_backend", lambda *_: "  OS: Linux", "agent.prompt_builder")
     servers.join(job["server_seconds"] + 5)
 
-    cwd = lean_request.gateway_directory()
-    names = sorted(job["platforms"], key=lambda name: name not in ("cli", "cron"))
-    platforms = {name: lean_request.first_request(name, config, raw, names, cwd) for name in names}
-    # Some schemas name the home, as Hermes shows it to people.
-    real, user = Path(job["home"]), os.environ["HOME"]
-    shown = f"~/{real.relative_to(user)}" if real.is_relative_to(user) else str(real)
-    scratch = (find("display_hermes_home", "hermes_constants") or home.__str__)()
+    setup = lean_request.Setup(
+        config=config,
+        raw=raw,
+        gateway_platforms=[name for name in job["platforms"] if name not in lean_request.OUTSIDE_GATEWAY],
+        gateway_directory=lean_request.gateway_directory(),
+    )
+    platforms = lean_request.first_requests(job["platforms"], setup)
     for request in platforms.values():
-        request["tools"] = json.loads(
-            json.dumps(request["tools"]).replace(json.dumps(scratch)[1:-1], json.dumps(shown)[1:-1])
-        )
-        text = request["system"].replace(os.getcwd(), os.environ["HOME"])
-        request["system"] = text.replace(str(home), job["home"]).replace(f"{job['scratch']}/home", job["root"])
+        lean_scratch.restore_paths(request, home, job)
+    identify = find("tool_pin_version", "tools.mcp_tool_agent")
     return {
-        "agent": "hermes",
-        "version": find("__version__", "hermes_cli"),
         "platforms": platforms,
         "model": str(lean_request.model_arguments(config)["model"]),
-        "migrated": migrated,
         "own_texts": lean_request.own_texts(home, config),
-        "directory": cwd,
+        "directory": setup.gateway_directory,
         "servers": lean_mcp.connected(job["servers"]),
-        "owners": lean_tables.owners(),
-        "catalog": optional(lean_tables.catalog),
-        "commands": optional(lean_tables.commands),
-        "bundled_skills": optional(lean_tables.bundled_skills),
-        "skills_shadow": bool(optional(lean_tables.skills_shadow)),
+        "owners": dict(need("registry", "tools.registry").get_tool_to_toolset_map()),
+        "code": identify() if identify else None,
     }
+
+
+def bundled_skills() -> str:
+    return str(need("_get_bundled_dir", "tools.skills_sync")())

@@ -12,14 +12,6 @@ from lean_hermes import find, replace, section
 
 MODULES = ("tools.mcp_tool_discovery", "tools.mcp_tool", "tools.mcp_tool_config", "tools.mcp_tool_common")
 AT_ONCE = 4
-OFFLINE = {
-    "npm_config_offline": "true",
-    "npm_config_update_notifier": "false",
-    "npm_config_logs_max": "0",
-    "UV_OFFLINE": "1",
-    "PIP_NO_INDEX": "1",
-    "PYTHONDONTWRITEBYTECODE": "1",
-}
 
 
 def start(config: dict[str, Any], wanted: list[str], seconds: float) -> threading.Thread:
@@ -47,7 +39,7 @@ def confined(entry: dict[str, Any]) -> dict[str, Any]:
     arguments = list(entry.get("args") or [])
     if os.path.basename(str(entry.get("command"))) in lean_guard.CONTAINER_TOOLS and arguments[:1] == ["run"]:
         arguments.insert(1, "--pull=never")
-    return {**entry, "args": arguments, "env": {**section(entry, "env"), **OFFLINE}}
+    return {**entry, "args": arguments, "env": {**section(entry, "env"), **lean_guard.OFFLINE}}
 
 
 def connect(register: Any, servers: dict[str, Any], seconds: float) -> None:

@@ -1,24 +1,32 @@
 """Builds each platform's first request the way that the CLI, the scheduler and the gateway do."""
 
 import contextlib
-import functools
-import inspect
+import importlib
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lean_hermes import find, section
+from lean_hermes import call, config_version, disabled_toolsets, find, need, replace, resolve_toolsets, section
 
 NOT_SET = {"", ".", "auto", "cwd"}
-NO_GATEWAY_CONTEXT = {"cli", "cron", "api_server"}
-NEVER_IN_CRON = ["cronjob", "messaging", "clarify"]
+OUTSIDE_GATEWAY = ("cli", "cron")
+SCHEDULER = "cron.scheduler"
+# From here on jobs have memory, and a platform can skip context files. Both are decided in the middle of a turn,
+# where they cannot be asked.
+CONFIG_OF_0_20_6 = 39
 
 
-def call(function: Any, **arguments: Any) -> Any:
-    """Passes only the arguments that this release knows."""
-    known = inspect.signature(function).parameters
-    return function(**{name: value for name, value in arguments.items() if name in known})
+@dataclass
+class Setup:
+    """What all platforms share."""
+
+    config: dict[str, Any]
+    # The gateway and the scheduler read the file without defaults or ${VAR}.
+    raw: dict[str, Any]
+    gateway_platforms: list[str]
+    gateway_directory: str
 
 
 def bridge_terminal(config: dict[str, Any]) -> None:
@@ -47,96 +55,112 @@ def model_arguments(config: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def first_requests(platforms: list[str], setup: Setup) -> dict[str, dict[str, Any]]:
+    requests = {name: first_request(name, setup) for name in platforms if name in OUTSIDE_GATEWAY}
+    if setup.gateway_platforms:
+        enter_gateway()
+    return requests | {name: first_request(name, setup) for name in setup.gateway_platforms}
+
+
+def enter_gateway() -> None:
+    """Makes this process look like a gateway to Hermes's gates, and has them asked again."""
+    # The gateway's command may add the system's folders to PATH as it is imported.
+    if not {"/bin", "/sbin", "/usr/bin", "/usr/sbin"} <= set(os.environ["PATH"].split(":")):
+        importlib.import_module("hermes_cli.gateway")
+    replace("is_gateway_running", lambda *_, **__: True, "gateway.status")
+    if browser := sys.modules.get("tools.browser_tool"):
+        setattr(browser, "_cached_chromium_installed", None)
+    for forget in (find("invalidate_check_fn_cache", "tools.registry"), find("_clear_tool_defs_cache", "model_tools")):
+        if forget:
+            forget()
+
+
+def first_request(platform: str, setup: Setup) -> dict[str, Any]:
+    # A CLI runs wherever its user stands, so it is measured in an empty folder.
+    os.environ["TERMINAL_CWD"] = os.getcwd() if platform == "cli" else setup.gateway_directory
+    os.environ["HERMES_SESSION_PLATFORM"] = "" if platform in OUTSIDE_GATEWAY else platform
+    os.environ["HERMES_PLATFORM"] = os.environ["HERMES_SESSION_PLATFORM"]
+    arguments = agent_arguments(platform, setup) | model_arguments(setup.config) | {"quiet_mode": True}
+    agent = call(need("AIAgent", "run_agent"), platform=platform, **arguments)
+    parts = [agent._build_system_prompt()]
+    if platform not in (*OUTSIDE_GATEWAY, "api_server"):
+        parts.append(session_context(platform, setup.gateway_platforms))
+    if platform not in ("cron", "api_server"):
+        parts.append(personality(setup.config))
+    offered = call(need("get_tool_definitions", "model_tools"), **arguments, skip_tool_search_assembly=True)
+    return {
+        "system": "\n\n".join(part for part in parts if part),
+        "tools": agent.tools or [],
+        "offered": [tool["function"]["name"] for tool in offered],
+        "toolsets": arguments["enabled_toolsets"],
+        "context_length": getattr(getattr(agent, "context_compressor", None), "context_length", None),
+    }
+
+
+def agent_arguments(platform: str, setup: Setup) -> dict[str, Any]:
+    """Those of the entry point's arguments that shape a request."""
+    config = setup.config if platform == "cli" else setup.raw
+    arguments: dict[str, Any] = {"enabled_toolsets": sorted(resolve_toolsets(config, platform))}
+    if platform == "cron":
+        return arguments | job_arguments(setup.config)
+    if platform != "api_server":
+        arguments["disabled_toolsets"] = disabled_toolsets(setup.config)
+    if platform not in ("cli", "api_server") and skips_context_files(platform, setup.raw):
+        arguments |= {"skip_context_files": True, "load_soul_identity": True}
+    return arguments
+
+
+def skips_context_files(platform: str, raw: dict[str, Any]) -> bool:
+    own = section(section(section(raw, "gateway"), "platforms"), platform)
+    return bool(own.get("skip_context_files")) and config_version() >= CONFIG_OF_0_20_6
+
+
+def job_arguments(config: dict[str, Any]) -> dict[str, Any]:
+    """For a job with no list and no folder of its own."""
+    if construct := find("_construct_cron_agent", SCHEDULER):
+        job_setup = need("_CronAgentSetup", SCHEDULER)(runtime={})
+        # With `dict` in place of the agent's class, this gives the arguments back.
+        arguments = construct(dict, {}, config, job_setup, workdir=None, session_id=None, session_db=None)
+        shaping = ("disabled_toolsets", "load_soul_identity", "skip_")
+        return {name: value for name, value in arguments.items() if name.startswith(shaping)}
+    withhold = find("_resolve_cron_disabled_toolsets", SCHEDULER)
+    return {
+        "disabled_toolsets": withhold(config) if withhold else ["cronjob", "messaging", "clarify"],
+        "skip_memory": config_version() < CONFIG_OF_0_20_6,
+        "skip_context_files": True,
+        "load_soul_identity": True,
+    }
+
+
 def session_context(platform: str, in_use: list[str]) -> str:
     """The gateway's block about the chat, for a direct message from a user with a short name."""
     kinds, homes = {}, {}
     for name in in_use:
         with contextlib.suppress(ValueError):
-            kinds[name] = kind = find("Platform", "gateway.config")(name)
+            kinds[name] = kind = need("Platform", "gateway.config")(name)
             if chat := os.environ.get(f"{name.upper()}_HOME_CHANNEL"):
-                homes[kind] = find("HomeChannel", "gateway.config")(platform=kind, chat_id=chat, name="Home")
+                homes[kind] = need("HomeChannel", "gateway.config")(platform=kind, chat_id=chat, name="Home")
     if platform not in kinds:
         return ""
-    source = find("SessionSource", "gateway.session")(platform=kinds[platform], chat_id="1", user_name="user")
+    source = need("SessionSource", "gateway.session")(platform=kinds[platform], chat_id="1", user_name="user")
     if platform == "webhook":
         source.chat_type, source.chat_name = "webhook", "webhook/route"
-    context = find("SessionContext", "gateway.session")(
+    context = need("SessionContext", "gateway.session")(
         source=source, connected_platforms=list(kinds.values()), home_channels=homes
     )
-    return str(find("build_session_context_prompt", "gateway.session")(context))
-
-
-@functools.cache
-def enter_gateway() -> None:
-    """A gateway adds the system's folders to a PATH that lacks them, which can open gates."""
-    missing = [name for name in ("/bin", "/sbin", "/usr/bin", "/usr/sbin") if name not in os.environ["PATH"].split(":")]
-    source = Path(find("__file__", "hermes_cli")).with_name("gateway.py")
-    if "/usr/bin" in missing and source.exists() and b'os.environ["PATH"] =' in source.read_bytes():
-        os.environ["PATH"] = ":".join([os.environ["PATH"], *missing])
-        if browser := sys.modules.get("tools.browser_tool"):
-            setattr(browser, "_cached_chromium_installed", None)
-        for forget in (
-            find("invalidate_check_fn_cache", "tools.registry"),
-            find("_clear_tool_defs_cache", "model_tools"),
-        ):
-            if forget:
-                forget()
-
-
-def gate_messaging(platform: str) -> None:
-    """Up to 0.16, `send_message` is offered inside a gateway."""
-    entry = find("registry", "tools.registry").get_entry("send_message")
-    if entry and (forget := find("_clear_tool_defs_cache", "model_tools")):
-        entry.check_fn = lambda: platform != "cli"
-        forget()
-
-
-def first_request(
-    platform: str, config: dict[str, Any], raw: dict[str, Any], in_use: list[str], cwd: str
-) -> dict[str, Any]:
-    # The gateway and the scheduler read the file without defaults or ${VAR}.
-    toolsets = sorted(
-        find("_get_platform_tools", "hermes_cli.tools_config")(config if platform == "cli" else raw, platform)
-    )
-    disabled = None if platform == "api_server" else section(config, "agent").get("disabled_toolsets") or None
-    if platform == "cron":
-        disabled = [*(disabled or []), *NEVER_IN_CRON]
-    # A CLI runs wherever its user stands, so it is measured in an empty folder.
-    os.environ["TERMINAL_CWD"] = os.getcwd() if platform == "cli" else cwd
-    os.environ["HERMES_PLATFORM"] = "" if platform in ("cli", "cron") else platform
-    if platform not in ("cli", "cron"):
-        enter_gateway()
-    gate_messaging(platform)
-    selection = {"enabled_toolsets": toolsets, "disabled_toolsets": disabled, "quiet_mode": True}
-    unattended = {"skip_memory": True, "skip_context_files": True, "load_soul_identity": True}
-    agent = call(
-        find("AIAgent", "run_agent"),
-        platform=platform,
-        **selection,
-        **model_arguments(config),
-        **(unattended if platform == "cron" else {}),
-    )
-    parts = [agent._build_system_prompt()]
-    if platform not in NO_GATEWAY_CONTEXT:
-        parts.append(session_context(platform, [name for name in in_use if name not in ("cli", "cron")]))
-    if platform not in ("cron", "api_server"):
-        parts.append(personality(config))
-    offered = call(find("get_tool_definitions", "model_tools"), **selection, skip_tool_search_assembly=True)
-    return {
-        "system": "\n\n".join(part for part in parts if part),
-        "tools": agent.tools or [],
-        "offered": [tool["function"]["name"] for tool in offered],
-        "toolsets": toolsets,
-        "context_length": getattr(getattr(agent, "context_compressor", None), "context_length", None),
-    }
+    return str(need("build_session_context_prompt", "gateway.session")(context))
 
 
 def personality(config: dict[str, Any]) -> str:
-    own = os.environ.get("HERMES_EPHEMERAL_SYSTEM_PROMPT") or section(config, "agent").get("system_prompt")
-    return str(own or "").strip()
+    """Before Hermes had a resolver, choosing a personality wrote its text into `agent.system_prompt`."""
+    resolve = find("resolve_ephemeral_system_prompt", "hermes_cli.personality")
+    configured = resolve(config) if resolve else section(config, "agent").get("system_prompt")
+    return str(os.environ.get("HERMES_EPHEMERAL_SYSTEM_PROMPT") or configured or "").strip()
 
 
 def own_texts(home: Path, config: dict[str, Any]) -> dict[str, str]:
     """The user's own words in the prompt, by the place where they can be edited."""
     soul = (home / "SOUL.md").read_text("utf-8", "replace") if (home / "SOUL.md").exists() else ""
-    return {"SOUL.md": soul.strip(), "agent.system_prompt": personality(config)}
+    chosen = find("active_personality_name", "hermes_cli.personality")
+    key = "display.personality" if chosen and chosen(config) else "agent.system_prompt"
+    return {"SOUL.md": soul.strip(), key: personality(config)}

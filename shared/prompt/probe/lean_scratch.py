@@ -1,14 +1,24 @@
 """A private stand-in for the home, because Hermes writes to its home whenever it starts."""
 
+import json
+import os
 import re
 import shutil
 from pathlib import Path
 from typing import Any
 
+from lean_hermes import find
+
 HOME_LINE = re.compile(rb"(?m)^[ \t]*(export[ \t]+)?HERMES_HOME[ \t]*=.*$")
+# The packages and programs that Hermes manages for all profiles.
+OF_THE_ROOT = ("installs", "tools", "node")
 
 
 def build(job: dict[str, Any]) -> Path:
+    """Also moves into an empty folder, since the prompt depends on the working directory."""
+    empty = Path(job["scratch"], "empty")
+    empty.mkdir()
+    os.chdir(empty)
     real, root = Path(job["home"]), Path(job["scratch"], "home")
     # Hermes tells the profile from the path.
     home = root / "profiles" / real.name if real.parent.name == "profiles" else root
@@ -25,4 +35,19 @@ def build(job: dict[str, Any]) -> Path:
         if link.is_relative_to(root.parent.resolve()) and not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(real / name)
+    for name in OF_THE_ROOT:
+        if not (root / name).exists() and Path(job["root"], name).exists():
+            (root / name).symlink_to(Path(job["root"], name))
     return home
+
+
+def restore_paths(request: dict[str, Any], home: Path, job: dict[str, Any]) -> None:
+    """Puts the real home where a request names the scratch one."""
+    # Some schemas name the home, as Hermes shows it to people.
+    real, user = Path(job["home"]), os.environ["HOME"]
+    shown = f"~/{real.relative_to(user)}" if real.is_relative_to(user) else str(real)
+    scratch = (find("display_hermes_home", "hermes_constants") or home.__str__)()
+    tools = json.dumps(request["tools"]).replace(json.dumps(scratch)[1:-1], json.dumps(shown)[1:-1])
+    request["tools"] = json.loads(tools)
+    text = request["system"].replace(os.getcwd(), user)
+    request["system"] = text.replace(str(home), job["home"]).replace(f"{job['scratch']}/home", job["root"])

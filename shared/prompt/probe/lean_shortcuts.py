@@ -1,14 +1,13 @@
-"""Skips the parts of Hermes's start that cannot change a request. Each is harmless where its target is gone."""
+"""Skips work of Hermes's start that no request depends on. None of it answers in Hermes's place."""
 
 import functools
-import re
 import ssl
 import sys
 from types import SimpleNamespace
 from typing import Any
 
 from lean_guard import on_mcp_thread
-from lean_hermes import find, replace
+from lean_hermes import find, need, replace
 
 
 def hide(module: str) -> None:
@@ -22,9 +21,6 @@ def before_imports() -> None:
     # Of the MCP SDK's hundreds of models, a tool listing needs a few.
     if model := find("BaseModel", "pydantic"):
         model.model_config["defer_build"] = True
-    # Hermes parses every tool module to see whether it registers a tool; a line at the margin tells the same.
-    registers = re.compile(rb"(?m)^registry\.register\(")
-    replace("_module_registers_tools", lambda path: bool(registers.search(path.read_bytes())), "tools.registry")
     # Only MCP servers are ever contacted, so all other clients can share one set of certificates.
     own, shared = ssl.create_default_context, functools.cache(ssl.create_default_context)
     setattr(
@@ -35,6 +31,6 @@ def before_imports() -> None:
 
 
 def after_imports() -> None:
-    # Gates ask only whether a model client can be made, and the real one is slow to import.
+    # No model is called, and its client is slow to import.
     replace("_load_openai_cls", lambda: SimpleNamespace, "agent.auxiliary_client")
-    find("AIAgent", "run_agent")._create_openai_client = lambda *_, **__: None
+    need("AIAgent", "run_agent")._create_openai_client = lambda *_, **__: None

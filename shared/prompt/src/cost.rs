@@ -1,5 +1,6 @@
 //! The fixed cost of one request.
 
+use crate::TOOL_SEARCH;
 use crate::sections::{self, MEMORY, SKILLS_INDEX, USER_PROFILE};
 use lean_home::Names;
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,9 @@ pub struct Cost {
     /// Tools behind tool search: offered, but not described.
     #[serde(skip_serializing_if = "Names::is_empty")]
     pub deferred: Names,
+    /// What each deferred tool takes in the listing of tool search. It is part of that tool's schema.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub listing_bytes: BTreeMap<String, u64>,
     /// MCP servers of this platform whose tools are missing from the figures.
     #[serde(skip_serializing_if = "Names::is_empty")]
     pub unmeasured: Names,
@@ -59,10 +63,44 @@ impl Cost {
         self.total += bytes + Self::SEPARATOR;
     }
 
+    /// Adds a tool behind tool search. Without tool search, nothing would list it.
+    pub fn add_deferred(&mut self, name: &str, listing_bytes: u64) {
+        self.deferred.insert(name.to_owned());
+        if listing_bytes > 0
+            && let Some(search) = self.tool_bytes.get_mut(TOOL_SEARCH)
+        {
+            *search += listing_bytes;
+            self.tools += listing_bytes;
+            self.total += listing_bytes;
+            self.listing_bytes.insert(name.to_owned(), listing_bytes);
+        }
+    }
+
+    /// Takes out its schema, or its part of the listing.
     pub fn remove_tool(&mut self, name: &str) {
-        let bytes = self.tool_bytes.remove(name).map_or(0, |bytes| bytes + Self::SEPARATOR);
+        let mut bytes = self.tool_bytes.remove(name).map_or(0, |bytes| bytes + Self::SEPARATOR);
+        if let Some(listed) = self.listing_bytes.remove(name)
+            && let Some(search) = self.tool_bytes.get_mut(TOOL_SEARCH)
+        {
+            let listed = listed.min(*search);
+            *search -= listed;
+            bytes += listed;
+        }
+        if name == TOOL_SEARCH {
+            self.listing_bytes.clear();
+        }
         self.tools = self.tools.saturating_sub(bytes);
         self.total = self.total.saturating_sub(bytes);
+    }
+
+    /// What each tool adds to the request, by its schema or in the listing. These add up to `tools`.
+    pub fn tool_weights(&self) -> BTreeMap<String, u64> {
+        let mut weights = self.listing_bytes.clone();
+        for (tool, bytes) in &self.tool_bytes {
+            let listed = if tool == TOOL_SEARCH { self.listing_bytes.values().sum() } else { 0 };
+            weights.insert(tool.clone(), (bytes + Self::SEPARATOR).saturating_sub(listed));
+        }
+        weights
     }
 
     /// Every tool that the model can call.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Says where things are and how to reach remote MCP servers, and opens no gate.
-const NEUTRAL: [&str; 15] = [
+const NEUTRAL: [&str; 16] = [
     "HOME",
     "PATH",
     "TMPDIR",
@@ -22,6 +22,7 @@ const NEUTRAL: [&str; 15] = [
     "HERMES_BUNDLED_SKILLS",
     "HERMES_OPTIONAL_SKILLS",
     "HERMES_MANAGED_DIR",
+    "HERMES_RUNTIME_DIR",
     "HERMES_LAZY_INSTALL_TARGET",
 ];
 /// Belongs to one shell, conversation or worker.
@@ -42,6 +43,8 @@ const PASSING: [&str; 14] = [
     "_",
 ];
 
+const INSTALL_SWITCH: &str = "HERMES_DISABLE_LAZY_INSTALLS";
+
 /// Where the agent and its programs were when the baseline was taken. Cron's PATH rarely has them.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Launch {
@@ -50,6 +53,14 @@ pub struct Launch {
 }
 
 impl Probe<'_> {
+    /// What the real agent has in place of the value that keeps ours from installing.
+    pub(crate) fn install_switch(&self) -> String {
+        match &self.variables.gateway {
+            gateway if gateway.is_empty() => std::env::var(INSTALL_SWITCH).unwrap_or_default(),
+            gateway => gateway.get(INSTALL_SWITCH).cloned().unwrap_or_default(),
+        }
+    }
+
     pub(crate) fn environment(&self) -> BTreeMap<String, String> {
         let caller =
             std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -80,7 +91,7 @@ impl Probe<'_> {
             ("HERMES_HOME", lean_text::path(&self.home.dir)),
             // The chat CLI and the gateway both offer `cronjob`, which this switches on.
             ("HERMES_INTERACTIVE", "1".to_owned()),
-            ("HERMES_DISABLE_LAZY_INSTALLS", "1".to_owned()),
+            (INSTALL_SWITCH, "1".to_owned()),
         ];
         variables.extend(fixed.map(|(name, value)| (name.to_owned(), value)));
         variables

@@ -18,7 +18,7 @@ impl Fingerprint {
     pub fn of(probe: &Probe, skills: &[Scan]) -> Self {
         let mut print = Self(Sha256::new());
         let inputs = (env!("CARGO_PKG_VERSION"), probe.platforms, probe.not_contacted, probe.environment());
-        print.0.update(format!("{inputs:?}{}", probe.settings.text));
+        print.0.update(format!("{inputs:?}{}{}", probe.install_switch(), probe.settings.text));
         MODULES.iter().for_each(|(_, source)| print.0.update(source));
         // By content: Hermes rewrites these without changing them.
         for name in COPIED.iter().filter(|name| !name.contains("cache")) {

@@ -1,8 +1,8 @@
 //! From an agent's raw answer to figures that hold no prompt text, and so can be stored.
 
-use crate::{Cost, Request, sections};
+use crate::{Cost, Request, deferred, sections};
 use lean_home::Names;
-use lean_home::toolsets::Catalog;
+use lean_home::dialect::Answers;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -49,12 +49,26 @@ pub struct Facts {
     pub servers: BTreeMap<String, Names>,
     /// Where the gateway looks for context files.
     pub directory: Option<PathBuf>,
-    pub catalog: Option<Catalog>,
-    /// The slash commands that a skill cannot have.
-    pub commands: Option<Names>,
     pub bundled_skills: Option<PathBuf>,
-    /// A local skill wins over an external one of its name. Up to 0.21, neither loads.
-    pub skills_shadow: bool,
+    pub dialect: Answers,
+    /// The tables and trials that failed, each with its error.
+    pub unread: BTreeMap<String, String>,
+    /// What the guard kept Hermes from doing.
+    pub refused: Vec<String>,
+    /// The commit or version by which state.db marks the tools of a conversation.
+    pub code: Option<String>,
+}
+
+impl Facts {
+    /// The name by which a list reaches the tool. Hermes files some under another, as `browser_exec` under `browser-use`.
+    fn toolset_of(&self, tool: &str) -> Option<String> {
+        let filed = self.owners.get(tool)?;
+        let Some(catalog) = &self.dialect.catalog else { return Some(filed.clone()) };
+        if filed.starts_with("mcp-") || catalog.knows(filed) {
+            return Some(filed.clone());
+        }
+        Some(catalog.owner(tool).unwrap_or(filed).to_owned())
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -139,18 +153,20 @@ impl Measurement {
         let mut figures =
             Figures { source: facts.agent, version: facts.version.clone(), unmeasured, ..Figures::default() };
         let own_texts = std::mem::take(&mut facts.own_texts);
-        for (platform, found) in &mut facts.platforms {
+        let mut platforms = std::mem::take(&mut facts.platforms);
+        for (platform, found) in &mut platforms {
             let request = std::mem::take(&mut found.request);
             let mut cost = Cost::of(&request, &own_texts);
             for (name, bytes) in std::mem::take(&mut cost.sections) {
                 *cost.sections.entry(if name.starts_with('#') { mask(&name) } else { name }).or_default() += bytes;
             }
             cost.deferred = found.offered.iter().filter(|name| !cost.tool_bytes.contains_key(*name)).cloned().collect();
+            cost.listing_bytes = deferred::listing_bytes(&request.tools, &cost.deferred, &facts.owners);
             let asked_for =
                 |name: &&String| found.toolsets.contains(*name) || found.toolsets.contains(&format!("mcp-{name}"));
             cost.unmeasured = figures.unmeasured.keys().filter(asked_for).cloned().collect();
             for name in cost.offered() {
-                let tool = || Tool { toolset: facts.owners.get(name).cloned(), description: Vec::new() };
+                let tool = || Tool { toolset: facts.toolset_of(name), description: Vec::new() };
                 figures.tools.entry(name.clone()).or_insert_with(tool);
             }
             for schema in request.tools.iter().filter(|_| keeps_descriptions) {
@@ -164,6 +180,7 @@ impl Measurement {
             figures.skills.extend(sections::skill_lines(&request.system));
             figures.platforms.insert(platform.clone(), cost);
         }
+        facts.platforms = platforms;
         Self { figures, facts, fallback_cause: None, tokens: BTreeMap::new() }
     }
 
@@ -190,8 +207,8 @@ impl Figures {
     /// Bytes by toolset and MCP server, which add up to `cost.tools`.
     pub fn toolsets(&self, cost: &Cost) -> BTreeMap<String, u64> {
         let mut groups = BTreeMap::new();
-        for (tool, bytes) in &cost.tool_bytes {
-            *groups.entry(self.group(tool).to_owned()).or_default() += bytes + Cost::SEPARATOR;
+        for (tool, bytes) in cost.tool_weights() {
+            *groups.entry(self.group(&tool).to_owned()).or_default() += bytes;
         }
         groups
     }
@@ -212,7 +229,7 @@ impl Figures {
                 carried.tools.extend(earlier.tools.get(tool).map(|known| (tool.clone(), known.clone())));
                 match before.tool_bytes.get(tool) {
                     Some(bytes) if cost.deferred.is_empty() => cost.add_tool(tool, *bytes),
-                    _ => cost.deferred.extend([tool.clone()]),
+                    _ => cost.add_deferred(tool, before.listing_bytes.get(tool).copied().unwrap_or(0)),
                 }
             }
             // Without the server, the other tools can fall below the threshold of tool search and be spelled out.

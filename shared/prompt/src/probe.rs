@@ -20,12 +20,12 @@ macro_rules! modules {
 
 /// Each imports only those before it.
 pub(crate) const MODULES: &[(&str, &str)] = modules!(
-    "lean_supervisor" "lean_scratch" "lean_guard" "lean_hermes" "lean_shortcuts" "lean_mcp" "lean_request"
-    "lean_tables" "lean_main"
+    "lean_supervisor" "lean_hermes" "lean_scratch" "lean_guard" "lean_runtime" "lean_shortcuts" "lean_mcp"
+    "lean_request" "lean_dialect" "lean_migration" "lean_main"
 );
 
 /// Files that Hermes may rewrite while it reads them.
-pub(crate) const COPIED: [&str; 9] = [
+pub(crate) const COPIED: [&str; 13] = [
     ".env",
     "SOUL.md",
     "auth.json",
@@ -35,8 +35,15 @@ pub(crate) const COPIED: [&str; 9] = [
     "memories/USER.md",
     "context_length_cache.yaml",
     "models_dev_cache.json",
+    "cache/discord_capabilities.json",
+    "cache/endpoint_model_metadata.json",
+    "cache/openrouter_model_metadata.json",
+    "cache/tool_discovery_cache.json",
 ];
 const LINKED: [&str; 7] = ["skills", "plugins", "node", "node_modules", "bin", "installs", "tools"];
+
+/// Lets a test hold the shortcuts against a run without them.
+const NO_SHORTCUTS: &str = "HERMES_LEAN_NO_SHORTCUTS";
 
 #[derive(Clone)]
 pub struct Probe<'a> {
@@ -82,8 +89,9 @@ impl Probe<'_> {
             }
         };
         // The shortcuts touch private names, so a Hermes that dislikes them gets a second, plain try.
-        let answer = match self.ask_hermes(&python, checkout, true)? {
-            Answer::Error(_) => self.ask_hermes(&python, checkout, false)?,
+        let shortcuts = std::env::var_os(NO_SHORTCUTS).is_none();
+        let answer = match self.ask_hermes(&python, checkout, shortcuts)? {
+            Answer::Error(_) if shortcuts => self.ask_hermes(&python, checkout, false)?,
             facts => facts,
         };
         match answer {
@@ -147,7 +155,9 @@ impl Probe<'_> {
             "server_seconds": self.time_limit.as_secs_f64() / 4.0,
             "checkout": checkout,
             "bytecode": self.bytecode,
-            "shortcuts": shortcuts, "migrates": self.migrates,
+            "install_switch": self.install_switch(),
+            "shortcuts": shortcuts,
+            "migrates": self.migrates,
         });
         let arguments = ["-I", "-B", "-c", include_str!("../probe/bootstrap.py")];
         self.ask(self.command(python).args(arguments), serde_json::to_vec(&job)?)

@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use lean_checks::{Agent, Meter, Snapshot};
 use lean_home::install::Install;
 use lean_home::{Settings, Time, files};
-use lean_prompt::{Facts, Fingerprint, Measurement, Probe, Unmeasured, recorded};
+use lean_prompt::{Facts, Fingerprint, Measurement, Probe, Unmeasured, overlooked, recorded};
 use lean_store::Store;
 use lean_text::t;
 use serde::{Deserialize, Serialize};
@@ -73,6 +73,13 @@ pub fn progress() -> indicatif::ProgressBar {
     indicatif::ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
+/// A gate has opened since, as when a browser is installed: a later conversation had tools that the cache lacks.
+fn is_overtaken(probe: &Probe, cached: &Cached) -> bool {
+    // The check of the measurement reports a state.db that cannot be read.
+    overlooked::tools(probe.home, probe.settings, &cached.measurement, cached.taken)
+        .is_ok_and(|tools| !tools.is_empty())
+}
+
 impl AgentMeter {
     fn finished(&self, snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
         let model = facts.model.as_deref().unwrap_or("");
@@ -138,6 +145,7 @@ impl AgentMeter {
             && (self.tokenizer.is_none() || !cached.measurement.tokens.is_empty())
             && (TimeDelta::zero()..MAX_AGE).contains(&(snapshot.now - cached.taken))
             && cached.key == fingerprint.key(cached.measurement.facts.directory.as_deref())
+            && !is_overtaken(&probe, &cached)
         {
             return Ok(cached.measurement);
         }

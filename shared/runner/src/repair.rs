@@ -4,7 +4,7 @@ use crate::{Measuring, Session, isolated};
 use anyhow::{Result, ensure};
 use lean_checks::prompt::Saving;
 use lean_checks::toolsets::not_live::{self, PENDING, Pending};
-use lean_checks::{Agent, Draft, json_step, toolsets};
+use lean_checks::{Agent, Draft, json_step};
 use lean_home::files;
 use lean_prompt::Measurement;
 use lean_report::{Need, Plan, Report, Step, unified_diff};
@@ -124,7 +124,7 @@ impl Session {
             plan.steps.insert(0, step);
             plan.summary.push(t!("in-file", path = shown(path)));
             plan.summary.extend(draft.edits.iter().map(|edit| format!("  {}", edit.summary())));
-            let mut gains = toolsets::gains(snapshot, snapshot.resolver()?, draft.resolver()?);
+            let mut gains = draft.gains()?;
             if let Some((saving, measurement)) = self.what_if(&draft)? {
                 gains.extend(saving.gains());
                 plan.summary.extend(saving.lines());

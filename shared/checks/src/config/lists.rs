@@ -2,7 +2,7 @@
 
 use super::near_miss;
 use crate::toolsets::gains;
-use crate::{Check, Draft, Snapshot};
+use crate::{Check, Draft, Snapshot, dialects};
 use anyhow::Result;
 use lean_config::{Document, Entry, Node};
 use lean_home::toolsets::{NO_MCP, Resolver};
@@ -17,7 +17,6 @@ const EMPTY: &str = "config/empty-list";
 const NO_EFFECT: &str = "config/no-effect";
 pub const CHECK: Check = Check { family: "config", rules: &[NOT_A_LIST, BAD_ENTRY, UNKNOWN, EMPTY, NO_EFFECT], run };
 
-const RETIRED: [&str; 4] = ["messaging", "moa", "rl", "bfl"];
 const DISABLED: [&str; 2] = ["agent", "disabled_toolsets"];
 
 /// One list of the config.
@@ -42,6 +41,10 @@ fn lists<'a>(snapshot: &'a Snapshot, resolver: Resolver<'a>) -> impl Iterator<It
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let resolver = snapshot.resolver()?;
     let config = snapshot.home.config_path();
     for key in ["platform_toolsets", "mcp_servers"] {
@@ -83,8 +86,26 @@ impl List<'_> {
             self.resolver.settings.server(name).or_else(|| self.resolver.settings.server(name.strip_prefix("mcp-")?));
         self.resolver.catalog.knows(name)
             || name == NO_MCP
+            || name == "hermes" && self.resolver.rules.expands_hermes
             || server.is_some()
             || self.snapshot.measured().is_some_and(is_registered)
+    }
+
+    fn is_retired(&self, name: &str) -> bool {
+        self.snapshot.dialect().is_retired(name) && !self.is_known(name)
+    }
+
+    /// It is a string, which this release reads as the list that was meant.
+    fn is_parsed_string(&self) -> bool {
+        let node = &self.entry.value;
+        if node.str().is_none() {
+            return false;
+        }
+        if self.path != DISABLED {
+            return self.resolver.list(&self.path[1]).is_some();
+        }
+        self.resolver.rules.parses_disabled_strings
+            && self.meant(node).is_some_and(|names| names == self.resolver.disabled())
     }
 
     /// The names that a string or a nested list was meant to be, if all of them are known.
@@ -98,7 +119,7 @@ impl List<'_> {
                 .collect()
         };
         let names = parsed.unwrap_or_else(words);
-        (!text.trim().is_empty() && names.iter().all(|name| self.is_known(name) || RETIRED.contains(&name.as_str())))
+        (!text.trim().is_empty() && names.iter().all(|name| self.is_known(name) || self.is_retired(name)))
             .then_some(names)
     }
 
@@ -114,9 +135,7 @@ impl List<'_> {
         };
         let (name, line) = (&self.path[1], self.entry.key.line);
         let Some(items) = node.list() else {
-            // Later releases, in which kanban has a switch, parse a string.
-            let is_parsed = self.resolver.catalog.configurable.contains("kanban")
-                && node.str().is_some_and(|text| text.starts_with('['));
+            let is_parsed = self.is_parsed_string();
             let effect = if self.path == DISABLED {
                 t!("not-a-list-disabled")
             } else {
@@ -154,7 +173,7 @@ impl List<'_> {
                     self.path != DISABLED && !items.iter().any(|item| self.is_known(&item.python_str()));
                 let finding =
                     finding.details(leaves_nothing.then(|| t!("no-tools-left", platform = name))).advice(advice);
-                damage.push((finding.cause(format!("name:{text}")), RETIRED.contains(&text.as_str())));
+                damage.push((finding.cause(format!("name:{text}")), self.is_retired(&text)));
             }
         }
         damage
@@ -170,17 +189,20 @@ impl List<'_> {
             near_miss(name, known).or(self.resolver.catalog.owner(name))
         };
         match meant {
-            _ if RETIRED.contains(&name) => (Severity::Warning, t!("retired")),
+            _ if self.is_retired(name) => (Severity::Warning, t!("retired")),
             Some(meant) => (Severity::Warning, t!("did-you-mean", meant)),
             // A name that only disables something does no harm.
-            None => (
-                Severity::warning_if(self.snapshot.live_catalog().is_some() && self.path != DISABLED),
-                t!("remove-entry"),
-            ),
+            None => {
+                (Severity::warning_if(self.snapshot.is_dialect_asked() && self.path != DISABLED), t!("remove-entry"))
+            }
         }
     }
 
     fn mended(&self) -> Option<Value> {
+        // It does no harm on this release, and so counts as an edit that depends on the release.
+        if self.is_parsed_string() && self.snapshot.dialects().len() > 1 {
+            return None;
+        }
         let node = &self.entry.value;
         let as_values = |names: Vec<String>| names.into_iter().map(Value::from).collect::<Vec<_>>();
         let mend = |item: &Node| match self.is_bad(item).then(|| self.meant(item)) {
@@ -192,8 +214,7 @@ impl List<'_> {
             .list()
             .map(|items| items.iter().flat_map(mend).collect())
             .or_else(|| self.meant(node).map(as_values))?;
-        let is_retired =
-            |item: &Value| item.as_str().is_some_and(|name| RETIRED.contains(&name) && !self.is_known(name));
+        let is_retired = |item: &Value| item.as_str().is_some_and(|name| self.is_retired(name));
         Some(items.into_iter().filter(|item| !is_retired(item)).collect())
     }
 
@@ -215,11 +236,16 @@ impl List<'_> {
 }
 
 pub(crate) fn mend(draft: &mut Draft) -> Result<()> {
-    for list in lists(draft.snapshot, draft.snapshot.resolver()?) {
-        match list.try_mend(draft)? {
-            (_, true) if !draft.grant => draft.plan.left.push(t!("mend-needs-grant", key = list.key())),
-            (mended, _) => *draft = mended,
-        }
+    let snapshot = draft.snapshot;
+    for list in lists(snapshot, snapshot.resolver()?) {
+        draft.edit_if_certain(&list.key(), |draft| {
+            let list = List { resolver: snapshot.resolver()?, path: list.path.clone(), ..list };
+            match list.try_mend(draft)? {
+                (_, true) if !draft.grant => draft.plan.left.push(t!("mend-needs-grant", key = list.key())),
+                (mended, _) => *draft = mended,
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }
@@ -234,6 +260,6 @@ pub(crate) fn first_damage(snapshot: &Snapshot, resolver: Resolver, platform: &s
     let damage = lists(snapshot, resolver).filter(|list| is_this_list(&list.path)).flat_map(|list| list.damage());
     // A retired name stands for nothing, so it hides no intent.
     let serious =
-        |finding: &Finding| finding.severity != Severity::Note && !RETIRED.contains(&finding.subject.as_str());
+        |finding: &Finding| finding.severity != Severity::Note && !snapshot.dialect().is_retired(&finding.subject);
     damage.map(|(finding, _)| finding).find(serious).map(|finding| finding.message)
 }

@@ -23,8 +23,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             }
             // Anything but a near miss may be a plugin's platform.
             let meant = meant_platform(&name);
-            let is_certain =
-                meant.is_some() || snapshot.live_catalog().is_some() && !snapshot.home.join("plugins").exists();
+            let is_certain = meant.is_some() || snapshot.is_dialect_asked() && !snapshot.home.join("plugins").exists();
             let message = t!("unknown-platform", name = &*name, section = section.join("."), line = entry.key.line);
             let advice = meant.map_or_else(|| t!("remove-entry"), |meant| t!("did-you-mean", meant));
             let finding = Finding::new(RULE, Severity::warning_if(is_certain), name, message);

@@ -26,7 +26,7 @@ fn is_mended(snapshot: &Snapshot, entry: &Entry, subject: &str) -> Result<bool> 
         None => false,
         // A plugin can bring a server too, but one that was taken out of the config is the usual case.
         Some(Concern::McpServer) => settings.server(subject).is_none(),
-        Some(Concern::SkillCopies) => snapshot.skills()?.named(subject).count() < 2,
+        Some(Concern::SkillCopies) => !snapshot.skills()?.is_ambiguous(subject, snapshot.dialect().skills),
         Some(Concern::Config) => true,
         Some(Concern::ToolsetList) => {
             let (resolver, named) = (snapshot.resolver()?, [subject.to_owned()]);
@@ -39,7 +39,9 @@ fn is_mended(snapshot: &Snapshot, entry: &Entry, subject: &str) -> Result<bool> 
                 .jobs()?
                 .iter()
                 .flat_map(|job| job.skills.iter().filter(move |skill| *skill == subject || job.name == subject));
-            wanted.into_iter().all(|skill| library.named(skill).count() == 1)
+            wanted.into_iter().all(|skill| {
+                library.named(skill).next().is_some() && !library.is_ambiguous(skill, snapshot.dialect().skills)
+            })
         }
     })
 }

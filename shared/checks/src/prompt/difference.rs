@@ -55,11 +55,13 @@ impl<'a> Pair<'a> {
 
     pub fn toolsets(&self) -> Vec<Increase> {
         let (before, now) = (self.earlier.toolsets(self.before), self.today.toolsets(self.now));
-        let grown = gains(&self.before.tool_bytes, &self.now.tool_bytes);
+        let weights = self.now.tool_weights();
+        let grown = gains(&self.before.tool_weights(), &weights);
         let increase = |(group, bytes): (&str, u64)| {
             let tools: Vec<_> =
                 grown.iter().map(|(tool, _)| *tool).filter(|tool| self.today.group(tool) == group).collect();
-            let (name, gain, is_new) = (group_label(group), size(bytes), !before.contains_key(group));
+            let (name, gain) = (group_label(group), size(bytes));
+            let is_new = !self.before.offered().any(|tool| self.earlier.group(tool) == group);
             let line = match (is_new, tools == [group]) {
                 (true, true) => t!("new-part", name, gain),
                 (true, false) if tools.len() > 3 => t!("new-toolset", name, gain, count = tools.len()),

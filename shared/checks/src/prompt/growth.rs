@@ -63,7 +63,7 @@ pub(crate) fn comparable(today: &Figures, earlier: &Figures) -> Figures {
     figures
 }
 
-fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
+pub(super) fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
     let (before, now) = earlier.version.as_ref().zip(today.version.as_ref()).filter(|(before, now)| before != now)?;
     Some(t!("version-change", agent = today.source.name(), before, now))
 }
@@ -107,6 +107,10 @@ fn growth(snapshot: &Snapshot, earlier: &Figures, today: &Figures) -> Vec<Findin
     for (platform, pair) in Pair::all(earlier, today) {
         for (overshoot, increases) in excesses(&pair, &snapshot.policy.prompt.tolerance) {
             let subject = if upgraded && increases[0].ships_with_agent { "version" } else { &increases[0].subject };
+            // An upgrade moves weight from part to part. Only the whole says whether it costs more.
+            if subject == "version" && pair.now.total <= pair.before.total {
+                continue;
+            }
             by_cause.entry(subject.to_owned()).or_default().push(Excess { platform, pair, overshoot, increases });
         }
     }
@@ -119,7 +123,11 @@ fn finding(snapshot: &Snapshot, subject: String, mut excesses: Vec<Excess>) -> F
     let Excess { platform, pair, overshoot, increases } = &excesses[0];
     let gain: u64 = increases.iter().map(|increase| increase.bytes).sum();
     let notable = increases.iter().take(4).filter(|increase| increase.bytes * 20 >= increases[0].bytes);
-    let message = t!("growth", platform = *platform, total = size(pair.now.total), gain = size(gain));
+    let total = size(pair.now.total);
+    let message = match pair.now.total.checked_sub(pair.before.total) {
+        Some(rise) => t!("growth", platform = *platform, total, gain = size(rise)),
+        None => t!("growth-of-a-part", platform = *platform, total, gain = size(gain)),
+    };
     let others: Vec<_> = excesses[1..].iter().map(|excess| excess.platform).collect();
     let mut finding = Finding::new(GROWTH, Severity::Warning, &subject, message)
         .details(version_change(pair.earlier, pair.today))

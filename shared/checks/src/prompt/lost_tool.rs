@@ -1,20 +1,18 @@
 //! A tool that was in the baseline, is still asked for, and is no longer offered.
 
+use super::growth::version_change;
 use super::{accept_command, comparable, group_label, plain_name};
 use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_home::Names;
 use lean_home::toolsets::{Resolver, current_name};
-use lean_prompt::Source;
+use lean_prompt::{BRIDGE, Source};
 use lean_report::{Finding, Report, Severity};
 use lean_text::{list, t};
 use std::collections::BTreeMap;
 
 const RULE: &str = "prompt/lost-tool";
 pub const CHECK: Check = Check { family: "prompt", rules: &[RULE], run };
-
-/// They come and go with the size of the other tools.
-pub(crate) const BRIDGE: [&str; 3] = ["tool_search", "tool_describe", "tool_call"];
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     // Only a live Hermes has a config to say what is wanted.
@@ -30,11 +28,19 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let Some(before) = earlier.platforms.get(platform) else { continue };
         let offered: Vec<_> = now.offered().map(|tool| current_name(tool)).collect();
         let wanted = resolver.tools(platform);
+        // Such a toolset has changed its shape, as the browser's does with another backend. It has lost no key.
+        let had: Vec<_> = before.offered().map(|tool| current_name(tool)).collect();
+        let new_tools = now.offered().filter(|tool| !had.contains(&current_name(tool)) && today.server(tool).is_none());
+        let reshaped: Vec<_> = new_tools.map(|tool| today.group(tool)).collect();
         for tool in
             before.offered().filter(|tool| !offered.contains(&current_name(tool)) && !BRIDGE.contains(&tool.as_str()))
         {
             let group = earlier.group(tool);
-            if !now.unmeasured.contains(plain_name(group)) && is_wanted(resolver, &wanted, group, tool, &offered) {
+            let is_replaced = reshaped.contains(&resolver.catalog.owner(tool).unwrap_or(group));
+            if !is_replaced
+                && !now.unmeasured.contains(plain_name(group))
+                && is_wanted(resolver, &wanted, group, tool, &offered)
+            {
                 let (tools, platforms) = lost.entry(group).or_default();
                 tools.insert(tool.clone());
                 platforms.insert(platform.clone());
@@ -49,7 +55,10 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         } else {
             finding
         };
-        report.add(finding.detail(t!("lost-tool-why", platforms = list(platforms))).keep(accept_command(snapshot)));
+        let cause = version_change(earlier, today).unwrap_or_else(|| t!("lost-tool-cause"));
+        report.add(
+            finding.details([t!("lost-tool-where", platforms = list(platforms)), cause]).keep(accept_command(snapshot)),
+        );
     }
     Ok(())
 }

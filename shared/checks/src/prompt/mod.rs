@@ -6,9 +6,10 @@ mod context_file;
 pub(crate) mod difference;
 pub(crate) mod growth;
 mod limits;
-pub(crate) mod lost_tool;
+mod lost_tool;
 mod memory;
 mod money;
+mod outdated;
 pub(crate) mod picture;
 mod saving;
 mod unmeasured;
@@ -28,6 +29,7 @@ pub const CHECKS: &[Check] = &[
     limits::CHECK,
     lost_tool::CHECK,
     unmeasured::CHECK,
+    outdated::CHECK,
     context_file::CHECK,
     memory::CHECK,
 ];

@@ -101,10 +101,9 @@ fn chart(snapshot: &Snapshot, measurement: &Measurement, report: &mut Report) {
     platforms.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.total));
     for (platform, cost) in platforms {
         let mut groups = BTreeMap::<_, u64>::new();
-        for (tool, bytes) in &cost.tool_bytes {
-            let kind = if idle.contains(tool) { TileKind::Idle } else { TileKind::Used };
-            *groups.entry((kind, super::plain_name(figures.group(tool)).to_owned())).or_default() +=
-                bytes + Cost::SEPARATOR;
+        for (tool, bytes) in cost.tool_weights() {
+            let kind = if idle.contains(&tool) { TileKind::Idle } else { TileKind::Used };
+            *groups.entry((kind, super::plain_name(figures.group(&tool)).to_owned())).or_default() += bytes;
         }
         let wasted = groups.iter().filter(|((kind, _), _)| *kind == TileKind::Idle).map(|(_, bytes)| bytes).sum();
         let metrics = [
@@ -129,7 +128,10 @@ fn parts(measurement: &Measurement, platform: &str, cost: &Cost) -> Table {
         table.row([name, exact(bytes), percent(bytes, cost.total)], bytes);
     }
     table.rank(30);
-    table.footer.extend((!cost.deferred.is_empty()).then(|| t!("deferred-tools", count = cost.deferred.len())));
+    if !cost.deferred.is_empty() {
+        let bytes = lean_text::size(cost.listing_bytes.values().sum());
+        table.footer.push(t!("deferred-tools", count = cost.deferred.len(), bytes));
+    }
     table
 }
 

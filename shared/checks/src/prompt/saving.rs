@@ -1,10 +1,8 @@
 //! What an edit of the config really does to the requests.
 
 use super::growth::comparable;
-use super::lost_tool::BRIDGE;
-
 use lean_home::Names;
-use lean_prompt::{Figures, SKILLS_INDEX};
+use lean_prompt::{BRIDGE, Figures, SKILLS_INDEX, TOOL_SEARCH};
 use lean_text::{exact, list, percent, t};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -77,17 +75,18 @@ impl Saving {
                 });
                 (offered(pair.before, tool) || was_carried) && !offered(pair.now, tool)
             };
-            for (tool, bytes) in cost.tool_bytes.clone() {
-                let smaller = pair
-                    .now
-                    .tool_bytes
-                    .get(&tool)
-                    .filter(|now| pair.before.tool_bytes.get(&tool).is_some_and(|before| *now < before));
-                if went(&tool) || smaller.is_some() {
-                    cost.remove_tool(&tool);
-                }
-                if let Some(smaller) = smaller {
-                    cost.add_tool(&tool, bytes.min(*smaller));
+            for tool in cost.offered().filter(|tool| went(tool)).cloned().collect::<Vec<_>>() {
+                cost.remove_tool(&tool);
+            }
+            for (tool, now) in &pair.now.tool_bytes {
+                if pair.before.tool_bytes.get(tool).is_some_and(|before| now < before)
+                    && let Some(accepted) = cost.tool_bytes.get(tool).copied().filter(|accepted| now < accepted)
+                {
+                    cost.tool_bytes.insert(tool.clone(), *now);
+                    cost.tools = cost.tools.saturating_sub(accepted - now);
+                    if tool == TOOL_SEARCH {
+                        cost.listing_bytes = pair.now.listing_bytes.clone();
+                    }
                 }
             }
             cost.deferred.retain(|tool| !went(tool));

@@ -5,7 +5,7 @@ use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_prompt::{Source, Unmeasured};
 use lean_report::{Finding, Report, Severity};
-use lean_text::t;
+use lean_text::{list, t};
 
 const RULE: &str = "prompt/unmeasured";
 pub const CHECK: Check = Check { family: "prompt", rules: &[RULE], run };
@@ -18,9 +18,13 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     };
     let today = &measurement.figures;
     if today.source == Source::Recorded {
-        report.add(note("agent", t!("fallback")).details(measurement.fallback_cause.clone()));
-        let silent = snapshot.platforms()?.iter().filter(|platform| !today.platforms.contains_key(*platform));
-        report.findings.extend(silent.map(|platform| note(platform, t!("never-recorded", platform))));
+        let cause = measurement.fallback_cause.clone().unwrap_or_default();
+        let missing: Vec<_> =
+            snapshot.platforms()?.iter().filter(|name| !today.platforms.contains_key(*name)).collect();
+        if !missing.is_empty() {
+            report.gap("prompt", t!("never-recorded", platforms = list(missing), cause = &cause));
+        }
+        report.add(note("agent", t!("fallback")).detail(cause));
     }
     let earlier = comparable(snapshot, today).map(|baseline| &baseline.figures);
     let is_offered = |name: &String| today.platforms.values().any(|cost| cost.unmeasured.contains(name));

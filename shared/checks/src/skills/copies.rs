@@ -1,12 +1,12 @@
-//! Two skills of one name: Hermes lists both and loads neither.
+//! Two skills of one name: Hermes loads neither, unless its release has a rule to choose by.
 
 use super::{cause, place, retire};
-use crate::{Check, Snapshot};
+use crate::{Check, Snapshot, dialects};
 use anyhow::Result;
-use lean_home::skills::{Content, Library, Skill};
+use lean_home::skills::{Content, Skill};
 use lean_report::{Batch, Finding, Remedy, Report, Severity};
 use lean_text::{list, t};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(super) const DUPLICATE: &str = "skills/duplicate";
@@ -17,25 +17,6 @@ pub const CHECK: Check = Check { family: "skills", rules: &[DUPLICATE, CONFLICT]
 pub(super) struct Version<'a> {
     pub digests: BTreeMap<PathBuf, String>,
     pub copies: Vec<&'a Skill>,
-}
-
-/// Each name that several skills answer to. A link to a skill is no second skill.
-pub(super) fn namesakes(library: &Library) -> BTreeMap<&str, Vec<&Skill>> {
-    let mut by_name: BTreeMap<&str, Vec<&Skill>> =
-        library.skills.iter().map(|skill| (skill.name.as_str(), Vec::new())).collect();
-    for skill in &library.skills {
-        for name in BTreeSet::from([&skill.name, &skill.dir_name]) {
-            by_name.entry(name).and_modify(|skills| skills.push(skill));
-        }
-    }
-    by_name.retain(|_, skills| {
-        if skills.len() > 1 {
-            let mut seen = HashSet::new();
-            skills.retain(|skill| seen.insert(skill.dir.join("SKILL.md").canonicalize().ok()));
-        }
-        skills.len() > 1
-    });
-    by_name
 }
 
 pub(super) fn versions<'a>(skills: &[&'a Skill]) -> Result<Vec<Version<'a>>> {
@@ -58,8 +39,12 @@ impl Version<'_> {
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let shadows = snapshot.measured().is_some_and(|found| found.facts.skills_shadow);
-    for (name, skills) in namesakes(snapshot.skills()?) {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    let library = snapshot.skills()?;
+    for (name, skills) in library.namesakes() {
         let versions = match versions(&skills) {
             Ok(versions) => versions,
             Err(error) => {
@@ -67,7 +52,9 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
                 continue;
             }
         };
-        let loads = shadows && skills[0].root != skills[1].root;
+        let winner = library.winner(&skills, snapshot.dialect().skills);
+        let loads = winner.is_some();
+        let shadowed = winner.map(|winner| t!("skill-shadowed", name, path = place(snapshot, winner)));
         let finding = |rule, message| {
             let finding = Finding::new(rule, Severity::warning_if(!loads), name, message).cause(cause(name));
             finding.weight(skills.len() as u64).at(&skills[1].dir.join("SKILL.md"), 1)
@@ -77,9 +64,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             && !others.is_empty()
         {
             let files: BTreeSet<_> = others.iter().flat_map(|other| first.differing_files(other)).collect();
-            let message =
-                if loads { t!("skill-shadowed", name) } else { t!("skill-conflict", name, count = skills.len()) };
-
+            let message = shadowed.clone().unwrap_or_else(|| t!("skill-conflict", name, count = skills.len()));
             report.add(
                 finding(CONFLICT, message)
                     .detail(places.clone())
@@ -92,7 +77,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         }
         for version in versions.iter().filter(|version| version.copies.len() > 1) {
             let count = version.copies.len();
-            let message = if loads { t!("skill-shadowed", name) } else { t!("skill-duplicate", name, count) };
+            let message = shadowed.clone().unwrap_or_else(|| t!("skill-duplicate", name, count));
             let choice = retire::choose(snapshot, &version.copies)?;
             let spare = list(
                 version.copies.iter().filter(|skill| skill.dir != choice.kept.dir).map(|skill| place(snapshot, skill)),

@@ -3,7 +3,7 @@
 use super::modified::is_unedited;
 use super::{cause, place};
 use crate::config::near_miss;
-use crate::{Check, Snapshot};
+use crate::{Check, Snapshot, dialects};
 use anyhow::Result;
 use lean_home::skills::{Hidden, Skill, Viewer};
 use lean_home::toolsets::Resolver;
@@ -27,6 +27,10 @@ fn certain(why: String, advice: String) -> Option<Accident> {
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let resolver = snapshot.resolver()?;
     let viewer = Viewer::new(resolver.settings, "", None);
     for skill in &snapshot.skills()?.skills {

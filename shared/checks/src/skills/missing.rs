@@ -1,7 +1,7 @@
 //! A cron job names a skill that cannot load. Hermes runs the job all the same, without it.
 
-use super::{cause, copies};
-use crate::{Check, Snapshot};
+use super::cause;
+use crate::{Check, Snapshot, dialects};
 use anyhow::Result;
 use lean_home::skills::{Hidden, Viewer};
 use lean_report::{Finding, Report, Severity};
@@ -12,6 +12,10 @@ const RULE: &str = "skills/missing";
 pub const CHECK: Check = Check { family: "skills", rules: &[RULE], run };
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let mut wanted = BTreeMap::<&str, Vec<&str>>::new();
     for job in snapshot.jobs()?.iter().filter(|job| !job.no_agent) {
         job.skills.iter().for_each(|skill| wanted.entry(skill).or_default().push(&job.name));
@@ -20,7 +24,8 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         return Ok(());
     }
     let (library, viewer) = (snapshot.skills()?, Viewer::new(snapshot.settings()?, "cron", None));
-    let ambiguous = copies::namesakes(library);
+    let mut ambiguous = library.namesakes();
+    ambiguous.retain(|_, skills| library.winner(skills, snapshot.dialect().skills).is_none());
     let is_bundle = |name: &str| {
         ["yaml", "yml"].iter().any(|extension| snapshot.home.join(format!("skill-bundles/{name}.{extension}")).exists())
     };

@@ -39,6 +39,17 @@ fn unreadable(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+/// Whether it depends on the release of Hermes if some skill loads.
+pub fn needs_dialect(snapshot: &Snapshot) -> Result<bool> {
+    let library = snapshot.skills()?;
+    let namesakes = library.namesakes();
+    if namesakes.is_empty() {
+        return Ok(false);
+    }
+    let all_rules = lean_home::dialect::all_skill_rules();
+    Ok(namesakes.values().any(|skills| all_rules.iter().any(|rules| library.winner(skills, *rules).is_some())))
+}
+
 /// What `skill-audit --apply` does.
 pub fn repair(draft: &mut Draft, wake: &[String]) -> Result<()> {
     if wake.is_empty() {
@@ -50,10 +61,12 @@ pub fn repair(draft: &mut Draft, wake: &[String]) -> Result<()> {
 /// Conditions are judged by the tools that were measured, or else by those that the config asks for.
 pub(crate) fn viewer(snapshot: &Snapshot, platform: &str) -> Result<Viewer> {
     let resolver = snapshot.resolver()?;
-    let measured = snapshot.measured().and_then(|found| Some((&found.figures, found.figures.platforms.get(platform)?)));
+    let measured =
+        snapshot.measured().and_then(|found| Some((&found.facts.owners, found.figures.platforms.get(platform)?)));
     let present = match measured {
-        Some((figures, cost)) => {
-            cost.tool_bytes.keys().map(|tool| (tool.clone(), figures.group(tool).to_owned())).unzip()
+        Some((owners, cost)) => {
+            let with_owner = |tool: &String| (tool.clone(), owners.get(tool).unwrap_or(tool).clone());
+            cost.tool_bytes.keys().map(with_owner).unzip()
         }
         None => {
             let with_owner = |tool: String| (tool.clone(), resolver.catalog.owner(&tool).map_or(tool, str::to_owned));

@@ -38,7 +38,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     }
     let mut indexes = Vec::new();
     for platform in snapshot.platforms()? {
-        let index = Index::new(library, &viewer(snapshot, platform)?);
+        let index = Index::new(library, &viewer(snapshot, platform)?, snapshot.dialect().skills);
         indexes.push((platform, index.text(), index));
     }
     let Some((platform, text, index)) = indexes.iter().max_by_key(|(_, text, _)| text.len()) else { return Ok(()) };

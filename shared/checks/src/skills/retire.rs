@@ -1,6 +1,6 @@
 //! Plans the move of redundant copies into the backup folder.
 
-use super::copies::{DUPLICATE, Version, namesakes, versions};
+use super::copies::{DUPLICATE, Version, versions};
 use super::place;
 use crate::{Draft, Snapshot};
 use anyhow::Result;
@@ -54,7 +54,7 @@ pub(super) fn choose<'a>(snapshot: &Snapshot, copies: &[&'a Skill]) -> Result<Ch
 pub(super) fn plan(draft: &mut Draft) -> Result<()> {
     let (snapshot, plan) = (draft.snapshot, &mut draft.plan);
     let mut moves = Vec::new();
-    for (name, skills) in namesakes(snapshot.skills()?) {
+    for (name, skills) in snapshot.skills()?.namesakes() {
         // The check reports a copy that cannot be read.
         let Ok(versions) = versions(&skills) else { continue };
         for other in &versions[1..] {

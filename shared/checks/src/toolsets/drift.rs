@@ -4,7 +4,7 @@ use super::bytes_on;
 use super::rule::{Lists, followers, source};
 use super::uses::Uses;
 use crate::config::lists::first_damage;
-use crate::{Check, Snapshot};
+use crate::{Check, Snapshot, dialects};
 use anyhow::Result;
 use lean_home::Names;
 use lean_report::{Finding, Report, Severity};
@@ -14,6 +14,10 @@ const RULE: &str = "toolsets/drift";
 pub const CHECK: Check = Check { family: "toolsets", rules: &[RULE], run };
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let (lists, source) = (Lists::on_disk(snapshot)?, source(snapshot));
     // The damage has a finding of its own, and a comparison with it would only mislead.
     if first_damage(snapshot, lists.resolver, source).is_some() {

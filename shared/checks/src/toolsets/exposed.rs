@@ -3,9 +3,10 @@
 use super::drift::used_lately;
 use super::rule::Lists;
 use crate::prompt::plain_name;
-use crate::{Check, Snapshot};
+use crate::{Check, Snapshot, dialects};
 use anyhow::Result;
 use lean_home::Names;
+use lean_home::toolsets::KANBAN;
 use lean_report::{Finding, Report, Severity};
 use lean_text::{list, t};
 
@@ -15,7 +16,8 @@ pub const CHECK: Check = Check { family: "toolsets", rules: &[RULE], run };
 pub(super) const WEBHOOK: &str = "webhook";
 const POWERFUL: [&str; 3] = ["terminal", "file", "code_execution"];
 
-/// The powerful toolsets and the MCP servers that the webhook has although its own list does not name them.
+/// The powerful toolsets and the MCP servers that the webhook has although its own list does not name them. Kanban is
+/// among them, since a task on the board is run by a worker that has a terminal.
 pub(super) fn unnamed(lists: Lists) -> Result<Names> {
     if !lists.snapshot.platforms()?.contains(WEBHOOK) {
         return Ok(Names::new());
@@ -23,7 +25,7 @@ pub(super) fn unnamed(lists: Lists) -> Result<Names> {
     let (own, servers) = (lists.resolver.list(WEBHOOK).unwrap_or_default(), lists.resolver.settings.enabled_servers());
     let mut names = lists.effective(WEBHOOK);
     names.retain(|name| {
-        (POWERFUL.contains(&name.as_str()) || servers.contains(name))
+        (POWERFUL.contains(&name.as_str()) || name == KANBAN || servers.contains(name))
             && !own.iter().any(|listed| plain_name(listed) == name)
     });
     Ok(names)
@@ -35,6 +37,10 @@ pub(super) fn is_mendable(snapshot: &Snapshot, names: &Names) -> Result<bool> {
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    dialects::judge(snapshot, report, judge)
+}
+
+fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let lists = Lists::on_disk(snapshot)?;
     let names = unnamed(lists)?;
     if !names.is_empty() {
@@ -42,9 +48,13 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let tools = figures.and_then(|figures| Some((figures, figures.platforms.get(WEBHOOK)?))).into_iter();
         let tools = tools
             .flat_map(|(figures, cost)| cost.offered().filter(|tool| names.contains(plain_name(figures.group(tool)))));
-        let risky =
-            tools.filter(|tool| ["write", "exec", "delete", "terminal", "run_"].iter().any(|word| tool.contains(word)));
-        let risky: Vec<_> = risky.take(2).collect();
+        let risky = tools.filter(|tool| {
+            ["write", "exec", "delete", "terminal", "run_", "kanban_create"].iter().any(|word| tool.contains(word))
+        });
+        let mut groups = Names::new();
+        let is_first_of_group =
+            |tool: &&String| figures.is_some_and(|figures| groups.insert(figures.group(tool).to_owned()));
+        let risky: Vec<_> = risky.filter(is_first_of_group).collect();
         let drops = names.iter().flat_map(|name| ["--drop", name]).chain(["--platform", WEBHOOK]);
         let is_mendable = is_mendable(snapshot, &names).unwrap_or(false);
         let arguments: Vec<_> = drops.filter(|_| !is_mendable).chain(["--apply"]).collect();
@@ -56,7 +66,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         report.add(finding.weight(names.len() as u64).at(&snapshot.home.config_path(), line));
     }
     let jobs = snapshot.jobs()?.iter().filter(|job| job.is_active && !job.no_agent && !job.toolsets.is_empty());
-    for job in jobs.filter(|_| lists.resolver.catalog.jobs_get_servers) {
+    for job in jobs.filter(|_| lists.resolver.rules.jobs_get_servers) {
         let own: Names = job.toolsets.iter().map(|name| plain_name(name).to_owned()).collect();
         let brought = &lists.resolver.with_servers(job.toolsets.iter().cloned().collect())
             & &lists.resolver.settings.enabled_servers();

@@ -8,6 +8,7 @@ use lean_home::Names;
 use lean_prompt::{Cost, Figures, Source};
 use lean_report::{Batch, Finding, Remedy, Report, Severity};
 use lean_text::{size, t};
+use std::collections::BTreeMap;
 
 const RULE: &str = "toolsets/idle";
 pub const CHECK: Check = Check { family: "toolsets", rules: &[RULE], run };
@@ -29,7 +30,7 @@ pub struct Idle {
     pub is_certain: bool,
 }
 
-/// The heaviest first. What is not offered, or is behind tool search, costs nothing and is not idle.
+/// The heaviest first. What the request does not even list costs nothing, and is not idle.
 pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
     let Some(figures) =
         snapshot.measurement()?.map(|found| &found.figures).filter(|figures| figures.source != Source::Request)
@@ -39,6 +40,7 @@ pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
     let (uses, is_long) = (Uses::all(snapshot)?, snapshot.has_long_history()?);
     let min_days = i64::from(snapshot.policy.idle.min_days);
     let groups: Names = figures.tools.values().filter_map(|tool| tool.toolset.clone()).collect();
+    let weights: Vec<_> = figures.platforms.values().map(Cost::tool_weights).collect();
     let mut found = Vec::new();
     for group in groups.into_iter().filter(|group| !uses.is_needed(plain_name(group))) {
         let called = uses.of(plain_name(&group));
@@ -49,10 +51,8 @@ pub fn find(snapshot: &Snapshot) -> Result<Vec<Idle>> {
         };
         let tools: Names =
             figures.tools.keys().filter(|tool| figures.group(tool) == group).filter(is_idle).cloned().collect();
-        let weight = |cost: &Cost| {
-            tools.iter().filter_map(|tool| cost.tool_bytes.get(tool)).map(|bytes| bytes + Cost::SEPARATOR).sum()
-        };
-        let bytes: u64 = figures.platforms.values().map(weight).max().unwrap_or(0);
+        let weight = |on_platform: &BTreeMap<String, u64>| tools.iter().filter_map(|tool| on_platform.get(tool)).sum();
+        let bytes: u64 = weights.iter().map(weight).max().unwrap_or(0);
         let is_new = absent_on(snapshot, figures, &group)
             .is_some_and(|day| (snapshot.now.date_naive() - day).num_days() < min_days);
         // An empty `tools.include` would mean every tool, so a server needs one that is used and still there.

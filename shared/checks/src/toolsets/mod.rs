@@ -16,23 +16,25 @@ pub use repair::{Wishes, repair};
 
 use crate::{Check, Snapshot};
 use lean_home::toolsets::Resolver;
-use lean_home::{Names, platforms};
+use lean_home::{Names, Settings, platforms};
 use std::collections::BTreeMap;
 
 pub const CHECKS: &[Check] = &[exposed::CHECK, drift::CHECK, idle::CHECK, not_live::CHECK, picture::CHECK];
 
+/// The platforms that are in use or have a list. The others follow the same keys as these.
+pub(crate) fn configured_platforms(snapshot: &Snapshot, settings: &Settings) -> Names {
+    let listed = settings.at(&["platform_toolsets"]).entries().iter().map(|entry| entry.name().into_owned());
+    let in_use = snapshot.platforms().into_iter().flatten().cloned();
+    listed.filter(|name| platforms::is_known(name)).chain(in_use).collect()
+}
+
 /// The tools that any platform, in use or not, or any cron job would gain from one config to the other.
-pub fn gains(snapshot: &Snapshot, before: Resolver, after: Resolver) -> BTreeMap<String, Names> {
-    let listed = after.settings.at(&["platform_toolsets"]).entries().iter().map(|entry| entry.name().into_owned());
-    // Without a list, the other platforms follow the same keys as these.
-    let platforms =
-        listed.filter(|name| platforms::is_known(name)).chain(snapshot.platforms().into_iter().flatten().cloned());
-    let by_platform = platforms
-        .collect::<Names>()
+pub(crate) fn gains(snapshot: &Snapshot, before: Resolver, after: Resolver) -> BTreeMap<String, Names> {
+    let by_platform = configured_platforms(snapshot, after.settings)
         .into_iter()
         .map(|platform| (&after.tools(&platform) - &before.tools(&platform), platform));
     let jobs =
-        snapshot.jobs().into_iter().flatten().filter(|job| !job.toolsets.is_empty() && after.catalog.jobs_get_servers);
+        snapshot.jobs().into_iter().flatten().filter(|job| !job.toolsets.is_empty() && after.rules.jobs_get_servers);
     let by_job = jobs.map(|job| {
         let of = |resolver: Resolver| resolver.with_servers(job.toolsets.iter().cloned().collect());
         (&of(after) - &of(before), lean_text::t!("cron-job", name = &job.name))

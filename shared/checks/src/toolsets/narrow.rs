@@ -6,7 +6,8 @@ use crate::Draft;
 use crate::prompt::plain_name;
 use anyhow::{Result, bail};
 use lean_home::Names;
-use lean_home::toolsets::NO_MCP;
+use lean_home::dialect::Kanban;
+use lean_home::toolsets::{KANBAN, NO_MCP};
 use lean_report::Need;
 use lean_text::t;
 
@@ -23,7 +24,8 @@ impl Draft<'_> {
     pub(super) fn adjust(&mut self, platform: &str, remove: &Names, add: &Names) -> Result<()> {
         let path = ["platform_toolsets", platform];
         let (lists, all_servers) = (self.lists()?, self.settings.enabled_servers());
-        let catalog = self.snapshot.resolver()?.catalog;
+        let dialect = self.snapshot.dialect();
+        let catalog = &dialect.catalog;
         let target = &(&lists.effective(platform) | add) - remove;
         let own = lists.resolver.list(platform);
         if own.is_none() && !self.settings.at(&path).is_null() {
@@ -32,11 +34,15 @@ impl Draft<'_> {
         let resolver = self.resolver()?;
         let removed_tools: Names = remove.iter().flat_map(|name| resolver.tools_of(name)).collect();
         let listed = own.clone().unwrap_or_else(|| vec![catalog.bundle(platform)]);
-        let is_group = |name: &str| catalog.is_group(name) || catalog.legacy.contains_key(name);
-        // Discord's own toolsets are off by default, and come on once its bundle stands in a list.
-        let wakes_own = own.is_none() && catalog.restricted.values().any(|platforms| platforms.contains(platform));
+        let is_alias = |name: &str| name == "hermes" && dialect.lists.expands_hermes;
+        let is_group = |name: &str| catalog.is_group(name) || catalog.legacy.contains_key(name) || is_alias(name);
+        let wakes_own = own.is_none()
+            && dialect.lists.list_wakes_restricted
+            && catalog.restricted.values().any(|platforms| platforms.contains(platform));
         let spells_out = wakes_own
-            || listed.iter().any(|name| is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
+            || listed
+                .iter()
+                .any(|name| is_alias(name) || is_group(name) && !resolver.tools_of(name).is_disjoint(&removed_tools));
         let added = match (spells_out, &own) {
             (true, _) => (&target - &all_servers).into_iter().collect(),
             (false, None) => listed.into_iter().chain(add - &all_servers).collect(),
@@ -44,11 +50,13 @@ impl Draft<'_> {
         };
         let stays = |name: &str| !(remove.contains(plain_name(name)) || spells_out && is_group(name));
         self.change_list(&path, stays, &added, Need::NextMessage)?;
+        // Some toolsets come only to a platform without a list, as kanban does by the top-level key.
+        let unlisted = &(&target - &all_servers) - &self.lists()?.effective(platform);
+        self.change_list(&path, |_| true, &Vec::from_iter(unlisted), Need::NextMessage)?;
         self.pin_servers(platform, &(&target & &all_servers))?;
 
         // Hermes switches a plugin's toolset on, and later a newly shipped one, unless it is recorded as declined.
-        let keeps_built_ins =
-            self.settings.at(&["known_builtin_toolsets"]).is_map() || catalog.configurable.contains("connections");
+        let keeps_built_ins = dialect.lists.records_declined || self.settings.at(&["known_builtin_toolsets"]).is_map();
         for name in remove - &all_servers {
             let record = match catalog.plugins.contains(&name) {
                 true => Some("known_plugin_toolsets"),
@@ -74,9 +82,9 @@ impl Draft<'_> {
 
     /// Takes a toolset or an MCP server from every platform.
     pub(crate) fn drop_everywhere(&mut self, name: &str) -> Result<()> {
-        let listed =
-            self.settings.at(&["platform_toolsets"]).entries().iter().filter(|entry| entry.value.list().is_some());
-        let listed: Names = listed.map(|entry| entry.name().into_owned()).collect();
+        let listed = self.settings.at(&["platform_toolsets"]).entries().iter().map(|entry| entry.name().into_owned());
+        let resolver = self.resolver()?;
+        let listed: Names = listed.filter(|platform| resolver.list(platform).is_some()).collect();
         if let Some(server) = self.settings.server(name) {
             if !server.is_enabled() {
                 return Ok(());
@@ -89,11 +97,12 @@ impl Draft<'_> {
             }
             return Ok(());
         }
-        let catalog = self.snapshot.resolver()?.catalog;
-        if name == "kanban" && self.settings.opens_kanban() {
-            self.change_list(&["toolsets"], |name| !name.contains("kanban"), &[], Need::NewConversation)?;
+        let dialect = self.snapshot.dialect();
+        let catalog = &dialect.catalog;
+        if name == KANBAN && self.settings.opens_kanban() {
+            self.change_list(&["toolsets"], |name| !name.contains(KANBAN), &[], Need::NewConversation)?;
         }
-        if name == "kanban" && !catalog.configurable.contains(name) {
+        if name == KANBAN && dialect.lists.kanban == Kanban::Global {
             return Ok(());
         }
         let lists = self.lists()?;

@@ -6,6 +6,7 @@ use super::{bytes_on, idle};
 use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_home::Names;
+use lean_home::dialect::Origin;
 use lean_report::{Report, Table};
 use lean_text::{exact, t};
 use serde_json::{Value, json};
@@ -28,13 +29,20 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     }
     let resolved: Value =
         platforms.iter().map(|platform| (platform.clone(), json!(lists.resolver.toolsets(platform)))).collect();
-    report.attach("toolsets", json!({"resolved": resolved, "effective": effective}));
+    let origin = snapshot.dialect().origin;
+    let dialect = json!({"origin": origin.name(), "release": origin.release()});
+    report.attach("toolsets", json!({"resolved": resolved, "effective": effective, "dialect": dialect}));
 
     let mut by_platform = Table::new(t!("lists-title"), []);
     let row = |(platform, names): (&&String, &Names)| {
         format!("{platform}: {}", names.iter().cloned().collect::<Vec<_>>().join(" "))
     };
     by_platform.footer.extend(effective.iter().map(row));
+    match origin {
+        Origin::Asked => {}
+        Origin::Inferred { release } => by_platform.footer.push(t!("release-inferred", release)),
+        Origin::Unknown { release } => by_platform.footer.push(t!("release-unknown", release)),
+    }
     report.tables.push(by_platform);
     if snapshot.measured().is_none() {
         return Ok(());

@@ -4,7 +4,8 @@ use crate::Snapshot;
 use crate::policy::Toolsets;
 use crate::prompt::plain_name;
 use anyhow::Result;
-use lean_home::toolsets::Resolver;
+use lean_home::dialect::Kanban;
+use lean_home::toolsets::{KANBAN, Resolver};
 use lean_home::{Names, platforms};
 
 /// One config, and where its lists come from.
@@ -41,7 +42,7 @@ impl<'a> Lists<'a> {
     /// What Hermes itself resolved, where it was asked about this very config.
     fn resolved(&self, platform: &str) -> Names {
         let is_on_disk = self.snapshot.settings().is_ok_and(|settings| settings.text == self.resolver.settings.text);
-        let asked = self.snapshot.live_catalog().filter(|_| is_on_disk).and(self.snapshot.measured());
+        let asked = self.snapshot.measured().filter(|_| is_on_disk && self.snapshot.is_dialect_asked());
         asked
             .and_then(|found| found.facts.platforms.get(platform))
             .map_or_else(|| self.resolver.toolsets(platform), |facts| facts.toolsets.clone())
@@ -54,8 +55,11 @@ impl<'a> Lists<'a> {
             .resolved(platform)
             .into_iter()
             .partition(|name| catalog.is_group(name) || catalog.legacy.contains_key(name));
-        let implied = groups.iter().flat_map(|group| self.resolver.tools_of(group));
-        names.extend(implied.filter_map(|tool| {
+        let mut implied: Names = groups.iter().flat_map(|group| self.resolver.tools_of(group)).collect();
+        if !self.resolver.opens_kanban(&names) {
+            implied = &implied - &catalog.tools(KANBAN);
+        }
+        names.extend(implied.into_iter().filter_map(|tool| {
             if tool.starts_with("mcp-") { Some(tool) } else { catalog.owner(&tool).map(str::to_owned) }
         }));
         names.iter().map(|name| plain_name(name).to_owned()).filter(|name| self.is_choice(name, platform)).collect()
@@ -64,9 +68,11 @@ impl<'a> Lists<'a> {
     /// Whether naming it in this platform's list makes a difference.
     fn is_choice(&self, name: &str, platform: &str) -> bool {
         let (catalog, tools) = (self.resolver.catalog, self.resolver.tools_of(name));
-        let is_injected =
-            !catalog.configurable.contains(name) && ["kanban", "feishu_doc", "feishu_drive"].contains(&name);
-        let is_disabled = self.resolver.settings.disabled_toolsets().iter().any(|disabled| disabled == name);
+        let is_injected = match name {
+            KANBAN => self.resolver.rules.kanban == Kanban::Global,
+            _ => !catalog.configurable.contains(name) && ["feishu_doc", "feishu_drive"].contains(&name),
+        };
+        let is_disabled = self.resolver.disabled().iter().any(|disabled| disabled == name);
         !is_injected
             && !is_disabled
             && name != "context_engine"

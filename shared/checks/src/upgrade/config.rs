@@ -31,7 +31,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             (!changes.is_empty()).then(|| finding.at(&config, settings.at(&key.split('.').collect::<Vec<_>>()).line)),
         );
     }
-    let catalog = candidate.facts.catalog.as_ref().with_context(|| t!("upgrade-no-tables"))?;
+    let catalog = candidate.facts.dialect.catalog.as_ref().with_context(|| t!("upgrade-no-tables"))?;
     let lists = settings
         .at(&["platform_toolsets"])
         .entries()

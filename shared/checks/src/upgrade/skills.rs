@@ -5,7 +5,7 @@ use crate::skills::modified::is_unedited;
 use crate::{Check, Snapshot};
 use anyhow::Result;
 use lean_home::files;
-use lean_home::skills::{Content, Index, Library, Scan, Skill};
+use lean_home::skills::{Content, Folder, Index, Library, Scan, Skill};
 use lean_report::Report;
 use lean_text::t;
 
@@ -52,7 +52,7 @@ fn fates(snapshot: &Snapshot) -> Result<Vec<(Skill, Fate)>> {
             }
             _ => continue,
         };
-        fates.push((Skill { dir: place, ..skill.clone() }, fate));
+        fates.push((Skill { dir: place, folder: Folder::Own, ..skill.clone() }, fate));
     }
     Ok(fates)
 }
@@ -72,7 +72,9 @@ pub(super) fn synced(snapshot: &Snapshot) -> Result<Library> {
 
 pub(super) fn index_gain(snapshot: &Snapshot, synced: &Library, platform: &str) -> Result<i64> {
     let (library, viewer) = (snapshot.skills()?, crate::skills::viewer(snapshot, platform)?);
-    Ok(Index::new(synced, &viewer).text().len() as i64 - Index::new(library, &viewer).text().len() as i64)
+    let rules = both(snapshot)?.1.facts.dialect.skills.unwrap_or(snapshot.dialect().skills);
+    let bytes = |library| Index::new(library, &viewer, rules).text().len() as i64;
+    Ok(bytes(synced) - bytes(library))
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {

@@ -2,12 +2,11 @@
 
 use super::{both, listed};
 use crate::prompt::growth::comparable;
-use crate::prompt::lost_tool::BRIDGE;
 use crate::{Check, Snapshot};
 use anyhow::Result;
-use lean_home::toolsets::{Resolver, current_name};
+use lean_home::toolsets::current_name;
 use lean_home::{Names, Settings};
-use lean_prompt::{Cost, Figures};
+use lean_prompt::{BRIDGE, Cost, Figures};
 use lean_report::{Finding, Report, Severity};
 use lean_text::{list, t};
 use std::collections::BTreeMap;
@@ -90,15 +89,10 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         report.findings.extend(powerful(platform, gained.map(|(_, tool)| tool.to_owned()).collect()));
     }
     let resolver = snapshot.resolver()?;
-    if let Some(catalog) = candidate
-        .facts
-        .catalog
-        .as_ref()
-        .filter(|catalog| catalog.jobs_get_servers && !resolver.catalog.jobs_get_servers)
-    {
+    if candidate.facts.dialect.lists.is_some_and(|rules| rules.jobs_get_servers) && !resolver.rules.jobs_get_servers {
         for job in snapshot.jobs()?.iter().filter(|job| job.is_active && !job.no_agent) {
             let own: Names = job.toolsets.iter().cloned().collect();
-            let brought = &Resolver { catalog, ..resolver }.with_servers(own.clone()) - &own;
+            let brought = &resolver.with_servers(own.clone()) - &own;
             report.findings.extend(powerful(&t!("cron-job", name = &job.name), brought).filter(|_| !own.is_empty()));
         }
     }

@@ -1,6 +1,7 @@
 //! Which skills a conversation is shown, and the text that shows them.
 
 use super::{Library, Skill};
+use crate::dialect::SkillRules;
 use crate::{Names, Settings};
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -78,15 +79,21 @@ impl Viewer {
 /// The listed skills, by category and name.
 pub struct Index<'a> {
     library: &'a Library,
-    pub categories: BTreeMap<&'a str, BTreeMap<&'a str, &'a Skill>>,
+    pub categories: BTreeMap<&'a str, BTreeMap<String, &'a Skill>>,
 }
 
 impl<'a> Index<'a> {
-    pub fn new(library: &'a Library, viewer: &Viewer) -> Self {
-        let (mut categories, mut names) = (BTreeMap::<_, BTreeMap<_, _>>::new(), HashSet::new());
+    pub fn new(library: &'a Library, viewer: &Viewer, rules: SkillRules) -> Self {
+        let mut categories = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut names = HashSet::new();
+        let shared = if rules.index_names_paths { library.shared_names() } else { BTreeMap::new() };
         for skill in library.skills.iter().filter(|skill| viewer.hides(skill).is_none()) {
-            if names.insert(&skill.name) || skill.root == 0 {
-                categories.entry(skill.category.as_str()).or_default().entry(skill.name.as_str()).or_insert(skill);
+            let listed_as = match shared.get(skill.name.as_str()) {
+                Some(namesakes) => library.listed_name(skill, namesakes, rules),
+                None => (names.insert(&skill.name) || skill.root == 0).then(|| skill.name.clone()),
+            };
+            if let Some(name) = listed_as {
+                categories.entry(skill.category.as_str()).or_default().entry(name).or_insert(skill);
             }
         }
         Self { library, categories }
@@ -99,7 +106,7 @@ impl<'a> Index<'a> {
     /// One category's lines.
     pub fn category_text(&self, category: &str) -> String {
         let about = self.library.categories.get(category).map(|text| format!(" {text}")).unwrap_or_default();
-        let lines = self.categories[category].values().map(|skill| skill.index_line());
+        let lines = self.categories[category].iter().map(|(name, skill)| skill.index_line_as(name));
         [format!("  {category}:{about}\n")].into_iter().chain(lines).collect()
     }
 

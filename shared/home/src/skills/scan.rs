@@ -26,27 +26,41 @@ const PRUNED: [&str; 16] = [
 /// Pruned only beside a SKILL.md.
 const SUPPORT: [&str; 4] = ["references", "templates", "assets", "scripts"];
 
-/// The home's own folder, then each external one that exists.
-pub fn roots(home: &Home, settings: &Settings, variables: &Variables) -> Vec<PathBuf> {
-    let mut roots = vec![home.join("skills")];
-    let mut seen = vec![roots[0].canonicalize().unwrap_or_default()];
-    let external = ["create_dir", "external_dirs"].map(|key| settings.at(&["skills", key]).one_or_many()).concat();
-    for entry in external.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
-        if let Ok(dir) = home.join(variables.expand(entry)).canonicalize()
-            && dir.is_dir()
-            && !seen.contains(&dir)
-        {
-            seen.push(dir.clone());
-            roots.push(dir);
+/// The kinds of folders that hold skills, the nearest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Folder {
+    Own,
+    /// `skills.create_dir`, where the agent puts the skills that it writes.
+    Created,
+    #[default]
+    External,
+}
+
+/// The home's own folder, then each other one that exists.
+pub fn scan_home(home: &Home, settings: &Settings, variables: &Variables) -> Vec<Scan> {
+    let own = home.join("skills");
+    let mut seen = vec![own.canonicalize().unwrap_or_default()];
+    let mut scans = vec![Scan { folder: Folder::Own, ..Scan::of(&own) }];
+    for (folder, key) in [(Folder::Created, "create_dir"), (Folder::External, "external_dirs")] {
+        let entries = settings.at(&["skills", key]).one_or_many();
+        for entry in entries.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
+            if let Ok(dir) = home.join(variables.expand(entry)).canonicalize()
+                && dir.is_dir()
+                && !seen.contains(&dir)
+            {
+                scans.push(Scan { folder, ..Scan::of(&dir) });
+                seen.push(dir);
+            }
         }
     }
-    roots
+    scans
 }
 
 /// What lies below one root, in the order in which Hermes visits it.
 #[derive(Clone, Debug, Default)]
 pub struct Scan {
     pub root: PathBuf,
+    pub folder: Folder,
     /// Each SKILL.md.
     pub skills: Vec<PathBuf>,
     /// Each DESCRIPTION.md.

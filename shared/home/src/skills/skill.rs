@@ -1,6 +1,6 @@
 //! Each skill's SKILL.md, read.
 
-use super::{Scan, frontmatter};
+use super::{Folder, Scan, frontmatter};
 use crate::files;
 use anyhow::Result;
 use lean_config::Node;
@@ -12,6 +12,7 @@ pub struct Skill {
     pub dir: PathBuf,
     /// Its place among [`Library::roots`]. In a home, 0 is the home's own and the others are external.
     pub root: usize,
+    pub folder: Folder,
     pub name: String,
     pub dir_name: String,
     pub category: String,
@@ -95,6 +96,7 @@ impl Skill {
         Ok(Self {
             dir: dir.to_owned(),
             root,
+            folder: Folder::default(),
             name: parsed.fields.entry("name").map_or_else(|| dir_name.clone(), |entry| entry.value.python_str()),
             dir_name,
             category: category(relative.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(relative)),
@@ -115,11 +117,15 @@ impl Skill {
     }
 
     pub fn index_line(&self) -> String {
+        self.index_line_as(&self.name)
+    }
+
+    pub(super) fn index_line_as(&self, name: &str) -> String {
         let cut = |length| self.description.char_indices().nth(length).map(|(at, _)| &self.description[..at]);
         match cut(60).and(cut(57)) {
-            _ if self.description.is_empty() => format!("    - {}\n", self.name),
-            Some(start) => format!("    - {}: {start}...\n", self.name),
-            None => format!("    - {}: {}\n", self.name, self.description),
+            _ if self.description.is_empty() => format!("    - {name}\n"),
+            Some(start) => format!("    - {name}: {start}...\n"),
+            None => format!("    - {name}: {}\n", self.description),
         }
     }
 }
@@ -146,7 +152,7 @@ impl Library {
             library.unreadable.extend(scan.unreadable.iter().cloned());
             for file in &scan.skills {
                 match Skill::read(file, &scan.root, root) {
-                    Ok(skill) => library.skills.push(skill),
+                    Ok(skill) => library.skills.push(Skill { folder: scan.folder, ..skill }),
                     Err(error) => library.unreadable.push(format!("{error:#}")),
                 }
             }

@@ -4,7 +4,6 @@ use crate::Names;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The installed Hermes reports its own; [`Catalog::built_in`] serves when there is none to ask.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Catalog {
     pub toolsets: BTreeMap<String, Names>,
@@ -15,6 +14,8 @@ pub struct Catalog {
     /// The switches of `hermes tools`.
     pub configurable: Names,
     pub default_off: Names,
+    /// Newly shipped, and so added to a saved list that has not declined them.
+    pub recent: Names,
     /// Toolsets that only the given platforms can have.
     pub restricted: BTreeMap<String, Names>,
     pub plugins: Names,
@@ -22,8 +23,6 @@ pub struct Catalog {
     pub bundles: BTreeMap<String, String>,
     /// Old names that still work.
     pub legacy: BTreeMap<String, Names>,
-    /// A cron job with a list of its own also gets the MCP servers, as a platform does. Not so in 0.16.
-    pub jobs_get_servers: bool,
 }
 
 /// Later releases renamed three tools and kept their toolsets.
@@ -37,56 +36,6 @@ pub fn current_name(tool: &str) -> &str {
 }
 
 impl Catalog {
-    /// The tables of Hermes 0.19.
-    pub fn built_in() -> Self {
-        let mut catalog = Self { jobs_get_servers: true, ..Self::default() };
-        let rows = include_str!("catalog.txt").lines().filter(|line| !line.starts_with('#'));
-        for (head, words) in rows.filter_map(|line| line.split_once(':')) {
-            let mut tools = Names::new();
-            for word in words.split_whitespace() {
-                match word.split_at(1) {
-                    ("+", other) => tools.extend(catalog.toolsets[other].clone()),
-                    ("-", other) => tools.retain(|tool| !catalog.toolsets[other].contains(tool)),
-                    _ => tools.extend([word.to_owned()]),
-                }
-            }
-            let (names, marks): (Vec<_>, Vec<_>) = head.split_whitespace().partition(|word| !word.starts_with('@'));
-            for name in names {
-                catalog.add(name, &marks, tools.clone());
-            }
-        }
-        catalog
-    }
-
-    fn add(&mut self, name: &str, marks: &[&str], tools: Names) {
-        for mark in marks {
-            let set = match *mark {
-                "@switch" => &mut self.configurable,
-                "@off" => &mut self.default_off,
-                "@plugin" => &mut self.plugins,
-                "@composite" => &mut self.composites,
-                "@posture" => &mut self.postures,
-                "@discord" => {
-                    self.restricted.insert(name.to_owned(), Names::from(["discord".to_owned()]));
-                    continue;
-                }
-                "@bundle" => {
-                    self.bundles.insert(name["hermes-".len()..].replace('-', "_"), name.to_owned());
-                    if name == "hermes-whatsapp" {
-                        self.bundles.insert("whatsapp_cloud".to_owned(), name.to_owned());
-                    }
-                    continue;
-                }
-                _ => {
-                    self.legacy.insert(name.to_owned(), tools);
-                    return;
-                }
-            };
-            set.insert(name.to_owned());
-        }
-        self.toolsets.insert(name.to_owned(), tools);
-    }
-
     pub fn bundle(&self, platform: &str) -> String {
         self.bundles.get(platform).cloned().unwrap_or_else(|| format!("hermes-{platform}"))
     }

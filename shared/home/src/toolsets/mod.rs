@@ -4,4 +4,4 @@ mod catalog;
 mod resolve;
 
 pub use catalog::{Catalog, current_name};
-pub use resolve::{NO_MCP, Resolver};
+pub use resolve::{KANBAN, NO_MCP, Resolver, literal_list};

@@ -1,31 +1,74 @@
 //! Which toolsets and tools a platform gets. Plans and `--agent none` rest on this; a live test holds it to Hermes.
 
 use super::Catalog;
+use crate::dialect::{Dialect, Kanban, ListRules};
 use crate::dotenv::Variables;
 use crate::{Names, Settings};
+use lean_config::{Document, Node};
 
 pub const NO_MCP: &str = "no_mcp";
-const NEVER_IN_CRON: [&str; 3] = ["cronjob", "messaging", "clarify"];
+pub const KANBAN: &str = "kanban";
+const NEVER_IN_CRON: [&str; 2] = ["messaging", "clarify"];
 
 #[derive(Clone, Copy)]
 pub struct Resolver<'a> {
     pub catalog: &'a Catalog,
+    pub rules: ListRules,
     pub settings: &'a Settings,
     pub variables: &'a Variables,
 }
 
-impl Resolver<'_> {
-    /// The platform's own list. Absent, null and a string all mean "none".
+/// The names in a string such as `"['web', 'file']"`. As in Python, each must have quotes or be a number.
+pub fn literal_list(node: &Node) -> Option<Vec<String>> {
+    let text = node.str()?.trim();
+    let mut items = text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(str::trim);
+    let is_literal = |item: &str| item.starts_with(['"', '\'']) || item.chars().all(|digit| digit.is_ascii_digit());
+    if !items.all(is_literal) {
+        return None;
+    }
+    Document::parse(text).ok()?.root.names()
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(dialect: &'a Dialect, settings: &'a Settings, variables: &'a Variables) -> Self {
+        Self { catalog: &dialect.catalog, rules: dialect.lists, settings, variables }
+    }
+
+    /// The platform's own list. Absent, null and a string that this release does not parse all mean "none".
     pub fn list(&self, platform: &str) -> Option<Vec<String>> {
-        self.settings.at(&["platform_toolsets", platform]).names()
+        let node = self.settings.at(&["platform_toolsets", platform]);
+        match node.names() {
+            None if self.rules.parses_strings => literal_list(node),
+            names => names,
+        }
+    }
+
+    /// `agent.disabled_toolsets`.
+    pub fn disabled(&self) -> Vec<String> {
+        let node = self.settings.at(&["agent", "disabled_toolsets"]);
+        if self.rules.parses_disabled_strings {
+            literal_list(node).unwrap_or_else(|| node.one_or_many())
+        } else {
+            node.names().unwrap_or_default()
+        }
+    }
+
+    /// The platform's list or its bundle, with aliases replaced.
+    fn asked(&self, platform: &str) -> Vec<String> {
+        let mut names = self.list(platform).unwrap_or_else(|| vec![self.catalog.bundle(platform)]);
+        if self.rules.expands_hermes && names.iter().any(|name| name == "hermes") {
+            names.retain(|name| name != "hermes");
+            names.extend(["hermes-cli", "hermes-api-server"].map(str::to_owned));
+        }
+        names
     }
 
     /// The names of the platform's toolsets and MCP servers. Unknown names pass through, as in Hermes.
     pub fn toolsets(&self, platform: &str) -> Names {
         let catalog = self.catalog;
-        let own = self.list(platform);
-        let list = own.clone().unwrap_or_else(|| vec![catalog.bundle(platform)]);
-        let mut enabled = self.switches(platform, &list, own.is_some());
+        let has_list = self.list(platform).is_some();
+        let list = self.asked(platform);
+        let mut enabled = self.switches(platform, &list, has_list);
         self.recover(platform, &mut enabled);
 
         let known = self.settings.at(&["known_plugin_toolsets", platform]).names().unwrap_or_default();
@@ -36,16 +79,27 @@ impl Resolver<'_> {
         if !["", "compressor"].contains(&engine.as_str()) && !list.is_empty() {
             enabled.insert("context_engine".to_owned());
         }
-        if own.is_none() && catalog.configurable.contains("kanban") && self.settings.opens_kanban() {
-            enabled.insert("kanban".to_owned());
+        if !has_list && self.rules.kanban == Kanban::Listed && self.settings.opens_kanban() {
+            enabled.insert(KANBAN.to_owned());
         }
 
         let is_bundle = |name: &String| catalog.bundles.values().any(|bundle| bundle == name);
         let rest = list.iter().filter(|name| !self.is_switch(name) && !is_bundle(name));
         enabled.extend(self.with_servers(rest.cloned().collect()));
-        let disabled = self.settings.disabled_toolsets();
-        enabled.retain(|name| !disabled.contains(name));
+        self.remove_disabled(&mut enabled);
         enabled
+    }
+
+    fn remove_disabled(&self, enabled: &mut Names) {
+        let disabled = self.disabled();
+        enabled.retain(|name| !disabled.contains(name));
+        if self.rules.prunes_emptied && !disabled.is_empty() {
+            let taken = self.taken_by(&disabled);
+            enabled.retain(|name| {
+                let tools = self.catalog.tools(name);
+                tools.is_empty() || !tools.is_subset(&taken)
+            });
+        }
     }
 
     /// The rule for MCP servers, which cron jobs share: `no_mcp` means none, naming some means those, else all.
@@ -71,19 +125,30 @@ impl Resolver<'_> {
         let implies = |name: &&String| !explicit || !self.is_switch(name) && catalog.toolsets.contains_key(*name);
         let implied: Names = list.iter().filter(implies).flat_map(|name| catalog.tools(name)).collect();
         let has_xai = !explicit && self.variables.get("XAI_API_KEY").is_some();
-        let stays_off = |name: &str| {
-            let native = if catalog.restricted.contains_key(name) { has_list } else { name == platform };
-            catalog.default_off.contains(name)
-                && !native
-                && !(name == "homeassistant" && self.variables.get("HASS_TOKEN").is_some())
+        let is_woken = |name: &str| {
+            if catalog.restricted.contains_key(name) {
+                return has_list && self.rules.list_wakes_restricted;
+            }
+            let has_token = self.rules.token_wakes_homeassistant && self.variables.get("HASS_TOKEN").is_some();
+            name == platform || name == "homeassistant" && has_token
         };
         let is_on = |name: &&String| {
             let tools = catalog.tools(name);
+            let is_implied = !tools.is_empty() && tools.is_subset(&implied);
             list.contains(name)
                 || *name == "x_search" && has_xai
-                || !tools.is_empty() && tools.is_subset(&implied) && !stays_off(name)
+                || is_implied && (!catalog.default_off.contains(*name) || is_woken(name))
+                || explicit && self.is_added_as_recent(name, platform)
         };
         catalog.configurable.iter().filter(|name| catalog.allows(name, platform)).filter(is_on).cloned().collect()
+    }
+
+    fn is_added_as_recent(&self, name: &String, platform: &str) -> bool {
+        let catalog = self.catalog;
+        let declined = self.settings.at(&["known_builtin_toolsets", platform]);
+        catalog.recent.contains(name)
+            && !declined.names().unwrap_or_default().contains(name)
+            && catalog.tools(name).is_subset(&catalog.tools(&catalog.bundle(platform)))
     }
 
     /// Hermes adds the toolsets of the default bundle that have no switch, whatever the list says.
@@ -121,25 +186,44 @@ impl Resolver<'_> {
 
     /// What `agent.disabled_toolsets` and the scheduler take away, even from toolsets that stay on.
     pub fn withheld(&self, platform: &str) -> Names {
-        let mut disabled = self.settings.disabled_toolsets();
+        let mut disabled = self.disabled();
         match platform {
             "api_server" => disabled.clear(),
-            "cron" => disabled.extend(NEVER_IN_CRON.map(str::to_owned)),
+            "cron" => {
+                disabled.extend(NEVER_IN_CRON.map(str::to_owned));
+                let is_allowed = self.settings.at(&["cron", "allow_agent_scheduling"]).is_truthy();
+                if !(is_allowed && self.rules.jobs_may_schedule) {
+                    disabled.push("cronjob".to_owned());
+                }
+            }
             _ => {}
         }
-        let core = self.catalog.tools("hermes-cli");
-        let spares_core = |name: &str| name.starts_with("hermes-") || self.catalog.postures.contains(name);
-        let taken = |name: &String| if spares_core(name) { &self.tools_of(name) - &core } else { self.tools_of(name) };
-        disabled.iter().flat_map(taken).collect()
+        self.taken_by(&disabled)
+    }
+
+    fn taken_by(&self, disabled: &[String]) -> Names {
+        let mut taken = Names::new();
+        for name in disabled {
+            let is_bundle = name.starts_with("hermes-") || self.catalog.postures.contains(name);
+            if is_bundle && self.rules.disabled_bundle_spares_core {
+                taken.extend(&self.tools_of(name) - &self.catalog.tools("hermes-cli"));
+            } else {
+                taken.extend(self.tools_of(name));
+            }
+        }
+        taken
+    }
+
+    /// Bundles have kanban's tools too, but only this opens their gate.
+    pub fn opens_kanban(&self, toolsets: &Names) -> bool {
+        self.settings.opens_kanban() || self.rules.kanban == Kanban::Listed && toolsets.contains(KANBAN)
     }
 
     /// Every tool that the platform could be offered, once its gate opens.
     pub fn tools(&self, platform: &str) -> Names {
-        let asked: Names = self.toolsets(platform).iter().flat_map(|name| self.tools_of(name)).collect();
-        let mut tools = &asked - &self.withheld(platform);
-        if !self.settings.opens_kanban() && !self.catalog.configurable.contains("kanban") {
-            tools = &tools - &self.catalog.tools("kanban");
-        }
-        tools
+        let toolsets = self.toolsets(platform);
+        let asked: Names = toolsets.iter().flat_map(|name| self.tools_of(name)).collect();
+        let tools = &asked - &self.withheld(platform);
+        if self.opens_kanban(&toolsets) { tools } else { &tools - &self.catalog.tools(KANBAN) }
     }
 }

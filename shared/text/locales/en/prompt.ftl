@@ -1,6 +1,7 @@
 no-baseline = There is no baseline, so growth cannot be seen
 other-source = the baseline comes from { $before } and today's figures from { $now }, so they cannot be compared: { $cause }
 growth = { $platform } sends { $total } per request, up { $gain }
+growth-of-a-part = { $platform } sends { $total } per request. That is less than before, but a part is up { $gain }
 overshoot = { $bytes } B over the tolerance
 new-platform = { $platform } is new since the baseline, and sends { $total } per request
 new-part = New: { $name } (+{ $gain })
@@ -14,9 +15,13 @@ context-share = { $platform } fills about { $share } of the model's { $tokens } 
 heaviest = System prompt { $prompt }; heaviest tools: { $parts }
 see-parts = See all parts: { $command }
 lost-tool = { $name } no longer offers { $tools }
-lost-tool-why = The config still asks for it on { $platforms }. A key, package or program may have gone.
+lost-tool-where = The config still asks for it on { $platforms }
+lost-tool-cause = A key, package or program may have gone.
 fallback = The agent could not be asked, so the figures are those that state.db recorded
-never-recorded = { $platform } is not measured: state.db has no request from it
+probe-unread = This Hermes does not answer about `{ $table }` as the known releases do, so that is inferred
+probe-refused = Measuring did not let Hermes { $actions }. A tool that needs this is not counted
+overlooked-tools = the figures are too low. On { $platforms }, the latest conversation had tools that were not measured: { $tools }. If a key or program has gone since, send /new there; if not, update hermes-lean
+never-recorded = not measured: { $platforms }. state.db has no request from there, and the agent could not be asked: { $cause }
 unmeasured-down = MCP server { $name } is not measured: it did not answer
 unmeasured-oauth = MCP server { $name } is not measured: connecting could refresh its OAuth token
 unmeasured-policy = MCP server { $name } is not measured: the policy says not to contact it
@@ -39,10 +44,10 @@ column-prompt = prompt
 column-tools = tools
 column-window = window
 window-estimate = window: about this share of the model's { $tokens } tokens
-deferred-tools = { $count } more { $count ->
+deferred-tools = { $count } { $count ->
     [one] tool is
    *[other] tools are
-} behind tool search
+} behind tool search. Listing them takes { $bytes }, which is counted above
 part-skills-index = skills index
 part-memory = memory notes
 part-user-profile = user profile

@@ -1,0 +1,118 @@
+//! The dialects that the probe once dumped, for when there is no Hermes to ask. A live test writes the files.
+
+use super::{Dialect, Origin, SkillRules};
+
+struct Release {
+    name: &'static str,
+    config_version: u64,
+    dump: &'static str,
+}
+
+macro_rules! release {
+    ($name:literal, $config_version:literal) => {
+        Release {
+            name: $name,
+            config_version: $config_version,
+            dump: include_str!(concat!("releases/", $name, ".json")),
+        }
+    };
+}
+
+/// Oldest first.
+const RELEASES: &[Release] = &[
+    release!("0.13.0", 23),
+    release!("0.14.0", 23),
+    release!("0.15.2", 24),
+    release!("0.16.0", 27),
+    release!("0.17.0", 30),
+    release!("0.18.2", 33),
+    release!("0.19.0", 33),
+    release!("0.20.0", 33),
+    release!("0.20.6", 39),
+    release!("0.21.0", 39),
+    release!("0.21.3", 44),
+    release!("0.21.5", 46),
+    release!("0.22.2", 50),
+];
+
+/// The newest that its makers have published as a package. The later dumps are of a third party's builds.
+const LIKELIEST: &str = "0.19.0";
+
+impl Release {
+    fn dialect(&self, origin: Origin) -> Dialect {
+        let dialect = serde_json::from_str(self.dump).expect("a test reads every dump");
+        Dialect { origin, ..dialect }
+    }
+}
+
+/// The releases that write this `_config_version`, or else its neighbours on both sides. Outside the known range, all.
+pub(super) fn fitting(config_version: Option<u64>) -> Vec<Dialect> {
+    let range = config_version.and_then(enclosing);
+    let mut releases: Vec<&Release> = RELEASES.iter().rev().collect();
+    if let Some(range) = &range {
+        releases.retain(|release| range.contains(&release.config_version));
+    }
+    releases.sort_by_key(|release| {
+        let distance = config_version.map(|version| version.abs_diff(release.config_version));
+        (distance, release.name != LIKELIEST)
+    });
+    let dialect = |release: &Release| match range {
+        Some(_) => release.dialect(Origin::Inferred { release: release.name }),
+        None => release.dialect(Origin::Unknown { release: release.name }),
+    };
+    releases.into_iter().map(dialect).collect()
+}
+
+fn enclosing(config_version: u64) -> Option<std::ops::RangeInclusive<u64>> {
+    let known = || RELEASES.iter().map(|release| release.config_version);
+    let below = known().filter(|version| *version <= config_version).max()?;
+    let above = known().filter(|version| *version >= config_version).min()?;
+    Some(below..=above)
+}
+
+/// Each way in which a known release treats skills that share a name.
+pub fn all_skill_rules() -> Vec<SkillRules> {
+    #[derive(serde::Deserialize)]
+    struct OnlySkills {
+        skills: SkillRules,
+    }
+    let read = |release: &Release| serde_json::from_str::<OnlySkills>(release.dump).expect("a test reads every dump");
+    let mut all: Vec<_> = RELEASES.iter().map(|release| read(release).skills).collect();
+    all.dedup();
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::Answers;
+
+    fn names(config_version: Option<u64>) -> Vec<&'static str> {
+        fitting(config_version).iter().filter_map(|dialect| dialect.origin.release()).collect()
+    }
+
+    #[test]
+    fn every_dump_is_whole_and_filed_under_its_own_config_version() {
+        for release in RELEASES {
+            let answers: Answers = serde_json::from_str(release.dump).unwrap();
+            assert!(answers.complete().is_some(), "{}", release.name);
+            assert_eq!(answers.config_version, Some(release.config_version), "{}", release.name);
+        }
+    }
+
+    #[test]
+    fn a_config_version_gives_its_releases_or_their_neighbours() {
+        assert_eq!(names(Some(33)), ["0.19.0", "0.20.0", "0.18.2"]);
+        assert_eq!(names(Some(46)), ["0.21.5"]);
+        assert_eq!(names(Some(49)), ["0.22.2", "0.21.5"]);
+    }
+
+    #[test]
+    fn outside_the_known_range_every_release_is_possible() {
+        for (config_version, likeliest) in [(None, "0.19.0"), (Some(5), "0.14.0"), (Some(99), "0.22.2")] {
+            let all = fitting(config_version);
+            assert_eq!(all.len(), RELEASES.len());
+            assert_eq!(all[0].origin, Origin::Unknown { release: likeliest });
+        }
+    }
+}
