@@ -1,7 +1,8 @@
+import functools
 import subprocess
 
 import pytest
-from hermes import Home
+from hermes import LATER, Home
 from stand_in import StandIn
 
 
@@ -11,13 +12,30 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def original(tmp_path_factory, server):
-    return Home.lived_in(tmp_path_factory.mktemp("original") / "home", server)
+def built_by(tmp_path_factory, server):
+    """The home that a release has lived in. Tests work on copies."""
+    return functools.cache(lambda release: Home.lived_in(tmp_path_factory.mktemp("original") / "home", server, release))
+
+
+@pytest.fixture(scope="session")
+def original(built_by):
+    return built_by("0.19.0")
 
 
 @pytest.fixture
 def home(original, tmp_path):
     return original.copy(tmp_path / "home")
+
+
+@pytest.fixture(params=LATER)
+def later(request, built_by, tmp_path):
+    return built_by(request.param).copy(tmp_path / "home")
+
+
+@pytest.fixture(params=["0.19.0", *LATER])
+def current(request, built_by, tmp_path):
+    """A home of each release that people run today."""
+    return built_by(request.param).copy(tmp_path / "home")
 
 
 @pytest.fixture

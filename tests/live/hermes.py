@@ -3,13 +3,15 @@
 import hmac
 import json
 import os
+import select
 import shutil
 import socket
 import subprocess
+import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +23,14 @@ BIN = Path(os.environ.get("LEAN_BIN", ROOT / "target/release"))
 SOURCE = LIVE / "hermes_agent-0.19.0"
 FILESYSTEM = LIVE / "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"
 PLATFORMS = ("cli", "cron", "telegram", "api_server", "webhook")
+# The third party's builds, which defer tools and have a one-shot mode.
+LATER = ("0.21.5", "0.22.2")
+CONFIG_VERSIONS = {"0.16.0": 27, "0.18.2": 33, "0.19.0": 33, "0.21.5": 46, "0.22.2": 50}
 API_KEY = "an-api-server-key-of-enough-length-1"
 API_PORT, WEBHOOK_PORT = 8701, 8702
 
 CONFIG = """\
-_config_version: 33
+_config_version: {version}
 model: {{default: deepseek-chat, provider: custom, base_url: "{url}/v1", api_key: unused, context_length: 131072}}
 toolsets: [hermes-cli, kanban]  # tried once
 platform_toolsets:
@@ -33,13 +38,13 @@ platform_toolsets:
 mcp_discovery_timeout: 20
 mcp_servers:
   files:
-    command: node
+    command: {live}/path/node
     args: [{filesystem}, {live}/path]
   playwright:
-    command: node
+    command: {live}/path/node
     args: [{live}/node_modules/@playwright/mcp/cli.js, --headless]
   broken:
-    command: node
+    command: {live}/path/node
     args: [--require, left-behind]
 platforms:
   telegram: {{enabled: true, extra: {{base_url: "{url}/bot", fallback_ips: [100.64.0.1]}}}}
@@ -82,27 +87,30 @@ class Home:
     path: Path
     server: StandIn
     release: str = "0.19.0"
+    # Replaces variables of the usual environment; an empty value removes one.
+    variables: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def lived_in(cls, path: Path, server: StandIn) -> "Home":
+    def lived_in(cls, path: Path, server: StandIn, release: str = "0.19.0") -> "Home":
         """Its owner has used the terminal, files, skills, memory and one tool of one MCP server."""
         assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == [], "use offline.sh"
-        home = cls(path, server)
+        home = cls(path, server, release)
         places = {"live": LIVE, "filesystem": FILESYSTEM, "api": API_PORT, "webhook": WEBHOOK_PORT}
-        home.write("config.yaml", CONFIG.format(url=server.url, **places))
+        home.write("config.yaml", CONFIG.format(url=server.url, version=CONFIG_VERSIONS[release], **places))
         home.write(".env", ENV)
+        listing: dict[str, Any] = {"name": "mcp__files__list_directory", "arguments": {"path": str(LIVE / "path")}}
         home.chat(
             ("terminal", {"command": "date"}),
             ("read_file", {"path": str(path / "SOUL.md")}),
             ("skill_view", {"name": "arxiv"}),
             ("memory", {"action": "add", "target": "memory", "content": "备份在三点运行。"}),
-            ("mcp__files__list_directory", {"path": str(LIVE / "path")}),
+            ("tool_call", {"calls": [listing]}) if release in LATER else (listing["name"], listing["arguments"]),
         )
         return home
 
     def copy(self, path: Path) -> "Home":
         shutil.copytree(self.path, path, symlinks=True)
-        return replace(self, path=path)
+        return replace(self, path=path, variables=dict(self.variables))
 
     def write(self, name: str, content: str | bytes) -> None:
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -130,8 +138,10 @@ class Home:
             "HERMES_HOME": str(self.path),
             "HERMES_BUNDLED_SKILLS": str(SOURCE / "skills"),
             "HERMES_DISABLE_LAZY_INSTALLS": "1",
+            "HERMES_GATEWAY_LOCK_DIR": str(user / "locks"),
             "AWS_EC2_METADATA_DISABLED": "true",
         }
+        variables = {name: value for name, value in (variables | self.variables).items() if value}
         return {"env": variables, "cwd": user, "stdin": subprocess.DEVNULL}
 
     def run(self, *command: str | Path, status: int | None = 0) -> str:
@@ -151,6 +161,22 @@ class Home:
         """Has the model call these tools, and gives their results."""
         self.run("hermes", "chat", "-Q", "-q", calls(*steps))
         return [text_of(message) for message in self.server.requests[-1]["messages"] if message["role"] == "tool"]
+
+    def chat_on_a_terminal(self) -> None:
+        """Without one, later releases make a one-shot run, which has fewer tools."""
+        seen = len(self.server.requests)
+        screen, terminal = os.openpty()
+        streams: dict[str, Any] = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+        with subprocess.Popen(["hermes", "chat", "-q", "Hello"], **self.process() | streams) as chat:
+            os.close(terminal)
+            try:
+                deadline = time.monotonic() + 120
+                while not self.server.requests[seen:] and time.monotonic() < deadline:
+                    if select.select([screen], [], [], 0.1)[0]:
+                        os.read(screen, 65536)
+            finally:
+                chat.kill()
+                os.close(screen)
 
     @contextmanager
     def gateway(self) -> Iterator["subprocess.Popen[bytes]"]:
@@ -174,7 +200,9 @@ class Home:
             ).read()
 
         seen = len(self.server.requests)
-        if platform == "cli":
+        if platform == "cli" and self.release in LATER:
+            self.chat_on_a_terminal()
+        elif platform == "cli":
             self.chat()
         elif platform == "cron":
             self.run("hermes", "cron", "create", "0 0 1 1 *", "Hello", "--name", "once")

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs three Hermes releases, two MCP servers, a small model and the test tools into target/live.
+# Installs five Hermes releases, two MCP servers, a small model and the test tools into target/live.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 live=$here/../../target/live
@@ -14,6 +14,15 @@ for release in 0.19.0 0.18.2 0.16.0; do
   tools/bin/uv venv --quiet --clear --python tools/bin/python "$release"
   tools/bin/uv pip install --quiet --compile-bytecode --python "$release/bin/python" \
     "hermes-agent[mcp]==$release" aiohttp python-telegram-bot==22.6
+done
+
+# Hermes's makers publish no package after 0.19.0. These are a third party's builds of a fork, so they are pinned,
+# nothing of them is built, and they run only under offline.sh.
+for release in 0.21.5 0.22.2; do
+  [[ -x $release/bin/hermes ]] && continue
+  tools/bin/uv venv --quiet --clear --python tools/bin/python "$release"
+  tools/bin/uv pip install --quiet --compile-bytecode --only-binary :all: --python "$release/bin/python" \
+    --requirement "$here/pinned/$release.txt"
 done
 
 # Only the source release has the skills.

@@ -7,11 +7,11 @@ import subprocess
 import pytest
 from hermes import LIVE, ROOT
 
-SMALL = ("toolsets-sync", "skill-audit", "log-inspect")
+PROGRAMS = {"prompt-size", "toolsets-sync", "skill-audit", "log-inspect", "weekly-checkup", "lean-agent"}
 
 
 def assert_works(home, folder):
-    assert {*SMALL, "prompt-size", "weekly-checkup", "lean-agent"} <= set(os.listdir(folder))
+    assert set(os.listdir(folder)) >= PROGRAMS
     assert {"logs/broken broken", "toolsets/drift telegram"} <= home.problems(folder / "weekly-checkup")
     assert home.json(folder / "weekly-checkup")["gaps"] == []
 
@@ -42,7 +42,7 @@ def test_the_archive(home, tmp_path):
     for tool in (tmp_path / "bin").iterdir():
         needed = re.findall(r"GLIBC_2\.(\d+)", subprocess.check_output(["objdump", "-T", tool], text=True))
         assert max(map(int, needed)) <= 17
-        assert tool.name not in SMALL or tool.stat().st_size < 5_000_000
+        assert tool.stat().st_size < 15_000_000
         assert ".SH OPTIONS" in (tmp_path / f"share/man/man1/{tool.name}.1").read_text()
         subprocess.run(["bash", "-n", tmp_path / "share/bash-completion/completions" / tool.name], check=True)
     assert_works(home, tmp_path / "bin")

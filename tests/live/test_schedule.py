@@ -33,7 +33,8 @@ def run_in_gateway(home):
     assert jobs(home)[0]["last_status"] == "ok" and jobs(home)[0]["last_delivery_error"] is None
 
 
-def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(home, server):
+def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(current, server):
+    home = current
     for _ in range(2):
         assert "Next runs" in home.run("weekly-checkup", "install", "--via", "hermes", "--deliver", "local")
     assert [job["deliver"] for job in jobs(home)] == ["local"]

@@ -45,7 +45,8 @@ def write_awkward_skills(home):
     home.write("config.yaml", home.read("config.yaml") + "skills: {external_dirs: [shared], disabled: [arxiv]}\n")
 
 
-def test_our_index_is_the_one_that_hermes_sends(home):
+def test_our_index_is_the_one_that_hermes_sends(current):
+    home = current
     shutil.copytree(SOURCE / "optional-skills", home.path / "skills", dirs_exist_ok=True)
     assert len(list(home.path.glob("skills/**/SKILL.md"))) == 177
     for prepare in (lambda _: None, write_awkward_skills):

@@ -1,7 +1,7 @@
 """Our figures against the requests that the real Hermes sends."""
 
 import pytest
-from hermes import PLATFORMS, tool_names, total
+from hermes import CONFIG_VERSIONS, PLATFORMS, tool_names, total
 
 
 def assert_measured(home, platforms):
@@ -17,8 +17,25 @@ def assert_measured(home, platforms):
     return report["prompt"]
 
 
-def test_all_five_platforms(home):
-    assert_measured(home, PLATFORMS)
+def test_all_five_platforms(current):
+    assert_measured(current, PLATFORMS)
+    assert current.json("prompt-size")["gaps"] == []
+
+
+@pytest.mark.parametrize("release", CONFIG_VERSIONS)
+def test_the_shortcuts_change_nothing(home, release):
+    home.release = release
+    with_shortcuts = home.json("prompt-size", "--fresh")["prompt"]
+    home.variables["HERMES_LEAN_NO_SHORTCUTS"] = "1"
+    assert home.json("prompt-size", "--fresh")["prompt"] == with_shortcuts
+
+
+def test_a_gate_may_ask_npx_for_its_version(built_by, tmp_path):
+    home = built_by("0.21.5").copy(tmp_path / "home")
+    home.write("programs/npx", '#!/bin/sh\n[ "$*" = --version ] && echo 10.0.0\n')
+    (home.path / "programs/npx").chmod(0o755)
+    home.variables["PATH"] = f"{home.path}/programs:{home.process()['env']['PATH']}"
+    assert "browser_navigate" in assert_measured(home, ("telegram",))["telegram"]["tool_bytes"]
 
 
 @pytest.mark.parametrize("release", ["0.18.2", "0.16.0"])
@@ -60,10 +77,11 @@ def test_the_trim_saves_what_it_says_and_cannot_grow_back_unseen(home):
     assert home.read("config.yaml") == config
 
 
-def test_a_running_gateway_takes_the_change_as_announced(home):
+def test_a_running_gateway_takes_the_change_as_announced(current):
+    home = current
     with home.gateway() as gateway:
         assert "from its next message" in home.run("toolsets-sync", "--drop", "playwright", "--apply")
-        assert not any("playwright" in tool for tool in tool_names(home.first_request("api_server")))
+        assert "playwright" not in str(home.first_request("api_server")["tools"])
         assert "gateway/stale gateway" not in home.problems("toolsets-sync")
         gateway.kill()
     assert "gateway/stale gateway" in home.problems("toolsets-sync", "--now", "2099-01-01T00:00:00Z")

@@ -104,6 +104,9 @@ def filter_programs(scratch: str, announce: int) -> None:
         if not on_mcp_thread():
             args = harmless([os.fsdecode(word) for word in ([args] if isinstance(args, str) else args)])
             options["env"] = {**(options.get("env") or os.environ), **OFFLINE, "npm_config_cache": f"{scratch}/npm"}
+            # Another Python is out of the guard's reach, so its start-up hooks are not shown Hermes's packages.
+            if args[0] != sys.executable:
+                options["env"].pop("PYTHONPATH", None)
         start(self, args, *rest, **options)
         if options.get("start_new_session"):
             os.write(announce, b"%d\n" % self.pid)

@@ -89,7 +89,7 @@ def measure(home: Path, job: dict[str, Any]) -> dict[str, Any]:
     if job["shortcuts"]:
         lean_shortcuts.before_imports()
 
-    servers = lean_mcp.start(config, job["servers"], job["server_seconds"])
+    servers = lean_mcp.start(config, job["servers"], job["not_contacted"], job["server_seconds"])
     importlib.import_module("run_agent")
     if job["shortcuts"]:
         lean_shortcuts.after_imports()

@@ -8,27 +8,45 @@ import urllib.request
 from typing import Any
 
 import lean_guard
-from lean_hermes import find, replace, section
+from lean_hermes import TOOLS_CONFIG, find, replace, section
 
 MODULES = ("tools.mcp_tool_discovery", "tools.mcp_tool", "tools.mcp_tool_config", "tools.mcp_tool_common")
 AT_ONCE = 4
 
 
-def start(config: dict[str, Any], wanted: list[str], seconds: float) -> threading.Thread:
+def start(config: dict[str, Any], wanted: list[str], spared: list[str], seconds: float) -> threading.Thread:
     """Connects on a thread, so that the servers start while the rest of Hermes loads."""
-    servers = {}
-    if wanted:
-        load = find("_load_mcp_config", *MODULES)
-        configured = load() if load else section(config, "mcp_servers")
-        servers = {name: confined(entry) for name, entry in configured.items() if str(name) in wanted}
+    servers = to_start(config, wanted, spared)
+    register = None
+    if servers:
+        register = find("register_mcp_servers", *MODULES)
         replace("_MAX_INITIAL_CONNECT_RETRIES", 0, *MODULES)
         replace("check_package_for_malware", lambda *_: None, "tools.osv_check")
         # Our supervisor does the job of this extra Python process per server.
         replace("_wrap_command_with_watchdog", lambda command, args: (command, args), *MODULES)
-    register = find("register_mcp_servers", *MODULES) if servers else None
+        # On the thread, this import would take turns with the others, and the servers would start last.
+        if load_sdk := find("_ensure_mcp_sdk", *MODULES):
+            load_sdk()
     thread = threading.Thread(target=connect, args=(register, servers, seconds), daemon=True)
     thread.start()
     return thread
+
+
+def to_start(config: dict[str, Any], wanted: list[str], spared: list[str]) -> dict[str, Any]:
+    """The wanted servers of the config, and those that a plugin brings."""
+    enabled = find("enabled_mcp_server_names", TOOLS_CONFIG)
+    of_plugins = set(enabled(config) if enabled else ()) - {str(name) for name in section(config, "mcp_servers")}
+    names = {*wanted, *of_plugins.difference(spared)}
+    if not names:
+        return {}
+    load = find("_load_mcp_config", *MODULES)
+    configured = load() if load else section(config, "mcp_servers")
+    return {
+        name: confined(entry)
+        for name, entry in configured.items()
+        # Connecting could refresh a token.
+        if str(name) in names and str(entry.get("auth")).strip().lower() != "oauth"
+    }
 
 
 def confined(entry: dict[str, Any]) -> dict[str, Any]:

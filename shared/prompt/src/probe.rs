@@ -152,6 +152,7 @@ impl Probe<'_> {
             "linked": LINKED.into_iter().chain(relative).filter(present).collect::<Vec<_>>(),
             "platforms": self.platforms,
             "servers": self.settings.enabled_servers().iter().filter(|name| self.spared(name).is_none()).collect::<Vec<_>>(),
+            "not_contacted": self.not_contacted,
             "server_seconds": self.time_limit.as_secs_f64() / 4.0,
             "checkout": checkout,
             "bytecode": self.bytecode,

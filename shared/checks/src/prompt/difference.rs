@@ -53,6 +53,13 @@ impl<'a> Pair<'a> {
         today.platforms.iter().filter_map(pair)
     }
 
+    /// All parts that grew, the largest gain first.
+    pub fn increases(&self) -> Vec<Increase> {
+        let mut increases = [self.toolsets(), self.sections()].concat();
+        increases.sort_by_key(|increase| std::cmp::Reverse(increase.bytes));
+        increases
+    }
+
     pub fn toolsets(&self) -> Vec<Increase> {
         let (before, now) = (self.earlier.toolsets(self.before), self.today.toolsets(self.now));
         let weights = self.now.tool_weights();

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 const GROWTH: &str = "prompt/growth";
 const NO_BASELINE: &str = "prompt/no-baseline";
 const SHRUNK: &str = "prompt/shrunk";
+/// The subject of growth that an upgrade brought.
+const VERSION: &str = "version";
 pub const CHECK: Check = Check { family: "prompt", rules: &[GROWTH, NO_BASELINE, SHRUNK], run };
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
@@ -106,12 +108,18 @@ fn growth(snapshot: &Snapshot, earlier: &Figures, today: &Figures) -> Vec<Findin
     let mut by_cause = BTreeMap::<String, Vec<Excess>>::new();
     for (platform, pair) in Pair::all(earlier, today) {
         for (overshoot, increases) in excesses(&pair, &snapshot.policy.prompt.tolerance) {
-            let subject = if upgraded && increases[0].ships_with_agent { "version" } else { &increases[0].subject };
-            // An upgrade moves weight from part to part. Only the whole says whether it costs more.
-            if subject == "version" && pair.now.total <= pair.before.total {
-                continue;
+            let mut excess = Excess { platform, pair, overshoot, increases };
+            let mut subject = excess.increases[0].subject.clone();
+            if upgraded && excess.increases[0].ships_with_agent {
+                // An upgrade moves weight from part to part. Only the whole says whether it costs more.
+                if pair.now.total <= pair.before.total {
+                    continue;
+                }
+                subject = VERSION.to_owned();
+                excess.increases = pair.increases();
+                excess.increases.retain(|increase| increase.ships_with_agent);
             }
-            by_cause.entry(subject.to_owned()).or_default().push(Excess { platform, pair, overshoot, increases });
+            by_cause.entry(subject).or_default().push(excess);
         }
     }
     by_cause.into_iter().map(|(subject, excesses)| finding(snapshot, subject, excesses)).collect()
@@ -135,7 +143,7 @@ fn finding(snapshot: &Snapshot, subject: String, mut excesses: Vec<Excess>) -> F
         .detail(t!("overshoot", bytes = exact(*overshoot)))
         .details((!others.is_empty()).then(|| t!("also-on", platforms = list(others))))
         .weight(gain);
-    if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != "version" {
+    if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != VERSION {
         // Where other platforms had it before, it goes only from those that gained it.
         let was_elsewhere = pair.earlier.has_group(&subject) || pair.earlier.has_group(&format!("mcp-{subject}"));
         let platforms = excesses.iter().filter(|_| was_elsewhere).flat_map(|excess| ["--platform", excess.platform]);

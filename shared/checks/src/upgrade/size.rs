@@ -57,9 +57,8 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             if new > old { "+" } else { "−" },
             percent(old.abs_diff(new), old)
         );
-        let mut increases = [pair.toolsets(), pair.sections()].concat();
-        increases.sort_by_key(|increase| std::cmp::Reverse(increase.bytes));
-        let causes: Vec<_> = increases
+        let causes: Vec<_> = pair
+            .increases()
             .into_iter()
             .filter(|increase| increase.bytes >= 200 && new > old)
             .take(8)

@@ -65,6 +65,7 @@ pub(super) fn synced(snapshot: &Snapshot) -> Result<Library> {
     let kept = library.skills.iter().filter(|skill| copied.iter().all(|copy| copy.dir != skill.dir));
     Ok(Library {
         skills: kept.chain(&copied).cloned().collect(),
+        roots: library.roots.clone(),
         categories: library.categories.clone(),
         ..Library::default()
     })
