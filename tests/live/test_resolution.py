@@ -1,7 +1,6 @@
 """Generated configs: our resolution against Hermes's own, and our edits as PyYAML reads them."""
 
 import copy
-import difflib
 import json
 import random
 
@@ -128,9 +127,9 @@ def test_a_repair_is_exactly_its_plan_and_never_widens(bare, release):
         assert new.startswith(old[: old.index("mcp_servers")].partition("agent:")[0])
         assert new.count("\r\n") in (0, new.count("\n")) and new.count("# 注") == old.count("# 注")
         edited = " ".join(report["actions"])
-        for line in difflib.ndiff(old.splitlines(), new.splitlines()):
-            key = line[2:].strip().partition(":")[0].strip("'")
-            assert not line.startswith("- ") or key.startswith("-") or key in edited, (line, old, new)
+        for line in set(old.splitlines()) - set(new.splitlines()):
+            key = line.strip().partition(":")[0].strip("'")
+            assert key.startswith("-") or key in edited, (line, old, new)
         bare.json(*command)
         assert bare.read("config.yaml") == new
         before.append(old)

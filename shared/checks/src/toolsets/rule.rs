@@ -73,7 +73,10 @@ impl<'a> Lists<'a> {
             _ => !catalog.configurable.contains(name) && ["feishu_doc", "feishu_drive"].contains(&name),
         };
         let is_disabled = self.resolver.disabled().iter().any(|disabled| disabled == name);
+        // Hermes adds a newly shipped toolset by itself, and the release before may not know its name.
+        let is_fleeting = catalog.recent.contains(name) && self.snapshot.dialects().len() > 1;
         !is_injected
+            && !is_fleeting
             && !is_disabled
             && name != "context_engine"
             && catalog.allows(name, platform)
