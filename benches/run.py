@@ -34,6 +34,7 @@ for line in open(sys.argv[1]):
 PIPELINE = (
     "export LC_ALL=C PATH=/usr/bin; sed -E 's/^.{24}//; s/[0-9a-f_]*[0-9][0-9a-f_]*/N/g' $0 | sort | uniq -c | sort -rn"
 )
+EACH_PLATFORM = f"sh -c 'for name in {' '.join(PLATFORMS)}; do hermes prompt-size --platform $name; done'"
 SCAN = "SELECT id, session_id, tool_calls, tool_name, timestamp, active FROM messages WHERE tool_calls IS NOT NULL OR tool_name IS NOT NULL"
 
 
@@ -70,9 +71,16 @@ def row(what: str, ours: Cost, peer: str, theirs: Cost) -> str:
 
 def peers(small: Home, work: Path) -> Iterator[str]:
     yield "| Job | Ours | Beside | Theirs | Ratio |\n|---|--:|---|--:|--:|"
-    five = measure(small, f"sh -c 'for name in {' '.join(PLATFORMS)}; do hermes prompt-size --platform $name; done'")
+    five = measure(small, EACH_PLATFORM)
     yield row("`prompt-size --fresh`", measure(small, "prompt-size --fresh"), "five `hermes prompt-size`", five)
     yield row("`weekly-checkup`, cached", measure(small, "weekly-checkup"), "the same", five)
+    newest = Home.lived_in(work / "newest", small.server, "0.22.2")
+    yield row(
+        "`prompt-size --fresh`, Hermes 0.22.2",
+        measure(newest, "prompt-size --fresh"),
+        "the same, on 0.22.2",
+        measure(newest, EACH_PLATFORM),
+    )
     yield row(
         "`toolsets-sync`, cached",
         measure(small, "toolsets-sync"),

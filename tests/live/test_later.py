@@ -29,7 +29,9 @@ def test_a_stock_home_with_a_baseline_raises_nothing(later):
 
 
 def test_every_printed_fix_works_and_shields_the_webhook(later):
-    later.write("lean/policy.yaml", "idle: {min_days: 0, min_sessions: 0}")
+    # The stand-in model takes a request with no tools for a side task, so the webhook keeps one.
+    keep = "accept: [{rule: toolsets/idle, subject: clarify, reason: test}]"
+    later.write("lean/policy.yaml", f"idle: {{min_days: 0, min_sessions: 0}}\n{keep}")
     assert "kanban_create" in later.run("toolsets-sync")
     for command in dict.fromkeys(fixes(later)):
         assert "Could not" not in later.run("sh", "-c", command), command
