@@ -41,7 +41,7 @@ def write(path: Path, text: str, mode: int = 0o644) -> None:
 
 
 def make_managed(home: Home) -> Path:
-    """Installs into the home: a checkout, an interpreter with no packages, and these apart. Gives the packages' record."""
+    """Installs into the home: a checkout, an interpreter with no packages, and these apart. Gives their folder."""
     checkout, python = home.path / "hermes-agent", home.path / "tools/python"
     state = home.path / "installs" / hashlib.sha256(bytes(checkout)).hexdigest()[:16]
     venv = state / "environments/first/venv"
@@ -66,7 +66,7 @@ def make_managed(home: Home) -> Path:
     on_path = home.path.with_name("launchers")
     home.run(python / "bin/python3", "-I", "-c", MINT_LAUNCHERS, checkout, on_path)
     home.variables["PATH"] = f"{BIN}:{LIVE}/path:{on_path}"
-    return state / "facts.json"
+    return venv / SITE
 
 
 def make_image(home: Home, mount: Callable[..., None]) -> None:

@@ -3,10 +3,22 @@
 import json
 import shutil
 import sqlite3
+import sys
 
 import pytest
 from hermes import LIVE, PLATFORMS, tool_names, total
 from stand_in import text_of
+
+
+# Takes a tool out of the probe's answer, as if the probe were out of date.
+LOSES_MEMORY = """
+import json, subprocess, sys
+answer = json.loads(subprocess.run([REAL, *sys.argv[1:]], stdout=subprocess.PIPE).stdout)
+for request in answer["facts"]["platforms"].values():
+    request["tools"] = [tool for tool in request["tools"] if tool["function"]["name"] != "memory"]
+    request["offered"] = [name for name in request["offered"] if name != "memory"]
+print(json.dumps(answer))
+"""
 
 
 def fixes(home):
@@ -61,10 +73,8 @@ def test_kanban_goes_from_a_list_too(later, agent):
 def test_tools_that_a_conversation_had_and_the_probe_misses_are_a_gap(later, tmp_path):
     later.wire(("telegram",))
     assert later.json("prompt-size")["gaps"] == []
-    # A Python that loses a tool from the probe's answer, as a probe that is out of date would.
     python = tmp_path / "python"
-    loses = r"""sed 's/"name": "memory"/"name": "other"/g; s/"memory", //g'"""
-    python.write_text(f'#!/bin/bash\n{LIVE}/{later.release}/bin/python "$@" > >({loses})\n')
+    python.write_text(f"#!{sys.executable}\nREAL = '{LIVE}/{later.release}/bin/python'\n{LOSES_MEMORY}")
     python.chmod(0o755)
     said = later.run("prompt-size", "--agent", python, "--gate", status=2)
     assert "On telegram, the latest conversation had tools that were not measured: memory." in said
@@ -75,17 +85,14 @@ def test_tools_that_a_conversation_had_and_the_probe_misses_are_a_gap(later, tmp
 
 def test_a_copy_of_a_skill_is_a_warning_only_if_it_stops_the_skill_from_loading(later):
     later.write("config.yaml", later.read("config.yaml") + "skills: {external_dirs: [shared]}\n")
-    copies = {
-        "obsidian": ("note-taking", "skills/a/b/obsidian"),
-        "arxiv": ("research", "skills/a/arxiv"),
-        "notion": ("productivity", "shared/a/notion"),
-    }
-    for name, (category, copy) in copies.items():
-        shutil.copytree(later.path / "skills" / category / name, later.path / copy)
+    copies = {"deeper": "skills/b/c", "level": "skills/b", "outside": "shared/a"}
+    for name, other_folder in copies.items():
+        for folder in ("skills/a", other_folder):
+            later.write(f"{folder}/{name}/SKILL.md", f"---\nname: {name}\ndescription: A copy\n---\nText\n")
     warned = later.problems("skill-audit")
     answers = later.chat(*[("skill_view", {"name": name}) for name in copies])
     refused = {name for name, answer in zip(copies, answers, strict=True) if "Ambiguous" in answer}
-    assert "arxiv" in refused and "obsidian" not in refused
+    assert "level" in refused and "deeper" not in refused
     assert warned == {f"skills/duplicate {name}" for name in refused}
 
 
@@ -108,12 +115,13 @@ def test_an_upgrade_is_foreseen_and_then_told_truly(home):
 
 def test_settings_that_only_later_releases_read(built_by, tmp_path):
     home = built_by("0.22.2").copy(tmp_path / "home")
-    home.write("../user/AGENTS.md", "Rules of the house. " * 200)
+    home.write("work/AGENTS.md", "Rules of the house. " * 200)
     # With installs allowed, Hermes offers speech although its package is missing. There is no network to install from.
     home.edit_config("allow_lazy_installs: false", "allow_lazy_installs: true")
     home.variables["HERMES_DISABLE_LAZY_INSTALLS"] = ""
     persona = "Answer as a ship's cook would. " * 100
     settings = {
+        "terminal": {"cwd": str(home.path / "work")},
         "display": {"personality": "cook"},
         "agent": {"personalities": {"cook": persona}, "disabled_toolsets": "['delegation']"},
         "cron": {"allow_agent_scheduling": True},

@@ -1,6 +1,7 @@
 """With no flag, the tools find a Hermes that manages its own runtime, and the one in the Docker image."""
 
 import json
+import shutil
 
 import pytest
 from hermes import tool_names, total
@@ -30,8 +31,8 @@ def assert_measured_and_scheduled(home):
 def test_the_git_installers_layout(newest):
     packages = make_managed(newest)
     assert_measured_and_scheduled(newest)
-    packages.unlink()
-    assert "no dependency environment is committed" in newest.run("prompt-size", "--fresh")
+    shutil.rmtree(packages)
+    assert "run `hermes pm repair`" in newest.run("prompt-size", "--fresh")
 
 
 def test_the_docker_image(newest, mount):
