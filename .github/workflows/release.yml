@@ -18,6 +18,10 @@ jobs:
       - run: rustup default 1.95 && pip install 'maturin==1.*' 'ziglang==0.14.*'
       - run: packaging/build.sh
       - run: pip install dist/*.whl && prompt-size --gate --home docs/sample-home --baseline baselines/sample-home.json
+      - name: End-to-end tests of the binaries that ship
+        run: |
+          mkdir shipped && tar -xzf dist/*.tar.gz -C shipped --strip-components 1
+          LEAN_BIN="$PWD/shipped/bin" cargo test --locked --test e2e
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

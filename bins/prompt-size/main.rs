@@ -85,7 +85,14 @@ impl Cli {
     fn name_source(&self, shell: &mut lean_checks::Shell) {
         shell.flags.extend(self.request.iter().flat_map(|path| ["--request".to_owned(), lean_text::path(path)]));
         shell.flags.extend(self.port.iter().flat_map(|port| ["--port".to_owned(), port.to_string()]));
-        shell.tail.extend(self.command.first().map(|_| "--".to_owned()).into_iter().chain(self.command.clone()));
+        if self.command.is_empty() {
+            return;
+        }
+        // A key in the user's own command line must not be printed, and a masked one would not work.
+        let line = self.command.join(" ");
+        let has_secret = lean_report::Sanitizer::default().mask(&line) != line;
+        shell.tail.push("--".to_owned());
+        shell.tail.extend(if has_secret { vec!["COMMAND".to_owned()] } else { self.command.clone() });
     }
 }
 

@@ -16,7 +16,7 @@ struct Cli {
     #[command(flatten)]
     repairing: Repairing,
     /// List an archived skill again
-    #[arg(long, value_name = "NAME", conflicts_with = "rollback")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "rollback")]
     wake: Vec<String>,
     #[command(flatten)]
     common: Common,
@@ -27,14 +27,17 @@ fn main() -> ExitCode {
     cli.common.inputs = cli.folders;
     cli.repairing.diff |= !cli.repairing.apply && !cli.wake.is_empty();
     lean_runner::run(&cli.common, &|session, report| {
-        if cli.common.fresh {
+        // A gate's answer must not depend on what another tool has left in the cache.
+        if cli.common.gate && !cli.common.inputs.is_empty() {
+            session.set_measuring(Measuring::Never);
+        } else if cli.common.fresh || cli.common.gate {
             session.set_measuring(Measuring::Fresh);
         } else if !skills::needs_dialect(&session.snapshot).unwrap_or(false) {
             // Skills that cannot be read are reported by the checks.
             session.set_measuring(Measuring::CachedOnly);
         }
         let plan = |draft: &mut Draft| skills::repair(draft, &cli.wake);
-        session.repair(&cli.repairing, &Repair { tool: "skill-audit", grant: false, plan: &plan }, report);
+        session.repair(&cli.repairing, &Repair { tool: "skill-audit", grant: false, plans: &[&plan] }, report);
         if cli.common.wants_findings(&cli.repairing, report) {
             session.check(&[&[config::unparsable::CHECK], skills::CHECKS].concat(), report);
         }

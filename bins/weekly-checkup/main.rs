@@ -9,9 +9,9 @@ mod scheduled;
 use anyhow::Result;
 use clap::{ArgGroup, Parser, Subcommand};
 use lean_checks::baseline::Update;
-use lean_checks::{Draft, disk, logs, prompt, skills, toolsets};
+use lean_checks::{disk, logs, prompt, skills, toolsets};
 use lean_report::Report;
-use lean_runner::{Common, Measuring, Repair, Repairing, Session, isolated};
+use lean_runner::{Common, Measuring, Planner, Repair, Repairing, Session, isolated};
 use std::process::ExitCode;
 
 const BASELINE_PARTS: [Update; 3] = [prompt::update_baseline, logs::update_baseline, disk::update_baseline];
@@ -57,11 +57,11 @@ fn main() -> ExitCode {
     let mut cli = lean_runner::parse::<Cli>();
     (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, cli.against.is_none());
     if cli.scheduled && cli.command.is_none() {
-        return scheduled::run(&cli.common);
+        return lean_runner::guarded(&cli.common, || scheduled::run(&cli.common));
     }
+    cli.common.keeps_root = matches!(cli.command, Some(Command::Install(_) | Command::Status | Command::Uninstall));
     // One job serves all profiles, and belongs to the default one.
-    let is_about_the_job =
-        cli.test_delivery || matches!(cli.command, Some(Command::Install(_) | Command::Status | Command::Uninstall));
+    let is_about_the_job = cli.test_delivery || cli.common.keeps_root;
     lean_runner::run(&cli.common, &|session, report| {
         if is_about_the_job && cli.common.all_profiles && session.snapshot.home.dir != session.snapshot.home.root {
             return Ok(());
@@ -80,12 +80,10 @@ fn main() -> ExitCode {
     })
 }
 
-/// What the three tools' `--apply` does without further flags.
-fn repair(draft: &mut Draft) -> Result<()> {
-    toolsets::repair(draft, &toolsets::Wishes::default())?;
-    skills::repair(draft, &[])?;
-    logs::repair(draft, &[], None)
-}
+const REPAIRS: &[Planner] =
+    &[&|draft| toolsets::repair(draft, &toolsets::Task::Unasked), &|draft| skills::repair(draft, &[]), &|draft| {
+        logs::repair(draft, &[], None)
+    }];
 
 fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     if cli.update_baseline {
@@ -99,7 +97,7 @@ fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> 
     if cli.repairing.apply {
         session.set_measuring(Measuring::Fresh);
     }
-    session.repair(&cli.repairing, &Repair { tool: "weekly-checkup", grant: false, plan: &repair }, report);
+    session.repair(&cli.repairing, &Repair { tool: "weekly-checkup", grant: false, plans: REPAIRS }, report);
     if cli.common.wants_findings(&cli.repairing, report) {
         session.check(&lean_checks::all(), report);
     }

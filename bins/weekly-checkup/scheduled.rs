@@ -17,7 +17,7 @@ const REPORTS: &str = "reports";
 const REPORTS_KEPT: usize = 30;
 
 pub fn run(common: &Common) -> ExitCode {
-    let home = common.home().ok().map(|home| if common.all_profiles { Home::at(&home.root) } else { home });
+    let home = common.enter_home().ok().map(|home| if common.all_profiles { Home::at(&home.root) } else { home });
     // The checks report a policy that cannot be read.
     let session =
         home.filter(|home| home.require().is_ok()).map(|home| Session::open(common, home, &mut Report::default()));

@@ -123,6 +123,17 @@ fn flaky_hub(file: Vec<u8>, sha256: String) -> String {
 }
 
 #[test]
+fn an_installed_model_is_checked_and_outlives_a_stale_part() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("models/c.gguf", "GGUF whole").write("models/c.gguf.part", "GGUF wh");
+    lean_agent(&sandbox, "local-models setup a/b/c.gguf --yes").exits(0);
+    lean_agent(&sandbox, &format!("local-models setup a/b/c.gguf --sha256 {}", "0".repeat(64)))
+        .exits(1)
+        .says("checksum");
+    assert_eq!(sandbox.read("models/c.gguf"), "GGUF whole");
+}
+
+#[test]
 fn a_download_resumes_and_is_checked() {
     let (sandbox, file) = (Sandbox::new(""), format!("GGUF{}", "0123456".repeat(3000)));
     let hub = flaky_hub(file.clone().into(), lean_home::files::digest(file.as_bytes()));

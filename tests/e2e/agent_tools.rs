@@ -92,3 +92,25 @@ fn after_ctrl_c_or_a_kill_the_command_is_gone_and_the_conversation_goes_on() {
         assert!(state.is_empty() || state.contains(") Z "), "{state}");
     }
 }
+
+#[test]
+fn a_secret_or_a_file_outside_the_working_folder_is_not_read_unasked() {
+    let agent = Agent::new("");
+    let (work, outside) = (agent.sandbox.dir.path(), tempfile::tempdir().unwrap());
+    let elsewhere = outside.path().join("notes.txt");
+    let secrets = [".ssh/id_ed25519", ".config/gh/hosts.yml", "app/.env.local", "app/tls.key"];
+    for path in secrets.iter().chain(&["app/main.py"]).map(|name| work.join(name)).chain([elsewhere.clone()]) {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, "plumtart").unwrap();
+    }
+    std::os::unix::fs::symlink(&elsewhere, work.join("app/link")).unwrap();
+    let mut calls = secrets.map(|path| json!(["read_file", {"path": path}])).to_vec();
+    calls.push(json!(["read_file", {"path": "app/link"}]));
+    calls.push(json!(["search_files", {"path": outside.path(), "pattern": "plum"}]));
+    calls.push(json!(["patch", {"path": "app/.env.local", "old_string": "guess", "new_string": ""}]));
+    for result in agent.calls(calls.into(), "") {
+        assert!(result.contains("did not allow"), "{result}");
+    }
+    assert_eq!(agent.calls(json!([["search_files", {"pattern": "^plum"}]]), ""), ["app/main.py:1: plumtart\n"]);
+    assert_eq!(agent.calls(json!([["read_file", {"path": elsewhere}]]), "--allow file"), ["plumtart"]);
+}

@@ -58,3 +58,13 @@ fn a_config_that_has_gone_since_the_baseline_is_the_one_problem() {
     sandbox.write("config.yaml", "").agent(|agent| agent["tools"] = serde_json::json!({"read_file": ["file", 4000]}));
     assert_eq!(sandbox.problems("weekly-checkup"), ["error config/emptied config.yaml"]);
 }
+
+#[test]
+fn the_agents_own_loader_decides_whether_the_config_parses() {
+    let sandbox = Sandbox::new("platform_toolsets: {cli: [file]}");
+    sandbox.agent(|agent| agent["facts"] = serde_json::json!({"has_no_config": true}));
+    assert_eq!(sandbox.problems("toolsets-sync"), ["error config/unparsable config.yaml"]);
+    let loaded = serde_json::json!({"config": {"platform_toolsets": {"cli": ["file", "termnial"]}}});
+    sandbox.write("config.yaml", "x: [:8080]").agent(|agent| agent["facts"] = loaded);
+    assert_eq!(sandbox.problems("toolsets-sync"), ["warning config/unknown-toolset termnial"]);
+}

@@ -80,6 +80,8 @@ fn later_releases_give_kanban_to_every_platform_without_a_list() {
     sandbox.run(&format!("{SYNC} --drop docs --platform cron --apply")).says("Done.");
     let has_kanban =
         |platform: &str| sandbox.json(SYNC)["toolsets"]["effective"][platform].to_string().contains("kanban");
+    assert_eq!(["cli", "cron", "webhook"].map(has_kanban), [true, true, true]);
+    sandbox.run(&format!("{SYNC} --platform webhook --apply")).says("Done.");
     assert_eq!(["cli", "cron", "webhook"].map(has_kanban), [true, true, false]);
     sandbox.run(&format!("{SYNC} --drop kanban --apply")).says("Done.");
     assert_eq!(["cli", "cron", "webhook"].map(has_kanban), [false, false, false]);

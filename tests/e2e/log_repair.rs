@@ -40,8 +40,9 @@ fn a_trim_keeps_the_text_and_an_open_writer_carries_on() {
     });
     writer.write_all(b"after\n").unwrap();
     assert_eq!(writer.metadata().unwrap().ino(), path.metadata().unwrap().ino());
-    assert_eq!(sandbox.read("logs/mcp-stderr.log").replace("meanwhile\n", ""), "after\n");
-    assert!(backed_up(&sandbox).starts_with(&before));
+    let left = sandbox.read("logs/mcp-stderr.log").replace('\0', "");
+    assert!(left.len() < before.len() / 10);
+    assert_eq!((backed_up(&sandbox) + &left).replace("meanwhile\n", ""), before + "after\n");
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn each_form_gives_the_same_report_or_says_what_hermes_would_misread() {
         }
         let wide = sandbox.write(name, utf16(&text)).run("weekly-checkup");
         assert!(
-            wide.out == clean || ["config.yaml", "skills/a/SKILL.md"].contains(&name) && wide.out.contains("UTF-8"),
+            wide.out == clean
+                || ["config.yaml", "cron/jobs.json", "skills/a/SKILL.md"].contains(&name) && wide.out.contains("UTF-8"),
             "{name}"
         );
         sandbox.write(name, text);

@@ -123,3 +123,12 @@ fn the_picture_sets_the_saving_beside_the_request() {
         .says("take 25 B: 0% of a request of 11 KB")
         .says("At 500 skills");
 }
+
+#[test]
+fn a_gate_does_not_depend_on_the_cache() {
+    let sandbox = Sandbox::new("");
+    sandbox.agent(|agent| agent["facts"] = serde_json::json!({"has_no_config": true})).write("config.yaml", "a: 1");
+    let without_cache = sandbox.run("skill-audit --gate");
+    sandbox.run("prompt-size");
+    assert_eq!(sandbox.run("skill-audit --gate").exits(1).out, without_cache.out);
+}

@@ -47,7 +47,8 @@ fn what_was_used_lately_goes_only_by_name() {
     let sandbox = Sandbox::new("platform_toolsets: {cli: [file], telegram: [file, web, todo]}");
     sandbox.talk("telegram", 2.0, &[("web_search", json!({}))]).run(&format!("{SYNC} --apply")).says("Left web");
     assert_eq!(effective(&sandbox, "telegram"), json!(["file", "web"]));
-    sandbox.run(sandbox.run(SYNC).command("Fix:"));
+    sandbox.run(SYNC).says("Used there lately").lacks("Fix:");
+    sandbox.run(&format!("{SYNC} --drop web --platform telegram --apply"));
     assert_eq!(effective(&sandbox, "telegram"), json!(["file"]));
 }
 
@@ -79,7 +80,7 @@ fn a_webhook_and_a_short_job_list_that_get_every_server_are_exposed() {
     assert_eq!(sandbox.problems(SYNC), ["error toolsets/exposed webhook", "warning toolsets/exposed news"]);
     sandbox.run(&format!("{SYNC} --apply"));
     assert_eq!(effective(&sandbox, "webhook"), json!(["clarify", "vision", "web"]));
-    sandbox.write("config.yaml", format!("platform_toolsets: {{webhook: [terminal, docs]}}\n{SERVERS}"));
+    sandbox.write("config.yaml", format!("{OF_0_19}platform_toolsets: {{webhook: [terminal, docs]}}\n{SERVERS}"));
     assert_eq!(sandbox.problems(SYNC), ["warning toolsets/exposed news"]);
 }
 

@@ -119,7 +119,7 @@ fn a_mistyped_exception_is_said_at_once_and_rollback_undoes_the_repair_before_it
         .write(".env", crate::sandbox::TELEGRAM)
         .run("toolsets-sync --drop web --platform cli --apply --agent none")
         .says("Done.");
-    assert!(sandbox.read("config.yaml").contains("cli: [file], telegram: [file, web]"));
+    assert!(sandbox.read("config.yaml").contains("cli: [file], telegram: [file, web, todo]"));
     sandbox.run("weekly-checkup accept cron/failing bakup --reason x").says("matches nothing");
     sandbox.run("weekly-checkup --rollback").says("of toolsets-sync");
     assert_eq!(sandbox.read("config.yaml"), config);

@@ -1,8 +1,11 @@
 import functools
+import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
-from hermes import LATER, Home
+from hermes import LATER, OWNER, Home
 from stand_in import StandIn
 
 
@@ -43,6 +46,17 @@ def bare(tmp_path, server):
     """A home in which Hermes has never run."""
     (tmp_path / "home").mkdir()
     return Home(tmp_path / "home", server)
+
+
+@pytest.fixture
+def owned(server):
+    """A bare home of another user's, at a place that this user can reach."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        home = Home(Path(folder, "home"), server)
+        home.path.mkdir()
+        os.chown(home.path, OWNER, OWNER)
+        yield home
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ SOURCE = LIVE / "hermes_agent-0.19.0"
 FILESYSTEM = LIVE / "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"
 PLATFORMS = ("cli", "cron", "telegram", "api_server", "webhook")
 # The third party's builds, which defer tools and have a one-shot mode.
+OWNER = 10000
 LATER = ("0.21.5", "0.22.2")
 CONFIG_VERSIONS = {"0.16.0": 27, "0.18.2": 33, "0.19.0": 33, "0.21.5": 46, "0.22.2": 50}
 API_KEY = "an-api-server-key-of-enough-length-1"

@@ -9,7 +9,6 @@ import pytest
 from hermes import LIVE, PLATFORMS, tool_names, total
 from stand_in import text_of
 
-
 # Takes a tool out of the probe's answer, as if the probe were out of date.
 LOSES_MEMORY = """
 import json, subprocess, sys

@@ -17,7 +17,7 @@ PLATFORMS = ["cli", "cron", "telegram", "discord", "feishu", "api_server", "webh
 ENV = "TELEGRAM_BOT_TOKEN=a\nDISCORD_BOT_TOKEN=a\nFEISHU_APP_ID=a\nFEISHU_APP_SECRET=a\nAPI_SERVER_KEY=a\nWEBHOOK_ENABLED=1"
 
 ASK_HERMES = """
-import json, sys, toolsets
+import json, sys, toolsets, model_tools
 from agent import skill_utils
 from hermes_cli.tools_config import _get_platform_tools
 def tools(names):
@@ -112,14 +112,8 @@ def test_a_repair_is_exactly_its_plan_and_never_widens(bare, release):
         config = generate(rng, ["debugging", "hermes-cli", "hermes-discord", "kanban"], release)
         old = as_people_save_it(rng, config)
         bare.write("config.yaml", old)
-        command = [
-            "toolsets-sync",
-            "--agent",
-            "none",
-            "--apply",
-            "--drop",
-            str(rng.choice([name for name in TOOLSETS if name != "spotify"] + SERVERS)),
-        ]
+        dropped = rng.choice([name for name in TOOLSETS if name != "spotify"] + SERVERS)
+        command = ["toolsets-sync", "--agent", "none", "--apply", *rng.choice([[], ["--drop", str(dropped)]])]
         report = bare.json(*command)
         new = bare.read("config.yaml")
         assert not report["gaps"], old
@@ -134,7 +128,7 @@ def test_a_repair_is_exactly_its_plan_and_never_widens(bare, release):
         assert bare.read("config.yaml") == new
         before.append(old)
         after.append(new)
-    assert sum(old != new for old, new in zip(before, after, strict=True)) > 250
+    assert sum(old != new for old, new in zip(before, after, strict=True)) > 150
     for old, new, had, has in zip(before, after, ask_hermes(bare, before), ask_hermes(bare, after), strict=True):
         for platform in PLATFORMS:
             assert set(has[platform][1]) <= set(had[platform][1]), f"{platform}\n{old}\n{new}"

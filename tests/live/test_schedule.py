@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -27,7 +26,7 @@ def run_job(home):
 def run_in_gateway(home):
     """Only the gateway's own adapter can be pointed at another Telegram."""
     (job,) = jobs(home)
-    home.write("cron/jobs.json", json.dumps({"jobs": [job | {"next_run_at": datetime.now(UTC).isoformat()}]}))
+    home.run("python", "-c", "import sys, cron.jobs; cron.jobs.trigger_job(sys.argv[1])", job["id"])
     with home.gateway():
         wait_for(lambda: jobs(home)[0]["last_run_at"] != job["last_run_at"])
     assert jobs(home)[0]["last_status"] == "ok" and jobs(home)[0]["last_delivery_error"] is None

@@ -1,5 +1,6 @@
-"""Whatever goes wrong during a write, the config is the old file or the new one, whole."""
+"""Whatever goes wrong during a write, the config is the old file or the new one, and no byte is lost."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -12,8 +13,8 @@ APPLY = ["toolsets-sync", "--agent", "none", "--drop", "web", "--platform", "cli
 CALLS = ["mkdir", "write", "fchmod", "fsync", "renameat", "flock"]
 
 
-def traced(call, fault):
-    return [shutil.which("strace"), "-f", "-o", os.devnull, "-e", f"trace={call}", "-e", f"inject={call}:{fault}"]
+def traced(call, fault, trace=os.devnull):
+    return [shutil.which("strace"), "-f", "-o", trace, "-e", f"trace={call}", "-e", f"inject={call}:{fault}"]
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
@@ -61,9 +62,46 @@ def test_a_single_file_mount_is_written_in_place(bare, mount, tmp_path):
     assert (tmp_path / "on-the-host.yaml").read_text() == NEW
 
 
-def test_root_leaves_everything_to_the_homes_owner(bare):
-    bare.write("config.yaml", OLD)
-    subprocess.run(["chown", "-R", "10000:10000", bare.path], check=True)
-    bare.run(*APPLY)
-    assert bare.read("config.yaml") == NEW
-    assert {path.stat().st_uid for path in bare.path.rglob("*")} == {10000}
+LOG = "".join(f"line {number}\n" for number in range(9000))
+TWIN = "---\nname: twin\ndescription: d\n---\nb\n"
+EVERYTHING = ["weekly-checkup", "--agent", "none"]
+
+
+def fill(home):
+    for folder in ("skills", "logs", "lean"):
+        for child in home.path.glob(f"{folder}/*"):
+            shutil.rmtree(child) if child.is_dir() else child.unlink()
+    home.write("config.yaml", "_config_version: 33\n" + NEW)
+    home.write(".env", "TELEGRAM_BOT_TOKEN=1:a")
+    home.write("lean/policy.yaml", "logs: {max_size: 10 KB}")
+    home.write("logs/update.log", LOG)
+    for place in "ab":
+        home.write(f"skills/{place}/twin/SKILL.md", TWIN)
+    return contents(home)
+
+
+def contents(home):
+    files = [home.path / "config.yaml", home.path / "logs/update.log", *home.path.glob("skills/*/*/SKILL.md")]
+    return {path: path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
+@pytest.mark.parametrize("broken", ["--apply", "--rollback"])
+@pytest.mark.parametrize("skills_on_another_device", [False, True])
+def test_no_byte_is_lost_at_any_writing_call(bare, mount, tmp_path, fault, broken, skills_on_another_device):
+    if skills_on_another_device:
+        (bare.path / "skills").mkdir()
+        mount("-t", "tmpfs", "tmpfs", bare.path / "skills")
+    faults, trace = 0, tmp_path / "trace"
+    for call in [*CALLS, "rename", "ftruncate", "unlink", "unlinkat", "copy_file_range"]:
+        for nth in itertools.count(1):
+            before = fill(bare)
+            if broken == "--rollback":
+                assert "Done." in bare.run(*EVERYTHING, "--apply")
+            bare.run(*traced(call, f"{fault}:when={nth}", trace), *EVERYTHING, broken, status=None)
+            said = bare.run(*EVERYTHING, "--rollback")
+            assert contents(bare) == before, (call, nth, said)
+            if "INJECTED" not in trace.read_text() and "SIGKILL" not in trace.read_text():
+                break
+            faults += 1
+    assert faults > 5

@@ -1,11 +1,9 @@
-//! One line in the user's crontab, known by the wrapper that it runs.
+//! One line in the crontab of the home's owner, known by the wrapper that it runs.
 
 use super::Schedule;
 use anyhow::{Context, Result, ensure};
 use lean_checks::Shell;
 use lean_text::t;
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -15,19 +13,9 @@ fn command(wrapper: &Path) -> String {
     format!(" /bin/bash {}", parts.join(r"\%"))
 }
 
-/// Root must not run a script that the home's owner can change, so the line goes into the owner's table.
-fn crontab(wrapper: &Path) -> Command {
-    let mut command = Command::new("crontab");
-    let folder = wrapper.parent().and_then(|folder| folder.metadata().ok());
-    if let Some(folder) = folder.filter(|_| rustix::process::geteuid().is_root()) {
-        command.uid(folder.uid()).gid(folder.gid());
-    }
-    command
-}
-
 /// A table that cannot be read must not be taken for an empty one, which would then replace it.
-fn table(wrapper: &Path) -> Result<String> {
-    let listed = crontab(wrapper)
+fn table() -> Result<String> {
+    let listed = Command::new("crontab")
         .arg("-l")
         .env("LC_ALL", "C")
         .output()
@@ -46,18 +34,15 @@ fn is_ours(line: &str, wrapper: &Path) -> bool {
 }
 
 pub fn has(wrapper: &Path) -> Result<bool> {
-    Ok(table(wrapper)?.lines().any(|line| is_ours(line, wrapper)))
+    Ok(table()?.lines().any(|line| is_ours(line, wrapper)))
 }
 
 /// With no schedule, the line goes.
 pub fn set(wrapper: &Path, schedule: Option<&Schedule>) -> Result<()> {
-    let others = table(wrapper)?
-        .lines()
-        .filter(|line| !is_ours(line, wrapper))
-        .map(|line| format!("{line}\n"))
-        .collect::<String>();
+    let others =
+        table()?.lines().filter(|line| !is_ours(line, wrapper)).map(|line| format!("{line}\n")).collect::<String>();
     let own = schedule.map(|schedule| format!("{schedule}{}\n", command(wrapper))).unwrap_or_default();
-    lean_prompt::run(crontab(wrapper).arg("-"), &(others + &own), std::time::Duration::from_secs(30))?;
+    lean_prompt::run(Command::new("crontab").arg("-"), &(others + &own), std::time::Duration::from_secs(30))?;
     ensure!(has(wrapper)? == schedule.is_some(), t!("crontab-unchanged"));
     Ok(())
 }

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use lean_checks::history::History;
 use lean_home::gateway::Gateway;
 use lean_home::install::Runtime;
-use lean_home::{Time, files, local_time};
+use lean_home::{Time, files, local_time, owner};
 use lean_report::{Finding, Report, Severity};
 use lean_runner::{Common, Session};
 use lean_store::Store;
@@ -199,6 +199,7 @@ fn first_baselines(common: &Common, session: &mut Session, report: &mut Report) 
     };
     take(session, report)?;
     for home in session.snapshot.home.all_profiles()?.into_iter().skip(1).filter(|_| common.all_profiles) {
+        ensure!(!owner::is_root() || owner::of(&home.dir).is_none(), t!("other-owner", path = shown(&home.dir)));
         take(&mut Session::open(common, home, report), report)?;
     }
     Ok(())

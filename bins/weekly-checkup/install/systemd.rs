@@ -1,8 +1,8 @@
 //! A timer and its service: the user's own, or the system's for root.
 
 use super::Installed;
-use anyhow::{Context, Result};
-use lean_home::files;
+use anyhow::{Context, Result, ensure};
+use lean_home::{files, owner};
 use lean_report::Report;
 use lean_store::{Access, replace};
 use lean_text::{path as shown, t};
@@ -12,8 +12,14 @@ use std::process::Command;
 const SERVICE: &str = include_str!("../../../cron/hermes-lean.service");
 const TIMER: &str = include_str!("../../../cron/hermes-lean.timer");
 
+/// The run began as root, whoever it acts as now.
 fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
+    owner::is_root() || owner::is_assumed()
+}
+
+/// Root must not run a script that the home's owner can change.
+fn user_line() -> String {
+    if is_root() { format!("User={}\n", rustix::process::getuid().as_raw()) } else { String::new() }
 }
 
 /// Each home has units of its own.
@@ -25,11 +31,9 @@ fn unit(installed: &Installed, kind: &str) -> PathBuf {
 }
 
 fn systemctl(arguments: &[&str]) -> Result<String> {
-    lean_prompt::run(
-        Command::new("systemctl").args((!is_root()).then_some("--user")).args(arguments),
-        "",
-        std::time::Duration::from_secs(60),
-    )
+    let mut command = Command::new("systemctl");
+    command.args((!is_root()).then_some("--user")).args(arguments).current_dir("/");
+    owner::as_root(|| lean_prompt::run(&mut command, "", std::time::Duration::from_secs(60)))
 }
 
 /// The sample, with other values for one key.
@@ -47,13 +51,13 @@ fn with(sample: &str, key: &str, values: &[String]) -> String {
 pub fn add(installed: &Installed, report: &mut Report) -> Result<()> {
     let quoted =
         shown(&installed.wrapper).replace('\\', r"\\").replace('"', "\\\"").replace('%', "%%").replace('$', "$$");
-    // Root must not run a script that the home's owner can change.
-    let owner = std::os::unix::fs::MetadataExt::uid(&installed.wrapper.metadata()?);
-    let user = if is_root() { format!("User={owner}\n") } else { String::new() };
-    let service = with(SERVICE, "ExecStart=", &[format!("/bin/bash \"{quoted}\"")]) + &user;
+    ensure!(!quoted.contains(char::is_control), t!("cannot-write", path = shown(&installed.wrapper)));
+    let service = with(SERVICE, "ExecStart=", &[format!("/bin/bash \"{quoted}\"")]) + &user_line();
     let timer = unit(installed, "timer");
-    replace(&unit(installed, "service"), service.as_bytes(), Access::Shared)?;
-    replace(&timer, with(TIMER, "OnCalendar=", &installed.schedule.calendars()).as_bytes(), Access::Shared)?;
+    owner::as_root(|| {
+        replace(&unit(installed, "service"), service.as_bytes(), Access::Shared)?;
+        replace(&timer, with(TIMER, "OnCalendar=", &installed.schedule.calendars()).as_bytes(), Access::Shared)
+    })?;
     let name = files::name(&timer);
     let steps = [&["daemon-reload"][..], &["enable", &name], &["restart", &name]];
     steps
@@ -70,10 +74,15 @@ pub fn is_enabled(installed: &Installed) -> bool {
 
 pub fn remove(installed: &Installed) -> Result<()> {
     let timer = unit(installed, "timer");
+    let service = unit(installed, "service");
+    // The owner can write install.json, and so name the units of another user's home.
+    let text = files::text(&service)?;
+    if owner::is_assumed() && !text.ends_with(&user_line()) {
+        return Ok(());
+    }
     if timer.exists() {
         systemctl(&["disable", "--now", &files::name(&timer)])?;
     }
-    [timer, unit(installed, "service")]
-        .iter()
-        .try_for_each(|path| files::if_present(std::fs::remove_file(path), path).map(drop))
+    let remove = |path: &PathBuf| files::if_present(std::fs::remove_file(path), path).map(drop);
+    owner::as_root(|| [timer, service].iter().try_for_each(remove))
 }

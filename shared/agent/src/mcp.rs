@@ -172,7 +172,9 @@ impl Servers {
             .iter()
             .find(|(own, _)| *own == name)
             .with_context(|| format!("{} offers no such tool", server.name))?;
-        if tool["annotations"]["readOnlyHint"] != true {
+        // The hint is the server's own word.
+        let is_trusted = server.entry.get("trust_read_only").switch() == Some(true);
+        if !is_trusted || tool["annotations"]["readOnlyHint"] != true {
             call.approve(&server.name, &t!("wants-run", command = format!("{name} {arguments}")))?;
         }
         let request = serde_json::from_value(json!({"name": tool["name"], "arguments": arguments}))?;

@@ -2,7 +2,7 @@
 
 use crate::AgentHome;
 use anyhow::{Context, Result};
-use lean_home::dotenv::names_a_secret;
+use lean_home::secrets::names_a_secret;
 use lean_text::{path as shown, t};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::os::unix::process::CommandExt;

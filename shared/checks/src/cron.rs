@@ -11,7 +11,8 @@ use lean_text::{list, t};
 
 const FAILING: &str = "cron/failing";
 const OVERDUE: &str = "cron/overdue";
-pub const CHECK: Check = Check { family: "cron", rules: &[FAILING, OVERDUE], run };
+const UNLOADABLE: &str = "cron/unloadable";
+pub const CHECK: Check = Check { family: "cron", rules: &[FAILING, OVERDUE, UNLOADABLE], run };
 
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
@@ -42,6 +43,11 @@ fn essence(error: &str) -> String {
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+    if let Some(cause) = snapshot.unloadable_jobs() {
+        report.add(
+            Finding::new(UNLOADABLE, Severity::Error, "jobs.json", t!("jobs-unloadable")).detail(cause.to_string()),
+        );
+    }
     let jobs = || snapshot.jobs().map(|jobs| jobs.iter().filter(|job| job.is_active));
     report.findings.extend(jobs()?.filter_map(|job| failing(snapshot, job)));
     let late: Vec<_> =

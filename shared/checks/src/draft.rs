@@ -27,8 +27,18 @@ pub fn json_step(path: &std::path::Path, value: &impl serde::Serialize) -> Resul
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(snapshot: &'a Snapshot, grant: bool) -> Result<Self> {
-        Ok(Self { snapshot, settings: snapshot.settings()?.clone(), edits: Vec::new(), plan: Plan::default(), grant })
+    /// A config that cannot be read stops the edits of it, and no other step.
+    pub fn new(snapshot: &'a Snapshot, grant: bool) -> Self {
+        let settings = snapshot.settings().cloned().unwrap_or_default();
+        Self { snapshot, settings, edits: Vec::new(), plan: Plan::default(), grant }
+    }
+
+    /// The platforms in use that have tools now, and would have none.
+    pub fn emptied_platforms(&self) -> Result<Vec<String>> {
+        let before = self.snapshot.resolver()?;
+        let after = self.resolver()?;
+        let is_emptied = |platform: &&String| after.tools(platform).is_empty() && !before.tools(platform).is_empty();
+        Ok(self.snapshot.platforms()?.iter().filter(is_emptied).cloned().collect())
     }
 
     /// Resolves the config as edited.
@@ -38,6 +48,7 @@ impl<'a> Draft<'a> {
 
     /// Fails, with the line to type, where the edit cannot be made safely.
     pub fn set(&mut self, path: &[&str], value: impl Into<Value>, need: Need) -> Result<()> {
+        self.snapshot.settings()?;
         let edit = Edit::new(path, value);
         if self.settings.at(path).to_json() == edit.value {
             return Ok(());

@@ -11,6 +11,7 @@ use lean_home::dialect::{Answers, Dialect, Origin};
 use lean_home::dotenv::Variables;
 use lean_home::gateway::Gateway;
 use lean_home::install::Install;
+use lean_home::secrets::Secrets;
 use lean_home::skills::{self, Library, Records, Scan};
 use lean_home::toolsets::Resolver;
 use lean_home::usage::Usage;
@@ -37,6 +38,9 @@ pub enum Agent {
 pub trait Meter {
     /// `None` when there is, by choice, nothing to measure.
     fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>>;
+
+    /// The config as the agent's own loader reads it. `None` if that fails too, or cannot be asked.
+    fn load_config(&self, snapshot: &Snapshot) -> Option<Settings>;
 }
 
 struct Part<T>(OnceCell<Result<T>>);
@@ -122,10 +126,11 @@ impl Snapshot {
             .filter(|_| !is_plain)
             .map_or(vec!["hermes".to_owned()], |install| install.words(&self.home));
         let command = Shell::join(words.iter().map(String::as_str).chain(arguments.iter().copied()));
-        match self.shell.flags.iter().any(|flag| flag == "--home") {
-            true => format!("HERMES_HOME={} {command}", Shell::join([lean_text::path(&self.home.dir).as_str()])),
-            false => command,
+        if !self.shell.flags.iter().any(|flag| flag == "--home") {
+            return self.shell.hand_out(command);
         }
+        let home = Shell::join([lean_text::path(&self.home.dir).as_str()]);
+        self.shell.hand_out(format!("HERMES_HOME={home} {command}"))
     }
 
     pub fn restart_advice(&self) -> String {
@@ -139,7 +144,10 @@ impl Snapshot {
     }
 
     fn raw_settings(&self) -> &Result<Settings> {
-        self.parts.settings.raw(|| Settings::read(&self.home.config_path()))
+        self.parts.settings.raw(|| match Settings::read(&self.home.config_path()) {
+            Err(error) if error.is::<SyntaxError>() => self.meter.load_config(self).ok_or(error),
+            read => read,
+        })
     }
 
     pub fn syntax_error(&self) -> Option<&SyntaxError> {
@@ -230,6 +238,10 @@ impl Snapshot {
 
     pub fn jobs(&self) -> Result<&Vec<Job>> {
         self.parts.jobs.get(|| cron::jobs(&self.home))
+    }
+
+    pub fn unloadable_jobs(&self) -> Option<&cron::Unloadable> {
+        self.parts.jobs.raw(|| cron::jobs(&self.home)).as_ref().err()?.downcast_ref()
     }
 
     pub fn history(&self) -> Result<&crate::history::History> {
@@ -328,9 +340,11 @@ impl Snapshot {
     /// Knows this home's secrets.
     pub fn sanitizer(&self) -> &Sanitizer {
         self.parts.sanitizer.get_or_init(|| {
-            let own = self.variables().map(|variables| self.policy.notify.secrets(variables)).unwrap_or_default();
-            let own = own.into_iter().filter(|secret| secret.len() >= 6);
-            Sanitizer::new(own.chain(lean_home::secrets(self.settings().ok(), self.variables().ok())))
+            // Secrets that cannot be read here cannot be read by Hermes either, and so are in none of its logs.
+            let of_channels =
+                self.variables().map(|variables| self.policy.notify.secrets(variables)).unwrap_or_default();
+            let secrets = Secrets::of_home(&self.home, self.variables().ok()).with(of_channels);
+            Sanitizer::new(secrets)
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Values are typed as PyYAML's safe loader types them, because that is what Hermes will see.
 
 mod edit;
+mod events;
 mod load;
 mod node;
 mod render;

@@ -1,7 +1,7 @@
-//! Builds the tree from parser events. The only module that knows the parser.
+//! Builds the tree from the parser's events, as PyYAML's safe loader does.
 
+use crate::events::{Event, Events, Kind};
 use crate::{Entry, Node, Style, Value, scalar};
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, StructureStyle, Tag};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
@@ -41,26 +41,11 @@ impl fmt::Display for SyntaxError {
 
 impl std::error::Error for SyntaxError {}
 
-impl From<ScanError> for SyntaxError {
-    fn from(error: ScanError) -> Self {
-        Self { line: error.marker().line(), column: error.marker().col() + 1, reason: error.info() }
-    }
-}
-
 impl Document {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        reject_control_characters(body)?;
-        let options = granit_parser::options! {
-            block_scalar_eof_without_line_feed: true,
-            block_scalar_indent_at_least_one: true,
-            bom_inside_document_as_content: true,
-            emit_anchor_events: true,
-        };
         Loader {
-            parser: Parser::new_from_str_with_options(body, options),
+            events: Events::new(text)?,
             text,
-            offset: text.len() - body.len(),
             anchors: HashMap::new(),
             anchor_names: HashSet::new(),
             copied: 0,
@@ -82,15 +67,8 @@ impl Document {
                 return Err(SyntaxError { line: document.root.line, column: 1, reason });
             }
         }
-        document.duplicates.retain(|duplicate| names.contains(&duplicate.path[0].as_str()));
         Ok(document)
     }
-}
-
-fn reject_control_characters(text: &str) -> Result<(), SyntaxError> {
-    let Some(at) = text.find(|c: char| c.is_control() && !"\t\n\r\u{85}".contains(c)) else { return Ok(()) };
-    let column = text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1;
-    Err(SyntaxError { line: text[..at].matches('\n').count() + 1, column, reason: "a control character".into() })
 }
 
 /// The tabs of a text that no quoted or block scalar has claimed.
@@ -117,19 +95,14 @@ impl Tabs {
 }
 
 struct Loader<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    events: Events<'a>,
     text: &'a str,
-    offset: usize,
-    anchors: HashMap<usize, Node>,
+    anchors: HashMap<String, Node>,
     anchor_names: HashSet<String>,
     copied: usize,
     path: Vec<String>,
     duplicates: Vec<Duplicate>,
     tabs: Tabs,
-}
-
-fn error(span: &Span, reason: &str) -> SyntaxError {
-    SyntaxError { line: span.start.line(), column: span.start.col() + 1, reason: reason.to_owned() }
 }
 
 /// The memory that a copy takes, and its depth.
@@ -147,127 +120,101 @@ fn extent(node: &Node) -> (usize, usize) {
     }
 }
 
-impl<'a> Loader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), SyntaxError> {
-        loop {
-            match self.parser.next_event().unwrap_or(Ok((Event::stream_end(), Span::default())))? {
-                (Event::Anchor { name, .. }, span) => {
-                    if !self.anchor_names.insert(name.into_owned()) {
-                        return Err(error(&span, "this anchor name is already in use"));
-                    }
-                }
-                other => return Ok(other),
-            }
-        }
-    }
-
+impl Loader<'_> {
     fn document(mut self) -> Result<Document, SyntaxError> {
         let mut root = None;
         loop {
-            match self.next()? {
-                (Event::StreamEnd { .. }, _) => break,
-                (Event::DocumentStart { .. }, span) if root.is_some() => {
-                    return Err(error(&span, "a second document starts here"));
-                }
-                (event, span) if event.is_node() => root = Some(self.node(event, span, 0)?),
-                _ => {}
+            let event = self.events.next()?;
+            match event.kind {
+                Kind::EndOfText => break,
+                Kind::DocumentStart if root.is_some() => return Err(event.error("a second document starts here")),
+                Kind::DocumentStart | Kind::End => {}
+                _ => root = Some(self.node(&event, 0)?),
             }
         }
         let tab_lines = self.tabs.lines(self.text);
         Ok(Document { root: root.unwrap_or_default(), duplicates: self.duplicates, tab_lines })
     }
 
-    fn bytes(&self, span: &Span) -> std::ops::Range<usize> {
-        let range = span.byte_range().unwrap_or_default();
-        range.start + self.offset..range.end + self.offset
-    }
-
-    fn charge(&mut self, node: &Node, span: &Span, depth: usize) -> Result<(), SyntaxError> {
+    fn charge(&mut self, node: &Node, event: &Event, depth: usize) -> Result<(), SyntaxError> {
         let (bytes, own_depth) = extent(node);
         self.copied += bytes;
         if self.copied > ALIAS_BUDGET || depth + own_depth > MAX_DEPTH {
-            return Err(error(span, "aliases expand past the limit of 32 MiB or 64 levels"));
+            return Err(event.error("aliases expand past the limit of 32 MiB or 64 levels"));
         }
         Ok(())
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, SyntaxError> {
+    fn node(&mut self, event: &Event, depth: usize) -> Result<Node, SyntaxError> {
         if depth > MAX_DEPTH {
-            return Err(error(&span, "nested deeper than the limit of 64 levels"));
+            return Err(event.error("nested deeper than the limit of 64 levels"));
         }
-        let mut node = Node { line: span.start.line(), span: self.bytes(&span), ..Node::default() };
-        let anchor = event.anchor_id();
-        let tag =
-            event.tag().map(|tag| known_tag(tag).ok_or_else(|| error(&span, "an unknown `!` tag"))).transpose()?;
-        match event {
-            Event::Alias { anchor_id, .. } => {
-                let target = self.anchors.remove(&anchor_id).ok_or_else(|| error(&span, "an alias of itself"))?;
-                self.charge(&target, &span, depth)?;
-                (node.value, node.style) = (target.value.clone(), Style::Alias);
-                self.anchors.insert(anchor_id, target);
+        if event.anchor.as_ref().is_some_and(|name| !self.anchor_names.insert(name.clone())) {
+            return Err(event.error("this anchor name is already in use"));
+        }
+        let tag = known_tag(event)?;
+        let mut node = Node { line: event.line, span: event.bytes.clone(), ..Node::default() };
+        match &event.kind {
+            Kind::Alias { name } => {
+                let target =
+                    self.anchors.get(name).cloned().ok_or_else(|| event.error("an alias without an anchor"))?;
+                self.charge(&target, event, depth)?;
+                (node.value, node.style) = (target.value, Style::Alias);
             }
-            Event::Scalar { value, style, .. } => {
-                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+            Kind::Scalar { value, is_plain } => {
                 if !is_plain {
                     self.tabs.claim(node.span.clone());
                 }
                 node.value = match tag {
-                    Some("str") => Value::Str(value.into_owned()),
-                    None if !is_plain => Value::Str(value.into_owned()),
-                    _ => scalar::resolve(&value).map_err(|reason| error(&span, reason))?,
+                    Some("str") => Value::Str(value.clone()),
+                    None if !is_plain && event.tag.is_none() => Value::Str(value.clone()),
+                    _ => scalar::resolve(value).map_err(|reason| event.error(reason))?,
                 };
             }
-            Event::SequenceStart { style, .. } => self.sequence(&mut node, style, depth)?,
-            Event::MappingStart { style, .. } => self.mapping(&mut node, style, depth)?,
-            _ => return Err(error(&span, "a value is missing")),
+            Kind::ListStart { is_flow } => self.sequence(&mut node, *is_flow, depth)?,
+            Kind::MapStart { is_flow } => self.mapping(&mut node, *is_flow, depth)?,
+            _ => return Err(event.error("a value is missing")),
         }
-        if let Some(anchor) = anchor {
-            self.charge(&node, &span, depth)?;
-            self.anchors.insert(anchor, node.clone());
+        if let Some(anchor) = &event.anchor {
+            self.charge(&node, event, depth)?;
+            self.anchors.insert(anchor.clone(), node.clone());
         }
         Ok(node)
     }
 
-    /// A flow collection ends at its bracket; a block one has ended with its last child.
-    fn close(&self, node: &mut Node, style: StructureStyle, end: &Span) {
-        if style == StructureStyle::Flow {
-            (node.style, node.span.end) = (Style::Flow, self.bytes(end).start + 1);
-        }
-    }
-
-    fn sequence(&mut self, node: &mut Node, style: StructureStyle, depth: usize) -> Result<(), SyntaxError> {
+    fn sequence(&mut self, node: &mut Node, is_flow: bool, depth: usize) -> Result<(), SyntaxError> {
         let mut items = Vec::new();
         loop {
-            let (event, span) = self.next()?;
-            if matches!(event, Event::SequenceEnd { .. }) {
-                self.close(node, style, &span);
+            let event = self.events.next()?;
+            if matches!(event.kind, Kind::End) {
+                close(node, is_flow, &event);
                 node.value = Value::List(items);
                 return Ok(());
             }
-            let item = self.node(event, span, depth + 1)?;
+            let item = self.node(&event, depth + 1)?;
             node.span.end = item.span.end;
             items.push(item);
         }
     }
 
-    fn mapping(&mut self, node: &mut Node, style: StructureStyle, depth: usize) -> Result<(), SyntaxError> {
+    fn mapping(&mut self, node: &mut Node, is_flow: bool, depth: usize) -> Result<(), SyntaxError> {
         let (mut entries, mut merged) = (Vec::<Entry>::new(), Vec::new());
         let mut places = HashMap::new();
         loop {
-            let (event, span) = self.next()?;
-            if matches!(event, Event::MappingEnd { .. }) {
-                self.close(node, style, &span);
+            let event = self.events.next()?;
+            if matches!(event.kind, Kind::End) {
+                close(node, is_flow, &event);
                 break;
             }
-            let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
-            let key = if is_merge { Node::default() } else { self.node(event, span, depth + 1)? };
-            let name = key.text().ok_or_else(|| error(&span, "a key must be a plain name"))?.into_owned();
+            let is_merge = matches!(&event.kind, Kind::Scalar { value, is_plain: true } if value == "<<");
+            let key = if is_merge { Node::default() } else { self.node(&event, depth + 1)? };
+            let name = key.text().ok_or_else(|| event.error("a key must be a plain name"))?.into_owned();
             self.path.push(name.clone());
-            let (event, value_span) = self.next()?;
-            let value = self.node(event, value_span, depth + 1)?;
+            let value_event = self.events.next()?;
+            let value = self.node(&value_event, depth + 1)?;
             node.span.end = if value.span.is_empty() { key.span.end } else { value.span.end };
             if is_merge {
-                let sources = merge_sources(value).ok_or_else(|| error(&span, "`<<` needs a map or a list of maps"))?;
+                let sources = merge_sources(value).ok_or_else(|| event.error("`<<` needs a map or a list of maps"))?;
                 merged.splice(0..0, sources);
             } else if let Some(&place) = places.get(&name) {
                 let earlier: &mut Entry = &mut entries[place];
@@ -291,11 +238,25 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn known_tag(tag: &Tag) -> Option<&'static str> {
-    let name = tag.suffix_in_namespace("tag:yaml.org,2002:")?;
-    ["str", "int", "float", "bool", "null", "timestamp", "binary", "seq", "map", "set", "omap", "pairs"]
-        .into_iter()
-        .find(|known| *known == name)
+/// A flow collection ends at its bracket; a block one has ended with its last child.
+fn close(node: &mut Node, is_flow: bool, end: &Event) {
+    if is_flow {
+        (node.style, node.span.end) = (Style::Flow, end.bytes.end);
+    }
+}
+
+/// The name of the event's tag. A lone `!` says nothing.
+fn known_tag(event: &Event) -> Result<Option<&str>, SyntaxError> {
+    let Some(tag) = event.tag.as_deref().filter(|tag| *tag != "!") else { return Ok(None) };
+    let fitting: &[&str] = match event.kind {
+        Kind::ListStart { .. } => &["seq", "omap", "pairs"],
+        Kind::MapStart { .. } => &["map", "set"],
+        _ => &["str", "int", "float", "bool", "null", "timestamp", "binary"],
+    };
+    match tag.strip_prefix("tag:yaml.org,2002:") {
+        Some(name) if fitting.contains(&name) => Ok(Some(name)),
+        _ => Err(event.error("an unknown `!` tag")),
+    }
 }
 
 /// The entries that `<<` brings, those that take precedence first.

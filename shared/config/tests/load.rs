@@ -49,6 +49,8 @@ fn what_pyyaml_rejects_is_rejected_with_its_line_and_without_its_text() {
         "b: *hunter2",
         "b: !hunter2 x",
         "b: !!python/name:hunter2 x",
+        "b: [--port, :8080]",
+        "b: [!hunter2, x]",
         "b: =",
         "b: 2026-13-45",
         "b: [${hunter2}]",

@@ -65,14 +65,28 @@ impl Job {
     }
 }
 
+/// Hermes cannot load this jobs.json either.
+#[derive(Debug)]
+pub struct Unloadable(pub String);
+
+impl std::fmt::Display for Unloadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unloadable {}
+
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     let path = home.join("cron/jobs.json");
     let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else { return Ok(Vec::new()) };
+    let text = std::str::from_utf8(&bytes)
+        .map_err(|_| Unloadable(format!("{}: {}", lean_text::path(&path), lean_text::t!("not-utf8"))))?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     // Hermes accepts raw control characters inside strings.
-    let text = files::decode(&bytes);
-    let parsed = serde_json::from_str(&text)
+    let parsed = serde_json::from_str(text)
         .or_else(|error| serde_json::from_str(&text.replace(char::is_control, " ")).or(Err(error)));
-    let value: Value = parsed.map_err(|error| files::bad_json(&path, &error))?;
+    let value: Value = parsed.map_err(|error| Unloadable(files::bad_json(&path, &error).to_string()))?;
     let jobs = if value.is_object() { &value["jobs"] } else { &value };
     anyhow::ensure!(
         jobs.is_array() || jobs.is_null(),

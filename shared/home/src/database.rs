@@ -13,9 +13,11 @@ use std::path::Path;
 /// would miss rows. So the way depends on the `-wal`, and the query is repeated if the agent started meanwhile.
 pub fn read<T: Default>(path: &Path, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
     let Some((_, before)) = files::open(path)? else { return Ok(T::default()) };
-    let is_live = || ["db-wal", "db-journal"].iter().any(|extension| path.with_extension(extension).exists());
+    // SQLite keeps its other files beside the database itself, not beside a link to it.
+    let real = path.canonicalize().with_context(|| files::cannot_read(path))?;
+    let is_live = || ["-wal", "-journal"].iter().any(|end| real.with_file_name(files::name(&real) + end).exists());
     let run = |mode: &str| {
-        let escaped: String = path.as_os_str().as_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+        let escaped: String = real.as_os_str().as_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
         connection.busy_timeout(std::time::Duration::from_millis(750))?;

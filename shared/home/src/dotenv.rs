@@ -24,33 +24,12 @@ impl Variables {
 
     /// `~`, `$NAME` and `${NAME}`, as Python expands a path. What is unset stays as written.
     pub fn expand(&self, text: &str) -> String {
-        let user = || std::env::home_dir().map(lean_text::path);
+        let user = || Some(lean_text::path(crate::owner::user_dir()));
         shellexpand::full_with_context_no_errors(text, user, |name| self.get(name)).into_owned()
     }
-
-    pub fn secrets(&self) -> Vec<String> {
-        let process =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let named = self.gateway.clone().into_iter().chain(process).filter(|(name, _)| names_a_secret(name));
-        let own = self.file.iter().filter(|(name, value)| names_a_secret(name) || looks_random(value));
-        named.map(|(_, value)| value).chain(own.map(|(_, value)| value.clone())).collect()
-    }
 }
 
-pub fn names_a_secret(name: &str) -> bool {
-    let words = ["key", "apikey", "token", "secret", "password", "passwd", "pass", "authorization", "cookie", "pat"];
-    name.to_lowercase().rsplit(['_', '-']).take(2).any(|word| words.contains(&word))
-}
-
-/// Long, with digits and letters, and neither a path nor a model's name.
-pub(crate) fn looks_random(value: &str) -> bool {
-    value.len() >= 16
-        && value.contains(|c: char| c.is_ascii_digit())
-        && value.contains(|c: char| c.is_ascii_alphabetic())
-        && !value.contains(['/', ' ', '@'])
-}
-
-fn assignment(line: &str) -> Option<(String, String)> {
+pub(crate) fn assignment(line: &str) -> Option<(String, String)> {
     let line = line.trim_start();
     let (name, value) =
         line.strip_prefix("export ").unwrap_or(line).split_once('=').filter(|_| !line.starts_with('#'))?;

@@ -1,6 +1,6 @@
 //! Bounded reads that tell absent from unreadable.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use lean_text::{disk_size, path as shown, t};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -18,12 +18,21 @@ pub fn cannot_read(path: &Path) -> String {
     t!("cannot-read", path = shown(path))
 }
 
-/// Turns "no such file" into `None`.
+/// Turns "no such file" into `None`. A link that leads nowhere is a fault, such as a volume that is not mounted.
 pub fn if_present<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::NotFound => refuse_dangling(path).map(|()| None),
+        Err(error) if error.kind() == ErrorKind::NotADirectory => Ok(None),
         other => other.map(Some).with_context(|| cannot_read(path)),
     }
+}
+
+pub fn refuse_dangling(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|step| step.symlink_metadata().is_ok());
+    if let Some(link) = nearest.filter(|link| !link.exists()) {
+        bail!(t!("dangling-link", path = shown(link), target = shown(link.read_link().unwrap_or_default())));
+    }
+    Ok(())
 }
 
 /// Opens a regular file. A FIFO is refused instead of waited for.

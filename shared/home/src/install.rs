@@ -42,7 +42,7 @@ impl Install {
             return Self::at(&std::env::current_exe()?.with_file_name("lean-agent"))
                 .or_else(|_| Self::at(Path::new("lean-agent")));
         }
-        let user = std::env::home_dir().unwrap_or_default();
+        let user = crate::owner::user_dir();
         let usual = [
             home.root.join("hermes-agent/.hermes/bin/hermes"),
             home.root.join("hermes-agent/venv/bin/hermes"),

@@ -9,9 +9,12 @@ pub mod gateway;
 pub mod install;
 mod locate;
 pub mod memory;
+pub mod owner;
 pub mod platforms;
+pub mod secrets;
 pub mod settings;
 pub mod skills;
+pub mod sparse;
 pub mod toolsets;
 pub mod usage;
 
@@ -35,11 +38,4 @@ pub fn parse_time(text: &str) -> Option<Time> {
 /// For a person to read.
 pub fn local_time(time: Time) -> String {
     time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
-}
-
-/// A home's secrets. Masking a short or common word would garble the text, and give the word away.
-pub fn secrets(settings: Option<&Settings>, variables: Option<&dotenv::Variables>) -> Vec<String> {
-    let all = settings.map(Settings::secrets).into_iter().chain(variables.map(dotenv::Variables::secrets)).flatten();
-    let is_word = |text: &str| text.len() < 12 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-    all.filter(|secret| secret.len() >= 6 && !is_word(secret) && !secret.starts_with(['$', '/', '-'])).collect()
 }

@@ -1,7 +1,7 @@
 //! Which home, by the rules of the `hermes` command.
 
 use crate::files;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
 
@@ -29,14 +29,19 @@ impl Home {
         Self::at(&std::env::home_dir().unwrap_or_default().join(".hermes"))
     }
 
-    /// A home that is named is taken as given; only an unnamed one follows `active_profile`.
-    pub fn locate(named: Option<&Path>, profile: Option<&str>) -> Result<Self> {
+    /// The home that the flag or the environment names, before any profile is chosen. Reads no file.
+    pub fn given(named: Option<&Path>) -> Self {
         let from_environment = std::env::var("HERMES_HOME").ok().filter(|dir| !dir.trim().is_empty());
-        let home = match (named, from_environment) {
+        match (named, from_environment) {
             (Some(dir), _) => Self::at(dir),
             (None, Some(dir)) => Self::at(Path::new(dir.trim())),
             (None, None) => Self::standard(),
-        };
+        }
+    }
+
+    /// A home that is named is taken as given; only an unnamed one follows `active_profile`.
+    pub fn locate(named: Option<&Path>, profile: Option<&str>) -> Result<Self> {
+        let home = Self::given(named);
         if let Some(profile) = profile {
             return home.sibling(profile);
         }
@@ -69,7 +74,11 @@ impl Home {
     pub fn require(&self) -> Result<()> {
         let marks = ["config.yaml", ".env", "state.db", "SOUL.md", "skills", "logs", "cron"];
         let is_mark = |path: &PathBuf| marks.iter().any(|mark| path.ends_with(mark));
-        ensure!(files::children(&self.dir)?.iter().any(is_mark), t!("no-home", path = shown(&self.dir)));
+        let mut entries = files::children(&self.dir);
+        if crate::owner::is_assumed() {
+            entries = entries.with_context(|| t!("acting-as-owner"));
+        }
+        ensure!(entries?.iter().any(is_mark), t!("no-home", path = shown(&self.dir)));
         Ok(())
     }
 

@@ -1,6 +1,5 @@
 //! The sections of config.yaml that the tools judge.
 
-use crate::dotenv::{looks_random, names_a_secret};
 use crate::{Names, files, platforms};
 use anyhow::Result;
 use lean_config::{Document, Node, Style, SyntaxError, Value};
@@ -46,6 +45,10 @@ pub fn managed_path() -> PathBuf {
     Path::new(&std::env::var_os("HERMES_MANAGED_DIR").unwrap_or_else(|| "/etc/hermes".into())).join("config.yaml")
 }
 
+fn sections() -> Vec<&'static str> {
+    SECTIONS.into_iter().chain(platforms::known()).collect()
+}
+
 impl Settings {
     /// An absent file is an empty one. One that Hermes cannot parse fails with a [`SyntaxError`] inside.
     pub fn read(path: &Path) -> Result<Self> {
@@ -58,15 +61,24 @@ impl Settings {
     }
 
     pub fn parse(text: String) -> Result<Self> {
-        let sections: Vec<_> = SECTIONS.into_iter().chain(platforms::known()).collect();
-        let mut document = Document::sections(&text, &sections)?;
+        let document = Document::sections(&text, &sections())?;
+        Ok(Self::with_managed(text, document))
+    }
+
+    /// For a text that only Hermes's own loader takes. All its nodes are on line 1, and none can be edited.
+    pub fn as_loaded(text: String, data: &serde_json::Value) -> Result<Self> {
+        let document = Document::sections(&data.to_string(), &sections())?;
+        Ok(Self::with_managed(text, document))
+    }
+
+    fn with_managed(text: String, mut document: Document) -> Self {
         // Hermes, too, goes on without an administrator's file that it cannot read.
-        if let Ok(managed) = Document::sections(&files::text(&managed_path()).unwrap_or_default(), &sections)
+        if let Ok(managed) = Document::sections(&files::text(&managed_path()).unwrap_or_default(), &sections())
             && managed.root.is_map()
         {
             overlay(&mut document.root, managed.root);
         }
-        Ok(Self { text, document })
+        Self { text, document }
     }
 
     pub fn at(&self, path: &[&str]) -> &Node {
@@ -87,6 +99,18 @@ impl Settings {
         self.servers().find(|server| server.name == name)
     }
 
+    /// The names in a flag's values, which may have several with commas. A server's own name may have one too.
+    pub fn split_names(&self, values: &[String]) -> Vec<String> {
+        let mut names = Vec::new();
+        for value in values {
+            match self.server(value) {
+                Some(server) => names.push(server.name),
+                None => names.extend(value.split(',').map(str::to_owned)),
+            }
+        }
+        names
+    }
+
     pub fn enabled_servers(&self) -> Names {
         self.servers().filter(Server::is_enabled).map(|server| server.name).collect()
     }
@@ -98,13 +122,6 @@ impl Settings {
     /// Whether the top-level `toolsets` key names kanban.
     pub fn opens_kanban(&self) -> bool {
         self.at(&["toolsets"]).one_or_many().iter().any(|name| name.contains("kanban"))
-    }
-
-    /// The values, in any section, that must reach no output.
-    pub fn secrets(&self) -> Vec<String> {
-        let mut found = Vec::new();
-        collect_secrets(&Document::parse(&self.text).unwrap_or_default().root, false, "", &mut found);
-        found
     }
 }
 
@@ -121,31 +138,6 @@ fn overlay(base: &mut Node, mut over: Node) {
             }
         }
         _ => (base.value, base.style) = (over.value, Style::Alias),
-    }
-}
-
-/// Takes a flag and not the parent's key: under LTO, Rust 1.95 miscompiles a function that passes one of its own
-/// parameters to itself in an earlier position.
-fn collect_secrets(node: &Node, in_env_or_headers: bool, key: &str, found: &mut Vec<String>) {
-    match &node.value {
-        Value::Map(entries) => {
-            let is_env_or_headers = matches!(key, "env" | "headers");
-            entries.iter().for_each(|entry| collect_secrets(&entry.value, is_env_or_headers, &entry.name(), found))
-        }
-        Value::List(items) if key == "args" => {
-            let words: Vec<_> = items.iter().filter_map(Node::str).flat_map(|word| word.splitn(2, '=')).collect();
-            let after_flag = words.windows(2).filter(|pair| names_a_secret(pair[0])).map(|pair| pair[1]);
-            let random = words.iter().copied().filter(|word| looks_random(word) && !word.contains('.'));
-            found.extend(after_flag.chain(random).map(str::to_owned));
-        }
-        Value::List(items) => items.iter().for_each(|item| collect_secrets(item, in_env_or_headers, key, found)),
-        Value::Str(text) if key == "url" => {
-            found.extend(text.split(['/', '?', '&', '=']).skip(3).filter(|part| looks_random(part)).map(str::to_owned));
-        }
-        Value::Str(text) if names_a_secret(key) || in_env_or_headers && looks_random(text) => {
-            found.push(text.trim_start_matches("Bearer ").to_owned());
-        }
-        _ => {}
     }
 }
 

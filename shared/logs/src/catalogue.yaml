@@ -1,8 +1,10 @@
 # The messages of Hermes that are known. The first entry that matches wins. The keys are those of `logs.catalogue`
 # in the policy.
 
-- pattern: "Failed to connect to MCP server '{subject}'{}: {detail}"
+- pattern: "Failed to connect to MCP server '{subject}' (command={}: {detail}"
   also:
+    - "Failed to connect to MCP server '{subject}': {detail}"
+    - "Failed to connect to MCP server '{subject}' {}: {detail}"
     - "MCP server '{subject}' failed initial connection after {}: {detail}"
     - "MCP server '{subject}' failed initial OAuth authentication{}: {detail}"
     - "MCP server '{subject}' failed after {} reconnection attempts{}: {detail}"

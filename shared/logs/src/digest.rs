@@ -28,6 +28,8 @@ pub struct Digest {
     pub total: Tally,
     pub groups: Vec<Group>,
     pub incidents: Vec<Incident>,
+    /// The warnings and errors that were only counted, since the templates or the subjects were at their limit.
+    pub beyond_limits: u64,
 }
 
 /// Records, each with its source and the length of its message, and the messages end to end.
@@ -88,10 +90,11 @@ impl Reading<'_> {
                 incidents.note(matcher, record);
             }
         });
+        let beyond_limits = groups.warnings_in_overflow + incidents.unfollowed;
         let (groups, mut total) = (groups.finish(), Tally::default());
         groups.iter().for_each(|group| total.absorb(&group.tally));
         let unreadable =
             errors.iter().map(|(source, error)| format!("{}: {error}", files::cannot_read(&paths[*source]))).collect();
-        Digest { paths, partial, unreadable, total, groups, incidents: incidents.finish() }
+        Digest { paths, partial, unreadable, total, groups, incidents: incidents.finish(), beyond_limits }
     }
 }

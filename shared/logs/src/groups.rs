@@ -1,5 +1,5 @@
 //! The table of groups, which has a fixed size. When it is full, shapes are joined into templates; when that makes no
-//! room, new ones go to the overflow group.
+//! room, what was seen once gives way to a warning, and goes to the overflow group.
 
 use crate::template::{self, ANY, Key};
 use crate::{Catalogue, Class, Level, Record, Tally, shape};
@@ -45,6 +45,10 @@ pub(crate) struct Groups<'a> {
     /// By length, the places at which joined templates take any word.
     openings: HashMap<usize, HashSet<Vec<usize>>>,
     is_saturated: bool,
+    /// Hardly any group is rare enough to give way.
+    is_settled: bool,
+    /// The warnings and errors that are in the overflow group.
+    pub warnings_in_overflow: u64,
 }
 
 impl<'a> Groups<'a> {
@@ -61,6 +65,8 @@ impl<'a> Groups<'a> {
             outline: Vec::new(),
             openings,
             is_saturated: false,
+            is_settled: false,
+            warnings_in_overflow: 0,
         }
     }
 
@@ -77,6 +83,8 @@ impl<'a> Groups<'a> {
             Some(known) => *known,
             None => self.learn(record.level, message, source),
         };
+        self.warnings_in_overflow +=
+            u64::from(group == OVERFLOW && matcher.is_none() && record.level >= Level::Warning);
         (&mut self.groups[group], matcher)
     }
 
@@ -92,6 +100,10 @@ impl<'a> Groups<'a> {
         if self.groups.len() >= room && !self.is_saturated {
             self.join();
             self.is_saturated = self.groups.len() > room * 3 / 4;
+        }
+        if self.groups.len() >= MOST_GROUPS && level >= Level::Warning && !self.is_settled {
+            self.evict_the_rare();
+            self.is_settled = self.groups.len() > MOST_GROUPS * 9 / 10;
         }
         let group = match self.find(&key_of(&text)) {
             Some(group) => group,
@@ -113,6 +125,23 @@ impl<'a> Groups<'a> {
         }
         self.by_outline.insert(self.outline[..].into(), (group, matcher));
         (group, matcher)
+    }
+
+    fn evict_the_rare(&mut self) {
+        let mut old: Vec<_> = self.by_key.drain().collect();
+        old.sort_unstable_by_key(|(_, group)| *group);
+        self.by_outline.clear();
+        for ((key, _), group) in old.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
+            if group.tally.count > 1 {
+                self.by_key.insert(key, self.groups.len());
+                self.groups.push(group);
+                continue;
+            }
+            self.warnings_in_overflow += u64::from(key.matcher.is_none() && group.level >= Level::Warning);
+            let overflow = &mut self.groups[OVERFLOW];
+            overflow.tally.absorb(&group.tally);
+            overflow.lines.extend(group.lines);
+        }
     }
 
     fn find(&self, key: &Key) -> Option<usize> {

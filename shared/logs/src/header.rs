@@ -1,20 +1,11 @@
-//! What stands before a message: its time, level and logger.
+//! What stands before a message: its time, level and logger, and what a supervisor has put before those.
 
-use chrono::{Datelike, Local, NaiveDate, Offset, TimeZone};
-use lean_home::Time;
+use crate::clock::{Clock, Seconds, skip};
+use crate::level::Level;
+use crate::structured;
 
-/// Local wall-clock time, counted as Unix time is. Most logs have no offset, so this compares without a zone.
-pub type Seconds = i64;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    #[default]
-    None,
-    Info,
-    Warning,
-    Error,
-}
+/// So many fields, such as a host, a process and a logger, may stand between the time and the level.
+const MOST_FIELDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Header {
@@ -24,56 +15,116 @@ pub(crate) struct Header {
     pub length: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Clock {
-    now: Seconds,
-    offset: i64,
-    /// Consecutive lines share their date, and the calendar is the slow part.
-    day: ([u8; 10], Seconds),
-}
-
-const DAY: i64 = 86_400;
-pub(crate) const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-
-fn number(digits: &[u8]) -> Option<i64> {
-    digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + i64::from(digit - b'0')))
-}
-
-fn midnight(year: i64, month: i64, day: i64) -> Option<Seconds> {
-    Some(NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32)?.and_hms_opt(0, 0, 0)?.and_utc().timestamp())
-}
-
-fn time_of_day(text: &[u8]) -> Option<i64> {
-    let [h1, h2, b':', m1, m2, b':', s1, s2, ..] = *text else { return None };
-    Some(number(&[h1, h2])? * 3600 + number(&[m1, m2])? * 60 + number(&[s1, s2])?)
-}
-
-fn skip(text: &[u8], skips: impl Fn(u8) -> bool) -> &[u8] {
-    &text[text.iter().position(|byte| !skips(*byte)).unwrap_or(text.len())..]
-}
-
-/// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after it.
-fn level(text: &[u8]) -> Option<(Level, &[u8])> {
-    if let Some(rest) = text.strip_prefix(b"INFO ") {
-        return Some((Level::Info, rest.trim_ascii_start()));
+impl Header {
+    pub fn of(clock: &mut Clock, line: &[u8]) -> Self {
+        if let Some(header) = own_header(clock, line) {
+            return header;
+        }
+        let Some(inner) = after_container_name(line) else { return Self::default() };
+        own_header(clock, inner).unwrap_or_default().within(line, inner, None)
     }
-    let inner = text.strip_prefix(b"[").unwrap_or(text);
-    let (word, rest) = inner.split_at(inner.len() - skip(inner, |byte| byte.is_ascii_alphabetic()).len());
-    let level = match word {
-        b"INFO" | b"DEBUG" | b"TRACE" | b"NOTICE" => Level::Info,
-        b"WARNING" | b"WARN" => Level::Warning,
-        b"ERROR" | b"CRITICAL" | b"FATAL" | b"SEVERE" => Level::Error,
-        // In running text these are only words.
-        _ if !rest.starts_with(b"]") => return None,
-        b"info" | b"debug" | b"trace" | b"notice" => Level::Info,
-        b"warning" | b"warn" => Level::Warning,
-        b"error" | b"crit" | b"fatal" => Level::Error,
+
+    /// The header of `inner` as that of the `line` which ends with it. The inner time goes before the outer.
+    pub fn within(self, line: &[u8], inner: &[u8], outer_time: Option<Seconds>) -> Self {
+        Self { time: self.time.or(outer_time), length: self.length + line.len() - inner.len(), ..self }
+    }
+
+    fn before(message: &[u8], line: &[u8], time: Option<Seconds>, level: Level) -> Self {
+        Self { time, level, length: line.len() - message.len() }
+    }
+}
+
+fn own_header(clock: &mut Clock, line: &[u8]) -> Option<Header> {
+    // Ruby's logger starts with the level's letter, as in `E, [TIME`.
+    let dated = if line.get(1..4) == Some(b", [") { &line[3..] } else { line };
+    let Some((time, rest)) = clock.stamp(dated) else { return undated(clock, line) };
+    Some(match after_time(clock, rest) {
+        Some(header) => header.within(line, rest, Some(time)),
+        None => Header::before(after_journal_tag(rest), line, Some(time), Level::None),
+    })
+}
+
+/// The forms that do not start with their time.
+fn undated(clock: &mut Clock, line: &[u8]) -> Option<Header> {
+    if line.starts_with(b"{\"") || line.starts_with(b"{ \"") {
+        return Some(structured::json(clock, line));
+    }
+    if let Some((level, rest)) = Level::leading(line) {
+        return Some(match clock.stamp(after_separators(rest)) {
+            Some((time, rest)) => Header::before(after_logger(after_separators(rest)), line, Some(time), level),
+            None => Header::before(after_logger(rest), line, None, level),
+        });
+    }
+    structured::logfmt(clock, line).or_else(|| glog(clock, line))
+}
+
+/// `E0105 03:00:00.123456`.
+fn glog(clock: &Clock, line: &[u8]) -> Option<Header> {
+    let level = match line.first()? {
+        b'I' => Level::Info,
+        b'W' => Level::Warning,
+        b'E' | b'F' => Level::Error,
         _ => return None,
     };
-    rest.first()
-        .is_none_or(|byte| b" ]:\t".contains(byte))
-        .then(|| (level, skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t'))))
+    let (time, rest) = clock.compact(&line[1..])?;
+    Some(Header::before(rest, line, Some(time), level))
+}
+
+/// Looks for the level behind the fields that come first. Two plain words are a sentence, and end the search.
+fn after_time(clock: &mut Clock, text: &[u8]) -> Option<Header> {
+    let mut rest = after_separators(text);
+    let mut plain_words = 0;
+    for place in 0..=MOST_FIELDS {
+        if let Some((level, message)) = Level::after_time(rest) {
+            let message = if place == 0 { message } else { after_separators(message) };
+            return Some(Header::before(after_logger(message), text, None, level));
+        }
+        // The journal and container runtimes put their fields before a whole line of the program's.
+        let (time, inner) = clock.stamp(rest).map_or((None, rest), |(time, inner)| (Some(time), inner));
+        if let Some(header) = undated(clock, inner).filter(|header| header.level != Level::None) {
+            return Some(header.within(text, inner, time));
+        }
+        let field = first_field(inner);
+        plain_words += usize::from(field.len() > 1 && field.iter().all(u8::is_ascii_alphabetic));
+        if field.is_empty() || plain_words > 1 {
+            break;
+        }
+        rest = after_separators(if time.is_some() { inner } else { &inner[field.len()..] });
+    }
+    None
+}
+
+/// A word, or what is in brackets. Of `production.ERROR:` it is the part before the level.
+fn first_field(text: &[u8]) -> &[u8] {
+    if let Some(end) = text.strip_prefix(b"[").and_then(|_| memchr::memchr(b']', text)) {
+        return &text[..=end];
+    }
+    let word = &text[..text.len() - skip(text, |byte| !matches!(byte, b' ' | b'\t' | b'|')).len()];
+    match memchr::memrchr2(b'.', b':', word.strip_suffix(b":").unwrap_or(&[])) {
+        Some(mark) if Level::leading(&word[mark + 1..]).is_some() => &word[..=mark],
+        _ => word,
+    }
+}
+
+fn after_separators(text: &[u8]) -> &[u8] {
+    skip(text, |byte| matches!(byte, b' ' | b'-' | b'|' | b':' | b'\t'))
+}
+
+/// Passes over Compose's `NAME  | `.
+fn after_container_name(line: &[u8]) -> Option<&[u8]> {
+    let after_name = skip(line, |byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
+    let inner = after_name.strip_prefix(b" ")?.trim_ascii_start().strip_prefix(b"|")?;
+    (after_name.len() < line.len()).then(|| inner.strip_prefix(b" ").unwrap_or(inner))
+}
+
+/// Passes over the journal's `HOST PROGRAM[PID]: ` before a line of a traceback, so that its lines join.
+fn after_journal_tag(text: &[u8]) -> &[u8] {
+    let mut words = text.splitn(3, |byte| *byte == b' ').skip(1);
+    let (Some([.., b']', b':']), Some(rest)) = (words.next(), words.next()) else { return text };
+    let class = rest.split(|byte| matches!(byte, b':' | b' ')).next().unwrap_or(rest);
+    let is_of_traceback =
+        class.is_empty() || [&b"Traceback"[..], b"Error", b"Exception"].iter().any(|end| class.ends_with(end));
+    if is_of_traceback { rest } else { text }
 }
 
 /// Passes over `[SESSION] LOGGER: `. Loggers are renamed between releases, so they are no part of a template.
@@ -85,103 +136,4 @@ fn after_logger(text: &[u8]) -> &[u8] {
     let is_logger =
         logger.iter().fold(true, |is, byte| is & matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-'));
     rest.strip_prefix(b": ").filter(|_| is_logger).unwrap_or(text)
-}
-
-impl Clock {
-    pub fn at(now: Time) -> Self {
-        let offset = Local.offset_from_utc_datetime(&now.naive_utc()).fix().local_minus_utc().into();
-        Self { now: Self::seconds(now), offset, day: (*b"1970-01-01", 0) }
-    }
-
-    pub fn seconds(time: Time) -> Seconds {
-        time.with_timezone(&Local).naive_local().and_utc().timestamp()
-    }
-
-    pub fn time(seconds: Seconds) -> Time {
-        let wall = Time::from_timestamp(seconds, 0).unwrap_or_default();
-        wall.naive_utc().and_local_timezone(Local).earliest().map_or(wall, |time| time.to_utc())
-    }
-
-    pub(crate) fn day(seconds: Seconds) -> i64 {
-        seconds.div_euclid(DAY)
-    }
-
-    /// ISO 8601 and its relatives.
-    fn numeric<'a>(&mut self, text: &'a [u8]) -> Option<(Seconds, &'a [u8])> {
-        let (date, rest) = text.split_first_chunk::<10>()?;
-        if *date != self.day.0 {
-            let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _] = date else { return None };
-            self.day = (*date, midnight(number(&date[..4])?, number(&date[5..7])?, number(&date[8..])?)?);
-        }
-        let time = self.day.1 + time_of_day(rest.get(1..)?)?;
-        let rest = match &rest[9..] {
-            [b',' | b'.', fraction @ ..] => skip(fraction, |byte| byte.is_ascii_digit()),
-            rest => rest,
-        };
-        Some(match rest {
-            [b'Z', rest @ ..] => (time + self.offset, rest),
-            [sign @ (b'+' | b'-'), h1, h2, b':', m1, m2, rest @ ..]
-            | [sign @ (b'+' | b'-'), h1, h2, m1, m2, rest @ ..] => {
-                let zone = number(&[*h1, *h2])? * 3600 + number(&[*m1, *m2])? * 60;
-                (time + self.offset + if *sign == b'+' { -zone } else { zone }, rest)
-            }
-            _ => (time, rest),
-        })
-    }
-
-    /// `Jan  5 03:00:00`, which has no year: the latest such day that is not ahead.
-    fn syslog<'a>(&self, text: &'a [u8]) -> Option<(Seconds, &'a [u8])> {
-        let time = time_of_day(text.get(7..)?)?;
-        let month = MONTHS.iter().position(|month| text.starts_with(month.as_bytes()))? as i64 + 1;
-        let (year, day) = (i64::from(Time::from_timestamp(self.now, 0)?.year()), number(text[3..6].trim_ascii())?);
-        let date = [year, year - 1]
-            .into_iter()
-            .filter_map(|year| midnight(year, month, day))
-            .find(|date| *date < self.now + DAY)?;
-        Some((date + time, &text[15..]))
-    }
-
-    /// A supervisor may put its own time before the program's.
-    fn stamp<'a>(&mut self, line: &'a [u8]) -> Option<(Seconds, &'a [u8])> {
-        let text = line.strip_prefix(b"===== [").or(line.strip_prefix(b"[")).unwrap_or(line);
-        let (time, rest) = self.numeric(text).or_else(|| self.syslog(text))?;
-        let second = Some(rest.trim_ascii_start()).filter(|rest| rest.first().is_some_and(u8::is_ascii_digit));
-        let (time, rest) = second.and_then(|rest| self.numeric(rest)).unwrap_or((time, rest));
-        let rest = rest.strip_prefix(b"]").unwrap_or(rest);
-        Some((time, rest.strip_prefix(b" ").unwrap_or(rest)))
-    }
-
-    pub(crate) fn header(&mut self, line: &[u8]) -> Header {
-        if line.starts_with(b"{\"") {
-            return self.json_header(line);
-        }
-        let (time, rest) = self.stamp(line).map_or((None, line), |(time, rest)| (Some(time), rest));
-        let labelled =
-            if time.is_some() { skip(rest, |byte| matches!(byte, b' ' | b'-' | b'|' | b':' | b'\t')) } else { rest };
-        let (level, rest) = level(labelled).map_or((Level::None, rest), |(level, rest)| (level, after_logger(rest)));
-        Header { time, level, length: line.len() - rest.len() }
-    }
-
-    fn json_header(&mut self, line: &[u8]) -> Header {
-        let field = |key: &str| {
-            let rest = &line[memchr::memmem::find(line, key.as_bytes())? + key.len()..];
-            rest.trim_ascii_start().strip_prefix(b"\"")
-        };
-        let time = ["\"ts\":", "\"time\":", "\"timestamp\":"].into_iter().find_map(|key| self.numeric(field(key)?));
-        let named = field("\"level\":").and_then(|rest| rest.split(|byte| *byte == b'"').next());
-        // Pino and Bunyan number their levels.
-        let numbered = || memchr::memmem::find(line, b"\"level\":").and_then(|at| number(line.get(at + 8..at + 10)?));
-        let by_number = || {
-            numbered().map(|number| [Level::Info, Level::Warning, Level::Error][(number / 10 - 3).clamp(0, 2) as usize])
-        };
-        let level =
-            named.and_then(|word| Some(level(&word.to_ascii_uppercase())?.0)).or_else(by_number).unwrap_or_default();
-        let own = Header { time: time.map(|(time, _)| time), level, length: 0 };
-        // Docker wraps each line that a container prints.
-        let Some(inner) = line.strip_prefix(b"{\"log\":\"").filter(|inner| !inner.starts_with(b"{")) else {
-            return own;
-        };
-        let header = self.header(inner);
-        Header { time: header.time.or(own.time), length: header.length + line.len() - inner.len(), ..header }
-    }
 }

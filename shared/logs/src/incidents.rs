@@ -4,7 +4,7 @@ use crate::{Catalogue, Class, Clock, Record, Seconds, Tally};
 use std::collections::BTreeSet;
 
 /// For each entry of the catalogue. Further subjects count under the entry's name.
-const MOST_SUBJECTS: usize = 200;
+const MOST_SUBJECTS: usize = 2000;
 const DAYS_TO_RECUR: usize = 3;
 /// A failure sooner than this after an end belongs to the same outage.
 const SHORTEST_RECOVERY: Seconds = 120;
@@ -42,11 +42,13 @@ pub(crate) struct Incidents<'a> {
     catalogue: &'a Catalogue,
     /// Each with its subject as it was logged.
     by_entry: Vec<Vec<(Vec<u8>, Incident)>>,
+    /// The records whose subject is not followed.
+    pub unfollowed: u64,
 }
 
 impl<'a> Incidents<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        Self { catalogue, by_entry: vec![Vec::new(); catalogue.entries.len()] }
+        Self { catalogue, by_entry: vec![Vec::new(); catalogue.entries.len()], unfollowed: 0 }
     }
 
     /// Records come in order of time.
@@ -61,6 +63,7 @@ impl<'a> Incidents<'a> {
         let place_of = |subject: &[u8]| incidents.iter().position(|(own, _)| own == subject);
         let is_followed =
             found.subject.len() < 200 && (incidents.len() < MOST_SUBJECTS || place_of(found.subject).is_some());
+        self.unfollowed += u64::from(!is_followed);
         let subject = if is_followed { found.subject } else { &[] };
         let place = place_of(subject).unwrap_or(incidents.len());
         if place == incidents.len() {
@@ -72,6 +75,7 @@ impl<'a> Incidents<'a> {
     /// Ends the subject's incidents under every entry that shares this ending.
     fn end(&mut self, matcher: usize, record: &Record) {
         let known = &self.catalogue.matchers[matcher];
+        let mut found = None;
         for entry in &known.ends {
             for (subject, incident) in self.by_entry[*entry].iter_mut().filter(|(_, incident)| incident.is_open) {
                 // In a tool's name, a server's own has `_` for each mark.
@@ -79,7 +83,8 @@ impl<'a> Incidents<'a> {
                     subject.len() == logged.len()
                         && subject.iter().zip(logged).all(|(own, logged)| own == logged || *logged == b'_')
                 };
-                if known.pattern.find(&record.message).is_some_and(|found| is_meant(found.subject)) {
+                let found = found.get_or_insert_with(|| known.pattern.find(&record.message));
+                if found.is_some_and(|found| is_meant(found.subject)) {
                     (incident.is_open, incident.ended) = (false, record.time);
                 }
             }

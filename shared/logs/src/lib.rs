@@ -3,23 +3,27 @@
 //! [`Source`]s are read as [`Records`], merged by time, and tallied into a [`Digest`].
 
 mod catalogue;
+mod clock;
 mod digest;
 mod groups;
 mod header;
 mod incidents;
+mod level;
 mod lines;
 mod pattern;
 mod records;
 mod shape;
 mod source;
+mod structured;
 mod tally;
 mod template;
 
 pub use catalogue::{Catalogue, Class, Concern, Entry, Words};
+pub use clock::{Clock, Seconds};
 pub use digest::{Digest, Reading};
 pub use groups::Group;
-pub use header::{Clock, Level, Seconds};
 pub use incidents::Incident;
+pub use level::Level;
 pub use records::{Record, Records};
 pub use source::{MOST_READ, Source, Streams, log_files};
 pub use tally::{Tally, Trend};

@@ -1,7 +1,8 @@
 //! Joins lines into records. A traceback or a stack trace belongs to the message above it.
 
-use crate::header::{Clock, Header, Level, Seconds};
+use crate::header::Header;
 use crate::lines::Lines;
+use crate::{Clock, Level, Seconds};
 use std::io::{self, Read};
 
 /// Of a record's further lines, this much is kept.
@@ -69,7 +70,7 @@ impl<'a> Records<'a> {
         while self.lines.bytes > 0 && self.lines.current().is_empty() {
             self.lines.advance()?;
         }
-        self.ahead = self.clock.header(self.lines.current());
+        self.ahead = Header::of(&mut self.clock, self.lines.current());
         Ok(())
     }
 

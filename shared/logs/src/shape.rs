@@ -1,6 +1,6 @@
 //! A message with its values taken out.
 
-use crate::header::MONTHS;
+use crate::clock::MONTHS;
 use std::ops::Range;
 
 /// Of a longer message, the start decides its group.

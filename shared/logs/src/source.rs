@@ -3,7 +3,7 @@
 use crate::{Clock, Record, Records};
 use anyhow::{Context, Result};
 use hashbrown::HashMap;
-use lean_home::files;
+use lean_home::{files, sparse};
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -26,9 +26,7 @@ pub fn log_files(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in files::children(dir)? {
         let name = files::name(&path);
-        let is_other = [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip", ".xz", ".bz2", ".zst"]
-            .iter()
-            .any(|end| name.ends_with(end));
+        let is_other = [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip"].iter().any(|end| name.ends_with(end));
         if path.is_dir() {
             found.extend(if path.is_symlink() { Vec::new() } else { log_files(&path)? });
         } else if path.exists() && !is_other && !name.starts_with('.') && !["lock", "state"].contains(&name.as_str()) {
@@ -56,7 +54,10 @@ impl<'a> Source<'a> {
     /// At most `limit` bytes. What is written after this moment is left for the next run.
     pub fn bounded(path: &Path, mut file: File, limit: u64) -> Result<Self> {
         let length = file.metadata()?.len();
-        if path.extension().is_some_and(|extension| extension == "gz") {
+        if path
+            .extension()
+            .is_some_and(|extension| ["gz", "xz", "bz2", "zst"].iter().any(|packed| extension == *packed))
+        {
             // The last four bytes give the size of the text, modulo 4 GiB.
             let mut size = [0; 4];
             std::os::unix::fs::FileExt::read_at(&file, &mut size, length.saturating_sub(4))?;
@@ -67,12 +68,15 @@ impl<'a> Source<'a> {
                 is_partial: length.max(u32::from_le_bytes(size).into()) > limit,
             });
         }
-        file.seek(SeekFrom::Start(length.saturating_sub(limit)))?;
-        let mut input = BufReader::new(file.take(length.min(limit)));
-        if length > limit {
+        let start = sparse::start_of_text(&file, length).with_context(|| files::cannot_read(path))?;
+        let is_partial = length - start > limit;
+        let start = start.max(length.saturating_sub(limit));
+        file.seek(SeekFrom::Start(start))?;
+        let mut input = BufReader::new(file.take(length - start));
+        if is_partial {
             input.skip_until(b'\n').with_context(|| files::cannot_read(path))?;
         }
-        Ok(Self { path: path.to_owned(), input: Box::new(input), is_partial: length > limit })
+        Ok(Self { path: path.to_owned(), input: Box::new(input), is_partial })
     }
 
     /// Rotated files are one log, in which an equal record is a repeat and no copy.

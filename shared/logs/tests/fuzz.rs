@@ -60,7 +60,8 @@ proptest! {
         let (first, second) = bytes.split_at(cut.index(bytes.len() + 1));
         let reading = Reading { catalogue: &CATALOGUE, mask: &str::to_owned, now: Default::default(), since: None, with_lines: true };
         let digest = reading.digest(vec![Source::whole("log".as_ref(), first.chain(second)).unwrap()]);
-        let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        let after_zeros = |line: &[u8]| line.iter().copied().skip_while(|byte| *byte == 0).collect::<Vec<u8>>();
+        let lines = bytes.split_inclusive(|byte| *byte == b'\n').map(after_zeros).filter(|line| !line.trim_ascii().is_empty());
         prop_assert_eq!(digest.total.bytes, lines.map(|line| line.len() as u64).sum::<u64>());
         prop_assert_eq!(digest.total.count, digest.groups.iter().map(|group| group.lines.len() as u64).sum::<u64>());
         for group in &digest.groups {

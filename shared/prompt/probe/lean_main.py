@@ -49,8 +49,12 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
     facts = {"agent": "hermes", "version": find("__version__", "hermes_cli"), "unread": unread}
     if job["migrates"]:
         facts["migrated"] = lean_migration.migrate()
+    config = need("read_raw_config", CONFIG)()
+    facts["has_no_config"] = not config
     if job["platforms"]:
         facts |= measure(home, job)
+    elif config:
+        facts["config"] = config
     facts["refused"] = sorted(lean_guard.refused)
     facts["bundled_skills"] = lean_dialect.attempt("bundled_skills", bundled_skills, unread)
     facts["dialect"] = lean_dialect.learn(home, unread)

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from lean_hermes import find
 
 HOME_LINE = re.compile(rb"(?m)^[ \t]*(export[ \t]+)?HERMES_HOME[ \t]*=.*$")
+CREDENTIALS = (".env", "auth.json", "honcho.json", "mem0.json")
 # The packages and programs that Hermes manages for all profiles.
 OF_THE_ROOT = ("installs", "tools", "node")
 
@@ -25,9 +27,12 @@ def build(job: dict[str, Any]) -> Path:
     home.mkdir(parents=True)
     for name in job["copied"]:
         (home / name).parent.mkdir(exist_ok=True)
-        shutil.copyfile(real / name, home / name)
-    if (home / ".env").exists():
-        (home / ".env").write_bytes(HOME_LINE.sub(b"", (home / ".env").read_bytes()))
+        if name not in CREDENTIALS:
+            shutil.copyfile(real / name, home / name)
+    keep_off_disk(
+        {home / name: HOME_LINE.sub(b"", (real / name).read_bytes()) for name in CREDENTIALS if name in job["copied"]},
+        home,
+    )
     (home / "config.yaml").write_bytes(job["config"].encode())
     for name in job["linked"]:
         # A name may climb out of a profile, as in `../../shared-skills`, but not out of the scratch folder.
@@ -39,6 +44,36 @@ def build(job: dict[str, Any]) -> Path:
         if not (root / name).exists() and Path(job["root"], name).exists():
             (root / name).symlink_to(Path(job["root"], name))
     return home
+
+
+def keep_off_disk(contents: dict[Path, bytes], home: Path) -> None:
+    """Puts each file behind a link to one that has no name, and so ends with this process, however that ends."""
+    unnamed: dict[str, Path] = {}
+
+    def store(path: Path, content: bytes) -> None:
+        if not os.path.isdir("/proc/self/fd"):
+            # Elsewhere, all that open such a link share one position in the file.
+            path.write_bytes(content)
+            return
+        if not path.is_symlink():
+            with tempfile.TemporaryFile(dir=home) as file:
+                path.symlink_to(f"/proc/{os.getpid()}/fd/{os.dup(file.fileno())}")
+            unnamed[os.path.realpath(path)] = path
+        path.write_bytes(content)
+
+    def replace(source: Any, target: Any, **options: Any) -> None:
+        """Hermes rewrites these files through a temporary one, and may do so at the place where the link leads."""
+        path = unnamed.get(os.fsdecode(target), Path(os.fsdecode(target)))
+        if path.parent != home or path.name not in CREDENTIALS:
+            return rename(source, target, **options)
+        content = Path(source).read_bytes()
+        os.unlink(source)
+        store(path, content)
+
+    for path, content in contents.items():
+        store(path, content)
+    rename = os.replace
+    setattr(os, "replace", replace)
 
 
 def restore_paths(request: dict[str, Any], home: Path, job: dict[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 use crate::Probe;
 use lean_home::install::Runtime;
+use lean_home::owner;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -71,8 +72,8 @@ impl Probe<'_> {
                     || [format!("${{{name}}}"), format!("${name}")].iter().any(|form| self.settings.text.contains(form))
             };
             variables = caller.filter(|(name, _)| self.install.is_docker_image() || is_used(name)).collect();
-            if self.owner().is_some() {
-                variables.remove("HOME");
+            if owner::is_assumed() {
+                variables.insert("HOME".to_owned(), lean_text::path(owner::user_dir()));
             }
         }
         variables.retain(|name, _| !PASSING.iter().any(|prefix| name.starts_with(prefix)));

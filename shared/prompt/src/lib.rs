@@ -12,6 +12,7 @@ pub mod overlooked;
 pub mod prefix;
 mod probe;
 pub mod recorded;
+mod scratch;
 mod sections;
 
 pub use body::Body;

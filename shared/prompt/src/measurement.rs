@@ -57,6 +57,11 @@ pub struct Facts {
     pub refused: Vec<String>,
     /// The commit or version by which state.db marks the tools of a conversation.
     pub code: Option<String>,
+    /// Hermes's loader got nothing from the config, and so Hermes runs on its defaults.
+    pub has_no_config: bool,
+    /// What it got, when no platform is measured. It holds secrets, so it is never stored.
+    #[serde(skip_serializing)]
+    pub config: Option<serde_json::Value>,
 }
 
 impl Facts {

@@ -1,5 +1,6 @@
 //! Asks the installed agent what it would send. The Python half is in `probe/`.
 
+use crate::scratch::Scratch;
 use crate::{Facts, Launch, Source, Unmeasured, child};
 use anyhow::{Context, Result, bail};
 use lean_home::dotenv::Variables;
@@ -8,8 +9,6 @@ use lean_home::{Home, Names, Settings};
 use lean_text::t;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -112,19 +111,10 @@ impl Probe<'_> {
         by_policy.or_else(|| self.settings.server(name)?.uses_oauth().then_some(Unmeasured::Oauth))
     }
 
-    /// The user to become, when root looks at another user's home.
-    pub(crate) fn owner(&self) -> Option<(u32, u32)> {
-        let home = self.home.dir.metadata().ok()?;
-        (rustix::process::geteuid().is_root() && home.uid() != 0).then(|| (home.uid(), home.gid()))
-    }
-
-    /// A command in the agent's environment, run as the home's owner.
+    /// A command in the agent's environment.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(self.environment()).current_dir("/");
-        if let Some((uid, gid)) = self.owner() {
-            command.uid(uid).gid(gid);
-        }
         command
     }
 
@@ -134,11 +124,7 @@ impl Probe<'_> {
     }
 
     fn ask_hermes(&self, python: &Path, checkout: Option<&Path>, shortcuts: bool) -> Result<Answer> {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let scratch = tempfile::Builder::new().prefix("hermes-lean-").permissions(private).tempdir()?;
-        if let Some((uid, gid)) = self.owner() {
-            std::os::unix::fs::chown(&scratch, Some(uid), Some(gid))?;
-        }
+        let scratch = Scratch::new()?;
         let external = self.settings.at(&["skills", "external_dirs"]).one_or_many();
         let relative = external.iter().map(|dir| dir.trim()).filter(|dir| !dir.starts_with(['/', '~', '$']));
         let present = |name: &&str| self.home.join(name).exists();
@@ -146,7 +132,7 @@ impl Probe<'_> {
             "modules": MODULES,
             "home": self.home.dir,
             "root": self.home.root,
-            "scratch": scratch.path().canonicalize()?,
+            "scratch": scratch.path()?,
             "config": self.settings.text,
             "copied": COPIED.into_iter().filter(present).collect::<Vec<_>>(),
             "linked": LINKED.into_iter().chain(relative).filter(present).collect::<Vec<_>>(),

@@ -1,12 +1,11 @@
 //! Makes text from logs, skills and servers safe to send to a chat.
 
 use crate::{Finding, Remedy, Report};
+use lean_home::secrets::{MASK, Secrets};
 use regex_lite::Regex;
 use serde_json::Value;
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
-const MASK: &str = "***";
 const MAX_CHARS: usize = 400;
 
 const PREFIXES: &str = "sk|pk|rk|gsk|xai|hf|ntn|ghp|gho|ghs|ghu|glpat|tvly|pplx";
@@ -40,25 +39,42 @@ static ACTIVE: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Clone, Debug, Default)]
 pub struct Sanitizer {
-    secrets: Vec<String>,
+    secrets: Secrets,
+    /// The longest first, since one may begin with another.
+    commands: Vec<String>,
 }
 
 impl Sanitizer {
-    /// `secrets` are values known to be secret. Others are recognised by their shape.
-    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
-        let mut secrets: Vec<_> = secrets.into_iter().collect();
-        // One secret may contain another.
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Self { secrets }
+    /// Other secrets than the known ones are recognised by their shape.
+    pub fn new(secrets: Secrets) -> Self {
+        Self { secrets, commands: Vec::new() }
+    }
+
+    /// Leaves these commands whole: a shell would take the mask for a pattern, and expand it.
+    pub fn sparing(&self, mut commands: Vec<String>) -> Self {
+        commands.sort_by_key(|command| std::cmp::Reverse(command.len()));
+        commands.dedup();
+        Self { secrets: self.secrets.clone(), commands }
+    }
+
+    /// A command that has a known secret in it is withheld whole.
+    fn mask_around_commands(&self, text: &str) -> String {
+        let masked = self.mask(text);
+        if masked == text {
+            return masked;
+        }
+        for command in &self.commands {
+            if let Some((before, after)) = text.split_once(command.as_str()) {
+                let is_safe = self.secrets.mask(command) == *command;
+                let shown = if is_safe { command.clone() } else { lean_text::t!("command-withheld") };
+                return self.mask_around_commands(before) + &shown + &self.mask_around_commands(after);
+            }
+        }
+        masked
     }
 
     pub fn mask(&self, text: &str) -> String {
-        let mut text = Cow::Borrowed(text);
-        for secret in &self.secrets {
-            if text.contains(secret.as_str()) {
-                text = text.replace(secret.as_str(), MASK).into();
-            }
-        }
+        let text = self.secrets.mask(text);
         let keep_context = |found: &regex_lite::Captures| {
             let mut kept = found.iter().skip(1).flatten().map(|group| group.as_str());
             format!("{}{MASK}{}", kept.next().unwrap_or(""), kept.next().unwrap_or(""))
@@ -98,7 +114,7 @@ impl Sanitizer {
                 .replace_all(&text, |found: &regex_lite::Captures| defuse(&found[0]))
                 .replace(char::is_control, "");
         }
-        self.mask(&text)
+        self.mask_around_commands(&text)
     }
 
     /// As [`Sanitizer::line`], and of bounded length.
@@ -163,7 +179,7 @@ impl Sanitizer {
     }
 }
 
-/// Such as `index_bytes`. No secret is so short a word.
+/// Such as `index_bytes`. A secret that is so short a word must not rename the document's own keys.
 fn is_own_key(key: &str) -> bool {
     key.len() < 12 && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
@@ -220,7 +236,7 @@ mod tests {
 
     #[test]
     fn secrets_go_and_their_context_stays() {
-        let sanitizer = Sanitizer::new(["correct horse".to_owned()]);
+        let sanitizer = Sanitizer::new(Secrets::default().with(["correct horse".to_owned()]));
         for (text, expected) in [
             ("login with correct horse failed", "login with *** failed"),
             ("https://me:p@ss@host/x?key=abcd1234&a=1", "https://me:***@host/x?key=***&a=1"),
@@ -233,6 +249,14 @@ mod tests {
         ] {
             assert_eq!(sanitizer.line(text), expected);
         }
+    }
+
+    #[test]
+    fn a_command_is_whole_or_withheld() {
+        let commands = ["fix --drop sk-learn-helper-tools-2", "fix --drop hunter22"].map(str::to_owned);
+        let sanitizer = Sanitizer::new(Secrets::default().with(["hunter22".to_owned()])).sparing(commands.to_vec());
+        assert_eq!(sanitizer.line(&format!("hunter22: {}", commands[0])), format!("***: {}", commands[0]));
+        assert!(!sanitizer.line(&commands[1]).contains("--drop"));
     }
 
     #[test]

@@ -16,9 +16,12 @@ pub(crate) fn apply(snapshot: &Snapshot, examined: &[&str], report: &mut Report)
         let named = report.findings.iter().find(|finding| is_named(finding));
         let is_judged = examined.contains(&rule.as_str()) || !lean_checks::is_rule(rule);
         let message = match (accept.until.filter(|_| !accept.holds_at(snapshot.now)), named) {
+            _ if lean_checks::is_rule(rule) && !lean_checks::can_be_accepted(rule) && is_judged => {
+                t!("cannot-accept", rule)
+            }
             (Some(until), _) if is_judged => t!("accept-expired", rule, subject, until = until.to_string()),
             (_, None) if is_judged => t!("accept-unmatched", rule, subject),
-            (None, Some(named)) => {
+            (None, Some(named)) if lean_checks::can_be_accepted(rule) => {
                 let cause = named.cause.clone();
                 let follows = |finding: &Finding| finding.is_symptom && finding.cause == cause;
                 for finding in report.findings.iter_mut().filter(|finding| is_named(finding) || follows(finding)) {
@@ -40,9 +43,13 @@ pub(crate) fn apply(snapshot: &Snapshot, examined: &[&str], report: &mut Report)
 pub(crate) fn offer(snapshot: &Snapshot, report: &mut Report) {
     let reason = t!("accept-reason");
     let keep = |rule, subjects: &[String]| {
-        let words =
-            ["accept", rule].into_iter().chain(subjects.iter().map(String::as_str)).chain(["--reason", &reason]);
-        Remedy::Keep(snapshot.command("weekly-checkup", &words.collect::<Vec<_>>()))
+        let subjects = subjects.iter().map(String::as_str);
+        let words: Vec<&str> = if subjects.clone().any(|subject| subject.starts_with('-')) {
+            ["accept", rule, "--reason", &reason, "--"].into_iter().chain(subjects).collect()
+        } else {
+            ["accept", rule].into_iter().chain(subjects).chain(["--reason", &reason]).collect()
+        };
+        Remedy::Keep(snapshot.command("weekly-checkup", &words))
     };
     let mut batches = BTreeMap::<_, Vec<_>>::new();
     for finding in report.problems().filter(|finding| finding.batch.is_some()) {

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use lean_checks::{Agent, Shell};
+use lean_home::owner::{self, Root};
 use lean_home::{Home, Time};
 use lean_text::Language;
 use std::path::{Path, PathBuf};
@@ -68,6 +69,9 @@ pub struct Common {
     /// Each problem says how to accept it.
     #[arg(skip)]
     pub offers_accept: bool,
+    /// A step may need root, which is otherwise given up for good.
+    #[arg(skip)]
+    pub keeps_root: bool,
     /// Files or folders to examine instead of a home.
     #[arg(skip)]
     pub inputs: Vec<PathBuf>,
@@ -105,11 +109,19 @@ impl Common {
         }
     }
 
-    pub fn home(&self) -> anyhow::Result<Home> {
-        match (&self.home, &self.profile) {
-            (None, None) if !self.inputs.is_empty() => Ok(Home::none()),
-            (home, profile) => Home::locate(home.as_deref(), profile.as_deref()),
+    /// From here on, root acts as the home's owner.
+    pub fn enter_home(&self) -> anyhow::Result<Home> {
+        if self.home.is_none() && self.profile.is_none() && !self.inputs.is_empty() {
+            return Ok(Home::none());
         }
+        let root = if self.keeps_root { Root::Kept } else { Root::GivenUp };
+        // Choosing the profile reads a file of the home.
+        owner::become_owner_of(&Home::given(self.home.as_deref()).root, root)?;
+        let home = Home::locate(self.home.as_deref(), self.profile.as_deref())?;
+        if !self.all_profiles {
+            owner::become_owner_of(&home.dir, root)?;
+        }
+        Ok(home)
     }
 
     pub fn state_dir(&self, home: &Home) -> PathBuf {
@@ -141,20 +153,22 @@ impl Common {
         Shell {
             bin_dir: own.parent().filter(|_| self.unattended || !on_path).map(Path::to_owned),
             flags: flags.flatten().collect(),
-            tail: Vec::new(),
+            ..Shell::default()
         }
     }
 }
 
-/// Whether something is piped in. Schedulers and CI runners hand over pipes too, but theirs stay empty.
+/// Whether something is piped in, however late it starts. Cron hands over a pipe too, but closes it with nothing in it.
 pub fn has_piped_input() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let stdin = std::io::stdin();
-    let patience = rustix::event::Timespec { tv_sec: 1, tv_nsec: 0 };
-    let is_ready = || {
-        rustix::event::poll(&mut [rustix::event::PollFd::new(&stdin, rustix::event::PollFlags::IN)], Some(&patience))
-            .is_ok()
-    };
-    !std::io::IsTerminal::is_terminal(&stdin)
-        && is_ready()
-        && rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting != 0)
+    if std::io::IsTerminal::is_terminal(&stdin) {
+        return false;
+    }
+    // A socket is no shell's pipe, and may stay open and empty for the whole run.
+    let is_pipe =
+        rustix::fs::fstat(&stdin).is_ok_and(|about| rustix::fs::FileType::from_raw_mode(about.st_mode).is_fifo());
+    let patience = if is_pipe { None } else { Some(Timespec { tv_sec: 1, tv_nsec: 0 }) };
+    let waited = rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&stdin, PollFlags::IN)], patience.as_ref()));
+    waited.is_ok() && rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting != 0)
 }

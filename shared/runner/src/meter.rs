@@ -25,6 +25,8 @@ pub enum Measuring {
     CachedOrFresh,
     /// Never starts the agent.
     CachedOnly,
+    /// The files alone give the answer, so it is the same with a cache and without.
+    Never,
 }
 
 impl Measuring {
@@ -97,14 +99,25 @@ impl AgentMeter {
             )
         }
     }
+
     pub fn probe<'a>(&self, snapshot: &'a Snapshot, install: &'a Install, settings: &'a Settings) -> Result<Probe<'a>> {
         ensure!(self.policy_is_sound, t!("needs-policy"));
+        let probe = self.probe_of_no_platform(snapshot, install, settings)?;
+        Ok(Probe { platforms: snapshot.platforms().unwrap_or(&NO_PLATFORMS), ..probe })
+    }
+
+    fn probe_of_no_platform<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        install: &'a Install,
+        settings: &'a Settings,
+    ) -> Result<Probe<'a>> {
         Ok(Probe {
             home: &snapshot.home,
             install,
             settings,
             variables: snapshot.variables()?,
-            platforms: snapshot.platforms().unwrap_or(&NO_PLATFORMS),
+            platforms: &NO_PLATFORMS,
             not_contacted: &snapshot.policy.prompt.do_not_contact,
             launch: &snapshot.launch,
             bytecode: std::path::absolute(self.store.dir.join("cache/bytecode")).ok(),
@@ -169,11 +182,19 @@ impl AgentMeter {
 }
 
 impl Meter for AgentMeter {
+    fn load_config(&self, snapshot: &Snapshot) -> Option<Settings> {
+        let text = files::exact_text(&snapshot.home.config_path()).ok()??;
+        let unread = Settings { text, ..Settings::default() };
+        let probe = self.probe_of_no_platform(snapshot, snapshot.install().ok()?, &unread).ok()?;
+        let data = self.facts(&probe).ok()?.config?;
+        Settings::as_loaded(unread.text, &data).ok()
+    }
+
     fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>> {
         if let Some(given) = &self.given {
             return Ok(given.facts.take().map(|facts| self.finished(snapshot, facts, BTreeMap::new())));
         }
-        if snapshot.agent == Agent::None {
+        if snapshot.agent == Agent::None || self.measuring == Measuring::Never {
             return Ok(None);
         }
         let (settings, platforms) = (snapshot.settings()?, snapshot.platforms()?);

@@ -8,7 +8,7 @@ use lean_checks::{Agent, Draft, json_step};
 use lean_home::files;
 use lean_prompt::Measurement;
 use lean_report::{Need, Plan, Report, Step, unified_diff};
-
+use lean_store::Change;
 use lean_text::{list, path as shown, t};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -35,7 +35,19 @@ pub struct Repair<'a> {
     pub tool: &'a str,
     /// Platforms may gain tools.
     pub grant: bool,
-    pub plan: &'a dyn Fn(&mut Draft) -> Result<()>,
+    /// One for each family of checks. Each is made and carried out whether or not the others fail.
+    pub plans: &'a [Planner<'a>],
+}
+
+pub type Planner<'a> = &'a dyn Fn(&mut Draft) -> Result<()>;
+
+/// What the plans that were carried out have to say.
+#[derive(Default)]
+struct Outcome {
+    has_changed: bool,
+    summary: Vec<String>,
+    left: Vec<String>,
+    needs: Vec<Need>,
 }
 
 impl Session {
@@ -64,18 +76,33 @@ impl Session {
     }
 
     fn preview(&self, repair: &Repair, report: &mut Report) -> Result<()> {
-        let (plan, _) = self.plan(repair, report)?;
-        for step in &plan.steps {
+        let mut whole = Plan::default();
+        let mut has_failed = false;
+        for planner in repair.plans {
+            has_failed |= !isolated("repair", report, |report| {
+                let (plan, _) = self.plan(*planner, repair.grant, report)?;
+                whole.steps.extend(plan.steps);
+                whole.conflicts.extend(plan.conflicts);
+                whole.summary.extend(plan.summary);
+                whole.left.extend(plan.left);
+                Ok(())
+            });
+        }
+        for step in &whole.steps {
             if let Step::Replace { path, old, new } = step
                 && path.extension().is_none_or(|extension| extension != "json")
             {
-                // No context: an unchanged line could hold a secret of a shape that is not recognised.
+                // No context: an unchanged line could hold a secret that is not known as one.
                 report.diff.extend(unified_diff([&shown(path); 2], old.as_deref().unwrap_or(""), new, 0));
             }
         }
-        report.diff.extend(plan.conflicts);
-        report.actions.push(if plan.steps.is_empty() { t!("nothing-to-change") } else { t!("would-change") });
-        report.actions.extend(plan.summary.into_iter().chain(plan.left));
+        report.diff.extend(whole.conflicts.iter().map(|line| self.snapshot.sanitizer().mask_foreign(line)));
+        if !whole.steps.is_empty() {
+            report.actions.push(t!("would-change"));
+        } else if !has_failed {
+            report.actions.push(t!("nothing-to-change"));
+        }
+        report.actions.extend(whole.summary.into_iter().chain(whole.left));
         Ok(())
     }
 
@@ -83,22 +110,57 @@ impl Session {
         let _lock = self.store.lock()?;
         // Another run may have held the lock, and changed what was read before.
         self.snapshot.forget();
-        let (plan, after) = self.plan(repair, report)?;
+        let store = self.store.clone();
+        let home = self.snapshot.home.clone();
+        let mut change = store.begin(&home, repair.tool, self.snapshot.now);
+        let mut outcome = Outcome::default();
+        let mut has_failed = false;
+        for planner in repair.plans {
+            has_failed |= !isolated("repair", report, |report| {
+                let (plan, after) = self.plan(*planner, repair.grant, report)?;
+                self.carry_out(plan, after, &mut change, &mut outcome)
+            });
+        }
+        let committed = change.finish();
+        if outcome.has_changed {
+            report.actions.push(t!("changed"));
+        } else if !has_failed {
+            report.actions.push(t!("nothing-to-change"));
+        }
+        report.actions.extend(outcome.summary.into_iter().chain(outcome.left));
+        if let Some(committed) = committed {
+            report.actions.extend(not_live::advice(&self.snapshot, &outcome.needs));
+            report.actions.push(t!("backup-in", path = shown(&committed.backup)));
+            let command = self.snapshot.command(repair.tool, &["--rollback", &committed.id]);
+            report.actions.push(t!("undo", command));
+        }
+        Ok(())
+    }
+
+    /// `after` is the measurement of the config that the plan writes.
+    fn carry_out(
+        &mut self,
+        plan: Plan,
+        after: Option<Measurement>,
+        change: &mut Change,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
         if plan.steps.is_empty() {
-            report.actions.extend([t!("nothing-to-change")].into_iter().chain(plan.left));
+            outcome.left.extend(plan.left);
             return Ok(());
         }
-        let snapshot = &self.snapshot;
-        let committed = self.store.commit(&snapshot.home, repair.tool, snapshot.now, &plan.steps)?;
-        report.actions.extend([t!("changed")].into_iter().chain(plan.summary).chain(plan.left));
-        report.actions.extend(committed.in_place.iter().map(|path| t!("written-in-place", path = shown(path))));
-        report.actions.extend(not_live::advice(snapshot, &plan.needs));
-        report.actions.push(t!("backup-in", path = shown(&committed.backup)));
-        if plan.steps.iter().any(|step| !matches!(step, Step::Trim { .. })) {
-            report.actions.push(t!("undo", command = snapshot.command(repair.tool, &["--rollback", &committed.id])));
-        }
+        let in_place = change.carry_out(&plan.steps);
         self.reload();
-        if let Some(after) = after.filter(|_| plan.steps.iter().all(|step| !matches!(step, Step::Retire { .. }))) {
+        let in_place = in_place?;
+        outcome.has_changed = true;
+        outcome.summary.extend(plan.summary);
+        outcome.summary.extend(in_place.iter().map(|path| t!("written-in-place", path = shown(path))));
+        outcome.left.extend(plan.left);
+        outcome.needs.extend(plan.needs);
+        let moves_skills = plan.steps.iter().any(|step| matches!(step, Step::Retire { .. }));
+        if let Some(after) = after
+            && !moves_skills
+        {
             self.meter.remember(&self.snapshot, after)?;
             self.set_measuring(self.meter.measuring.allowing_cache());
         }
@@ -106,14 +168,15 @@ impl Session {
     }
 
     /// The whole plan, and the measurement of the config that it would write.
-    fn plan(&self, repair: &Repair, report: &mut Report) -> Result<(Plan, Option<Measurement>)> {
+    fn plan(&self, planner: Planner, grant: bool, report: &mut Report) -> Result<(Plan, Option<Measurement>)> {
         ensure!(self.meter.policy_is_sound, t!("needs-policy"));
         let snapshot = &self.snapshot;
-        let mut draft = Draft::new(snapshot, repair.grant)?;
-        (repair.plan)(&mut draft)?;
+        let mut draft = Draft::new(snapshot, grant);
+        planner(&mut draft)?;
         let (mut plan, mut after) = (draft.plan.clone(), None);
-        let (path, old) = (snapshot.home.config_path(), &snapshot.settings()?.text);
-        if draft.settings.text != *old {
+        if !draft.edits.is_empty() && draft.settings.text != snapshot.settings()?.text {
+            let path = snapshot.home.config_path();
+            let old = &snapshot.settings()?.text;
             let lines: Vec<_> = draft.edits.iter().map(lean_config::Edit::to_type).collect();
             ensure!(!snapshot.home.is_managed(), t!("managed", lines = lines.join("  |  ")));
             let step = Step::Replace {
@@ -122,6 +185,7 @@ impl Session {
                 path: path.clone(),
             };
             plan.steps.insert(0, step);
+            plan.summary.splice(0..0, draft.emptied_platforms()?.iter().map(|platform| t!("leaves-no-tool", platform)));
             plan.summary.push(t!("in-file", path = shown(path)));
             plan.summary.extend(draft.edits.iter().map(|edit| format!("  {}", edit.summary())));
             let mut gains = draft.gains()?;
@@ -134,7 +198,7 @@ impl Session {
             }
             let gains: Vec<_> =
                 gains.iter().map(|(platform, tools)| t!("gains", platform, tools = list(tools))).collect();
-            ensure!(repair.grant || gains.is_empty(), t!("would-widen", gains = gains.join("; ")));
+            ensure!(grant || gains.is_empty(), t!("would-widen", gains = gains.join("; ")));
         }
         self.note_pending(&mut plan)?;
         Ok((plan, after))

@@ -15,6 +15,9 @@ const KEPT: usize = 20;
 pub(crate) struct Manifest {
     pub format: u32,
     pub tool: String,
+    /// Orders the changes, since a clock can be set back. The first release wrote none, and ordered by name.
+    #[serde(default)]
+    pub sequence: u64,
     pub time: Time,
     pub entries: Vec<Entry>,
     pub undone: bool,
@@ -50,9 +53,26 @@ impl Backup {
         files::name(&self.dir)
     }
 
+    /// A moved folder or a log's lines, which exist nowhere else. An earlier version of a file has a successor.
+    pub fn holds_only_copy(&self, entry: &Entry) -> bool {
+        match entry {
+            Entry::Replaced { .. } => false,
+            Entry::Moved { copy, .. } | Entry::Trimmed { copy, .. } => self.dir.join(copy).exists(),
+        }
+    }
+
     pub fn save(&self) -> Result<()> {
         replace(&self.dir.join(MANIFEST), files::pretty_json(&self.manifest)?.as_bytes(), Access::Private).map(drop)
     }
+}
+
+/// The folder `backups`.
+#[derive(Default)]
+pub(crate) struct Backups {
+    /// Oldest first.
+    pub sound: Vec<Backup>,
+    /// Folders whose manifest cannot be read, each with the cause. They are never removed.
+    pub damaged: Vec<(PathBuf, anyhow::Error)>,
 }
 
 impl Store {
@@ -63,24 +83,32 @@ impl Store {
             |dir: &PathBuf| Some(files::name(dir).strip_prefix(&stamp)?.trim_start_matches('-').parse().unwrap_or(0));
         let taken: Option<u32> = files::children(&folder)?.iter().filter_map(counter).max();
         let dir = folder.join(taken.map_or_else(|| stamp.clone(), |last| format!("{stamp}-{:03}", last + 1)));
+        let sequence = self.backups()?.sound.last().map_or(0, |last| last.manifest.sequence).saturating_add(1);
         create_dirs(&dir, Access::Private)?;
-        Ok(Backup {
-            dir,
-            manifest: Manifest { format: FORMAT, tool: tool.to_owned(), time, entries: Vec::new(), undone: false },
-        })
+        let manifest =
+            Manifest { format: FORMAT, tool: tool.to_owned(), sequence, time, entries: Vec::new(), undone: false };
+        Ok(Backup { dir, manifest })
     }
 
-    /// Oldest first. A folder without a manifest is from a run that was killed before it changed anything.
-    pub(crate) fn backups(&self) -> Result<Vec<Backup>> {
-        let read = |dir: PathBuf| Ok(files::json(&dir.join(MANIFEST))?.map(|manifest| Backup { dir, manifest }));
-        files::children(&self.dir.join("backups"))?.into_iter().map(read).filter_map(Result::transpose).collect()
+    pub(crate) fn backups(&self) -> Result<Backups> {
+        let mut backups = Backups::default();
+        for dir in files::children(&self.dir.join("backups"))? {
+            match files::json(&dir.join(MANIFEST)) {
+                Ok(Some(manifest)) => backups.sound.push(Backup { dir, manifest }),
+                // Its run was killed before it changed anything.
+                Ok(None) => {}
+                Err(error) => backups.damaged.push((dir, error)),
+            }
+        }
+        backups.sound.sort_by_key(|backup| backup.manifest.sequence);
+        Ok(backups)
     }
 
-    /// Keeps the newest, and every one that holds a moved folder.
+    /// Keeps the newest, and every one that holds the only copy of something.
     pub(crate) fn prune_backups(&self) -> Result<()> {
-        let is_move = |entry: &Entry| matches!(entry, Entry::Moved { .. });
-        for old in self.backups()?.iter().rev().skip(KEPT) {
-            if old.manifest.undone || !old.manifest.entries.iter().any(is_move) {
+        for old in self.backups()?.sound.iter().rev().skip(KEPT) {
+            let is_needed = old.manifest.entries.iter().any(|entry| old.holds_only_copy(entry));
+            if !is_needed && old.manifest.format <= FORMAT {
                 std::fs::remove_dir_all(&old.dir)?;
             }
         }

@@ -1,8 +1,9 @@
-//! Carries out a plan: every backup first, then each step.
+//! Carries out plans: for each, its backups first, then each step.
 
-use crate::atomic::{Access, Written, cannot_write, replace, replace_unchanged};
+use crate::atomic::{Access, Written, replace, replace_unchanged};
 use crate::backup::{Backup, Entry};
-use crate::{Store, trim};
+use crate::moving::move_dir;
+use crate::{Store, rollback, trim};
 use anyhow::{Context, Result, ensure};
 use lean_home::skills::digest_of_tree;
 use lean_home::{Home, Time, files};
@@ -10,41 +11,85 @@ use lean_report::Step;
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
 
+/// Plans that succeed or fail each on its own, and that one rollback undoes together. The caller holds the lock.
+pub struct Change<'a> {
+    store: &'a Store,
+    home: &'a Home,
+    tool: &'a str,
+    time: Time,
+    /// Made by the first plan.
+    backup: Option<Backup>,
+}
+
 pub struct Committed {
     pub id: String,
     pub backup: PathBuf,
-    /// Files that could not be replaced atomically.
-    pub in_place: Vec<PathBuf>,
 }
 
 impl Store {
-    /// The caller holds the lock. If a step fails, those before it are undone.
-    pub fn commit(&self, home: &Home, tool: &str, time: Time, steps: &[Step]) -> Result<Committed> {
-        let mut backup = self.new_backup(tool, time).with_context(|| t!("no-backup"))?;
-        if let Err(error) = prepare(&mut backup, home, steps) {
-            let _ = std::fs::remove_dir_all(&backup.dir);
+    pub fn begin<'a>(&'a self, home: &'a Home, tool: &'a str, time: Time) -> Change<'a> {
+        Change { store: self, home, tool, time, backup: None }
+    }
+
+    /// A change of one plan.
+    pub fn commit(&self, home: &Home, tool: &str, time: Time, steps: &[Step]) -> Result<()> {
+        let mut change = self.begin(home, tool, time);
+        let outcome = change.carry_out(steps);
+        change.finish();
+        outcome.map(drop)
+    }
+}
+
+impl Change<'_> {
+    /// Gives the files that could not be replaced atomically. If a step fails, those before it are undone.
+    pub fn carry_out(&mut self, steps: &[Step]) -> Result<Vec<PathBuf>> {
+        let backup = match &mut self.backup {
+            Some(backup) => backup,
+            none => none.insert(self.store.new_backup(self.tool, self.time).with_context(|| t!("no-backup"))?),
+        };
+        let first = backup.manifest.entries.len();
+        if let Err(error) = prepare(backup, self.home, steps) {
+            backup.manifest.entries.truncate(first);
             return Err(error.context(t!("no-backup")));
         }
         let mut in_place = Vec::new();
-        for (done, step) in steps.iter().enumerate() {
-            match carry_out(step, &backup.dir.join(copy_name(done, step))) {
+        for (step, index) in steps.iter().zip(first..) {
+            match take_step(step, &backup.dir.join(copy_name(index, step))) {
                 Ok(Written::Atomically) => {}
                 Ok(Written::InPlace) => in_place.push(target(step).to_owned()),
-                Err(error) => {
-                    backup.manifest.entries.truncate(done);
-                    let has_logs = steps[..done].iter().any(|step| matches!(step, Step::Trim { .. }));
-                    if crate::rollback::restore(&backup, home).is_ok() && !has_logs {
-                        let _ = std::fs::remove_dir_all(&backup.dir);
-                        return Err(error);
-                    }
-                    return Err(error.context(t!("partly-done", path = shown(&backup.dir))));
-                }
+                Err(error) => return Err(undo_failed(backup, self.home, first..index, error)),
             }
         }
-        // The change is made; an old backup that will not go is no reason to say otherwise.
-        let _ = self.prune_backups();
-        Ok(Committed { id: backup.id(), backup: backup.dir, in_place })
+        Ok(in_place)
     }
+
+    /// `None` if nothing was changed.
+    pub fn finish(self) -> Option<Committed> {
+        let backup = self.backup?;
+        if backup.manifest.entries.is_empty() {
+            let _ = std::fs::remove_dir_all(&backup.dir);
+            return None;
+        }
+        // The change is made; an old backup that will not go is no reason to say otherwise.
+        let _ = self.store.prune_backups();
+        Some(Committed { id: backup.id(), backup: backup.dir })
+    }
+}
+
+/// Undoes the steps that were `done` before the one that failed. Whatever may still be needed stays in the manifest.
+fn undo_failed(backup: &mut Backup, home: &Home, done: std::ops::Range<usize>, error: anyhow::Error) -> anyhow::Error {
+    // A move between devices can fail after its folder has arrived.
+    let has_arrived = backup.holds_only_copy(&backup.manifest.entries[done.end]);
+    backup.manifest.entries.truncate(done.end + usize::from(has_arrived));
+    let is_undone = rollback::restore(&backup.dir, &backup.manifest.entries[done.start..], home).is_ok();
+    // A log's copy stays, as after any rollback.
+    let has_copies = backup.manifest.entries[done.start..].iter().any(|entry| backup.holds_only_copy(entry));
+    if is_undone && !has_copies {
+        backup.manifest.entries.truncate(done.start);
+    }
+    // The manifest on disk lists more, which a rollback finds not done and passes over.
+    let _ = backup.save();
+    if is_undone { error } else { error.context(t!("partly-done", path = shown(&backup.dir))) }
 }
 
 fn target(step: &Step) -> &Path {
@@ -57,9 +102,10 @@ fn copy_name(index: usize, step: &Step) -> String {
 }
 
 fn prepare(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
-    for (index, step) in steps.iter().enumerate() {
+    for step in steps {
         let absolute = std::path::absolute(target(step))?;
-        let (path, copy) = (absolute.strip_prefix(&home.dir).unwrap_or(&absolute).to_owned(), copy_name(index, step));
+        let path = absolute.strip_prefix(&home.dir).unwrap_or(&absolute).to_owned();
+        let copy = copy_name(backup.manifest.entries.len(), step);
         backup.manifest.entries.push(match step {
             Step::Replace { old, new, .. } => {
                 if let Some(old) = old {
@@ -74,7 +120,7 @@ fn prepare(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
     backup.save()
 }
 
-fn carry_out(step: &Step, copy: &Path) -> Result<Written> {
+fn take_step(step: &Step, copy: &Path) -> Result<Written> {
     match step {
         Step::Replace { path, old, new } => {
             return replace_unchanged(path, old.as_deref().map(str::as_bytes), new.as_bytes());
@@ -88,24 +134,4 @@ fn carry_out(step: &Step, copy: &Path) -> Result<Written> {
         Step::Trim { path, keep_tail } => trim::trim(path, copy, *keep_tail)?,
     }
     Ok(Written::Atomically)
-}
-
-/// Between file systems, as from a Docker volume to another, the source goes only once the copy is known to be whole.
-pub(crate) fn move_dir(from: &Path, to: &Path) -> Result<()> {
-    match std::fs::rename(from, to) {
-        Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => {
-            let status = std::process::Command::new("cp")
-                .arg("-PRp")
-                .args([from, to])
-                .stderr(std::process::Stdio::null())
-                .status();
-            if !(status.is_ok_and(|status| status.success()) && digest_of_tree(from).ok() == Some(digest_of_tree(to)?))
-            {
-                let _ = std::fs::remove_dir_all(to);
-                anyhow::bail!(cannot_write(to));
-            }
-            std::fs::remove_dir_all(from).with_context(|| cannot_write(from))
-        }
-        moved => moved.with_context(|| cannot_write(to)),
-    }
 }

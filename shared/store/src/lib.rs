@@ -3,11 +3,13 @@
 mod atomic;
 mod backup;
 mod change;
+mod moving;
 mod rollback;
 mod state;
 mod trim;
 
 pub use atomic::{Access, Written, create_dirs, replace};
-pub use change::Committed;
+pub use change::{Change, Committed};
+pub use moving::move_dir;
 pub use rollback::{POLICY, Undone};
 pub use state::Store;

@@ -1,55 +1,139 @@
-//! Copies a log and truncates it, so that the processes that hold it open carry on.
+//! Moves a log's text into a backup, and back. The log stays the same file, so programs that hold it open carry on.
 
-use crate::atomic::{adopt, cannot_write};
+use crate::atomic::{adopt, cannot_write, sync_folder};
 use anyhow::{Context, Result};
 use flate2::Compression;
+use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
+use lean_home::{files, sparse};
 use lean_text::{path as shown, t};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, LineWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
 
-/// A writer faster than this would never be caught up with.
-const CATCH_UP_ROUNDS: usize = 8;
+const CHUNK: usize = 1 << 20;
 
+fn open(path: &Path, options: &mut std::fs::OpenOptions) -> Result<File> {
+    let no_link = rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK;
+    options.read(true).custom_flags(no_link.bits() as i32).open(path).with_context(|| cannot_write(path))
+}
+
+/// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
 pub(crate) fn trim(path: &Path, copy: &Path, keep_tail: Option<u64>) -> Result<()> {
-    let no_link = rustix::fs::OFlags::NOFOLLOW.bits() as i32;
-    let mut log =
-        File::options().read(true).write(true).custom_flags(no_link).open(path).with_context(|| cannot_write(path))?;
-    let length = log.metadata()?.len();
-    log.seek(SeekFrom::Start(length.saturating_sub(keep_tail.unwrap_or(length))))?;
-    let mut backup = back_up(&mut log, copy).map_err(|error| {
-        let _ = std::fs::remove_file(copy);
+    let log = open(path, File::options().write(true))?;
+    let about = log.metadata()?;
+    let length = about.len();
+    let start = sparse::start_of_text(&log, length)?.max(length.saturating_sub(keep_tail.unwrap_or(length)));
+    // A log that is being written can only be cut at the end of a block, before its last byte.
+    let last_block = (length.saturating_sub(1) / about.blksize() * about.blksize()).max(start);
+    let backup = back_up(&log, copy, start..last_block, length).map_err(|error| {
+        let _ = std::fs::remove_file(unfinished(copy));
         let is_full = [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded].contains(&error.kind());
         anyhow::Error::new(error).context(if is_full { t!("no-room", path = shown(path)) } else { cannot_write(copy) })
     })?;
-    // The bulk is on disk. What came meanwhile is read at the last moment, so that next to nothing falls in between.
-    let mut late = Vec::new();
-    for _ in 0..CATCH_UP_ROUNDS {
-        if (&log).take(4 << 20).read_to_end(&mut late)? == 0 {
-            break;
-        }
+    let cut = if log.metadata()?.len() == length {
+        log.set_len(0).with_context(|| cannot_write(path))
+    } else {
+        let without_tail = backup.file.set_len(backup.bytes_before_tail);
+        without_tail.and_then(|()| cut_front(&log, last_block)).with_context(|| t!("log-busy", path = shown(path)))
+    };
+    if cut.is_err() {
+        let _ = std::fs::remove_file(copy);
     }
-    log.set_len(0).with_context(|| cannot_write(path))?;
-    append(&mut backup, &mut &late[..]).map(drop).with_context(|| cannot_write(copy))
+    cut
 }
 
-fn back_up(log: &mut File, copy: &Path) -> io::Result<File> {
-    let mut backup = File::options().write(true).create_new(true).mode(0o600).open(copy)?;
-    adopt(&backup, copy.parent().unwrap_or(copy))?;
-    for _ in 0..CATCH_UP_ROUNDS {
-        let pending = log.metadata()?.len().saturating_sub(log.stream_position()?);
-        if append(&mut backup, &mut log.take(pending))? < 1 << 20 {
-            break;
-        }
-    }
-    Ok(backup)
+struct Copy {
+    file: File,
+    /// A gzip file may have many members, and reads as their concatenation. The last one is the log's last block.
+    bytes_before_tail: u64,
 }
 
-/// A gzip file may have many members, and reads as their concatenation.
-fn append(backup: &mut File, source: &mut impl Read) -> io::Result<u64> {
-    let mut encoder = GzEncoder::new(backup, Compression::fast());
-    let copied = io::copy(source, &mut encoder)?;
-    encoder.finish()?.sync_all().map(|()| copied)
+fn unfinished(copy: &Path) -> PathBuf {
+    copy.with_added_extension("part")
+}
+
+fn back_up(mut log: &File, copy: &Path, bulk: Range<u64>, length: u64) -> io::Result<Copy> {
+    let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(unfinished(copy))?;
+    let folder = copy.parent().unwrap_or(copy);
+    adopt(&file, folder)?;
+    log.seek(SeekFrom::Start(bulk.start))?;
+    add_member(&mut file, log.take(bulk.end - bulk.start))?;
+    let bytes_before_tail = file.stream_position()?;
+    add_member(&mut file, log.take(length - bulk.end))?;
+    file.sync_all()?;
+    std::fs::rename(unfinished(copy), copy)?;
+    sync_folder(folder);
+    Ok(Copy { file, bytes_before_tail })
+}
+
+fn add_member(file: &mut File, mut text: impl Read) -> io::Result<()> {
+    let mut encoder = GzEncoder::new(file, Compression::fast());
+    io::copy(&mut text, &mut encoder)?;
+    encoder.finish().map(drop)
+}
+
+/// Takes out the first bytes without touching the end, where a truncation would race with the writer.
+#[cfg(target_os = "linux")]
+fn cut_front(log: &File, bytes: u64) -> io::Result<()> {
+    use rustix::fs::{FallocateFlags, fallocate};
+    // Only ext4 and XFS can close the gap. The others free its space, and leave a hole.
+    fallocate(log, FallocateFlags::COLLAPSE_RANGE, 0, bytes)
+        .or_else(|_| fallocate(log, FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE, 0, bytes))
+        .map_err(io::Error::from)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn cut_front(_: &File, _: u64) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Puts the lines of `copy` back before what the log has gained since. Can be run again after a kill or a full disk.
+pub(crate) fn refill(path: &Path, copy: &Path) -> Result<()> {
+    let log = open(path, File::options().append(true).create(true).mode(0o600))?;
+    adopt(&log, path.parent().unwrap_or(path))?;
+    let mut parts = vec![copy.to_owned()];
+    let later = |number: usize| copy.with_added_extension(format!("later-{number}.gz"));
+    while later(parts.len()).exists() {
+        parts.push(later(parts.len()));
+    }
+    let mut missing = unpacked(&parts)?;
+    if !skip_what_is_there(&log, &mut missing).with_context(|| files::cannot_read(copy))? {
+        // A file cannot grow at its front, so its newer lines go through the backup too.
+        let newer = later(parts.len());
+        trim(path, &newer, None)?;
+        parts.push(newer);
+        missing = unpacked(&parts)?;
+    }
+    // Whole lines, so that another writer's never lands in the middle of one.
+    let mut lines = LineWriter::with_capacity(CHUNK, &log);
+    let written = io::copy(&mut missing, &mut lines).and_then(|_| lines.flush()).and_then(|()| log.sync_all());
+    written.with_context(|| cannot_write(path))
+}
+
+fn unpacked(parts: &[PathBuf]) -> Result<impl BufRead + use<>> {
+    let mut text: Box<dyn Read> = Box::new(io::empty());
+    for part in parts {
+        let file = File::open(part).with_context(|| files::cannot_read(part))?;
+        text = Box::new(text.chain(MultiGzDecoder::new(file)));
+    }
+    Ok(BufReader::with_capacity(CHUNK, text))
+}
+
+/// Reads past the start of `saved` that the log already has. False if the log begins with other text.
+fn skip_what_is_there(mut log: &File, saved: &mut impl BufRead) -> io::Result<bool> {
+    let start = sparse::start_of_text(log, log.metadata()?.len())?;
+    log.seek(SeekFrom::Start(start))?;
+    let mut present = BufReader::with_capacity(CHUNK, log);
+    loop {
+        let (own, old) = (present.fill_buf()?, saved.fill_buf()?);
+        let shared = own.len().min(old.len());
+        if shared == 0 || own[..shared] != old[..shared] {
+            return Ok(shared == 0);
+        }
+        present.consume(shared);
+        saved.consume(shared);
+    }
 }

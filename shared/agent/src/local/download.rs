@@ -114,18 +114,12 @@ impl Remote {
     }
 }
 
-/// A file that fails is removed, since resuming it could never mend it.
-pub(super) fn verify(path: &Path, sha256: &str) -> Result<()> {
+pub(super) fn checksum(path: &Path) -> Result<String> {
     let (mut reader, mut hash) = (BufReader::with_capacity(1 << 20, std::fs::File::open(path)?), Sha256::new());
     while let chunk @ [_, ..] = reader.fill_buf()? {
         hash.update(chunk);
         let read = chunk.len();
         reader.consume(read);
     }
-    let found = files::hex(&hash.finalize());
-    if !found.eq_ignore_ascii_case(sha256) {
-        std::fs::remove_file(path)?;
-        bail!(t!("wrong-checksum", found, expected = sha256));
-    }
-    Ok(())
+    Ok(files::hex(&hash.finalize()))
 }

@@ -12,10 +12,10 @@ use lean_store::{Access, create_dirs, replace};
 use lean_text::{path as shown, t};
 use std::path::Path;
 
-fn move_dir(from: &Path, to: &Path) -> Result<()> {
+fn move_skill(from: &Path, to: &Path) -> Result<()> {
     ensure!(!to.exists(), t!("exists-already", path = shown(to)));
     create_dirs(to.parent().unwrap_or(to), Access::Shared)?;
-    std::fs::rename(from, to).with_context(|| t!("cannot-write", path = shown(to)))
+    lean_store::move_dir(from, to)
 }
 
 /// The newest deleted skill of that name goes back to where it was.
@@ -29,7 +29,7 @@ pub fn restore(home: &AgentHome, name: &str) -> Result<String> {
             } else {
                 root.join(skill.dir.strip_prefix(batch)?)
             };
-            return move_dir(&skill.dir, &place).map(|()| t!("restored", path = shown(place)));
+            return move_skill(&skill.dir, &place).map(|()| t!("restored", path = shown(place)));
         }
     }
     bail!(t!("no-deleted-skill", name))
@@ -64,7 +64,7 @@ pub(crate) fn manage(offer: &Offer, call: &mut Call) -> Result<String> {
             let skill = own()?;
             call.approve("skills", &question(""))?;
             let batch = root.join(".archive").join(chrono::Utc::now().format("%Y%m%d-%H%M%S%.3f").to_string());
-            return move_dir(&skill.dir, &batch.join(shelf.library.relative(skill)))
+            return move_skill(&skill.dir, &batch.join(shelf.library.relative(skill)))
                 .map(|()| "Deleted. The action restore brings it back".to_owned());
         }
         "create" => {

@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::guard::Guard;
+use super::reach::Reach;
 use anyhow::{Context, Result, ensure};
 use lean_home::files;
 use lean_store::Access;
@@ -25,8 +26,9 @@ fn missing(path: &Path) -> String {
     format!("{} does not exist", shown(path))
 }
 
-pub(super) fn read(call: &Call) -> Result<String> {
+pub(super) fn read(call: &mut Call) -> Result<String> {
     let path = path(call, &Guard::reading(call.home))?;
+    call.approve_reading(&Reach::of(call.home), &path)?;
     let mut reader = BufReader::new(files::open(&path)?.with_context(|| missing(&path))?.0);
     let first = call.arguments["offset"].as_u64().unwrap_or(1).max(1);
     for _ in 1..first {
@@ -56,6 +58,8 @@ pub(super) fn write(call: &mut Call) -> Result<String> {
 
 pub(super) fn patch(call: &mut Call) -> Result<String> {
     let path = path(call, &Guard::writing(call.home))?;
+    // Whether `old_string` occurs tells of the content.
+    call.approve_reading(&Reach::of(call.home), &path)?;
     let current = || files::exact_text(&path)?.with_context(|| missing(&path));
     let (_, change) = call.patched(&current()?)?;
     call.approve("file", &format!("{}\n{change}", t!("wants-change", path = shown(&path))))?;
@@ -64,15 +68,17 @@ pub(super) fn patch(call: &mut Call) -> Result<String> {
     Ok("Patched".to_owned())
 }
 
-pub(super) fn search(call: &Call) -> Result<String> {
-    let (guard, started) = (Guard::reading(call.home), Instant::now());
+pub(super) fn search(call: &mut Call) -> Result<String> {
+    let guard = Guard::reading(call.home);
     let (root, pattern) =
         (path(call, &guard)?, call.optional("pattern").as_deref().map(regex::Regex::new).transpose()?);
+    call.approve_reading(&Reach::of(call.home), &root)?;
     ensure!(root.exists(), missing(&root));
+    let (reach, started) = (Reach::within([root.as_path()]), Instant::now());
     let is_wanted = |entry: &walkdir::DirEntry| {
         let is_noise =
             [".git", "node_modules", "target", "__pycache__", ".venv"].iter().any(|name| entry.file_name() == *name);
-        entry.depth() == 0 || !is_noise && guard.admit(entry.path()).is_ok()
+        entry.depth() == 0 || !is_noise && reach.is_free(entry.path()) && guard.admit(entry.path()).is_ok()
     };
     let mut found = String::new();
     for entry in walkdir::WalkDir::new(&root)

@@ -3,12 +3,15 @@
 mod files;
 pub(crate) mod guard;
 mod memory;
+pub(crate) mod reach;
 mod terminal;
 
 use crate::prefix::Offer;
 use crate::{AgentHome, Console, head, mcp, skills};
 use anyhow::{Context, Result, bail, ensure};
+use lean_text::t;
 use serde_json::{Map, Value, json};
+use std::path::Path;
 use std::sync::LazyLock;
 
 pub(crate) const MCP: &str = "mcp";
@@ -71,6 +74,13 @@ impl Call<'_> {
         Ok(())
     }
 
+    pub fn approve_reading(&mut self, reach: &reach::Reach, path: &Path) -> Result<()> {
+        if reach.is_free(path) {
+            return Ok(());
+        }
+        self.approve("file", &t!("wants-read", path = lean_text::path(path)))
+    }
+
     /// The text with `old_string` replaced, and the change as the user is shown it.
     pub fn patched(&self, text: &str) -> Result<(String, String)> {
         let (old, new) = (self.text("old_string")?, self.text("new_string")?);
@@ -98,13 +108,13 @@ impl<'a> Tools<'a> {
             return self.servers.call(&self.offer, &mut call).await;
         }
         match self.offer.tools.get(name).map_or("", String::as_str) {
-            "read_file" => files::read(&call),
+            "read_file" => files::read(&mut call),
             "write_file" => files::write(&mut call),
             "patch" => files::patch(&mut call),
-            "search_files" => files::search(&call),
+            "search_files" => files::search(&mut call),
             "terminal" => terminal::run(&mut call).await,
             "skills_list" => skills::list(&self.offer, &call),
-            "skill_view" => skills::view(&self.offer, &call),
+            "skill_view" => skills::view(&self.offer, &mut call),
             "skill_manage" => skills::manage(&self.offer, &mut call),
             "memory" => memory::run(&mut call),
             "tool_describe" => self.servers.describe(&self.offer, &call).await,

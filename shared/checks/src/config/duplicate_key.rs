@@ -13,13 +13,17 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
 }
 
 fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    for twice in &snapshot.settings()?.document.duplicates {
+    let document = &snapshot.settings()?.document;
+    for twice in &document.duplicates {
         let key = twice.path.join(".");
         let message = t!("duplicate-key", key = &key, first = twice.ignored_line, second = twice.line);
         let finding = if snapshot.dialect().yaml.rejects_duplicate_keys {
             Finding::new(RULE, Severity::Error, &key, message)
                 .advice(t!("duplicate-key-rejected"))
                 .cause("config".to_owned())
+        } else if document.root.entry(&twice.path[0]).is_none() {
+            // The section has no bearing on what the agent sends.
+            continue;
         } else {
             let advice = t!("duplicate-key-advice", first = twice.ignored_line);
             Finding::new(RULE, Severity::Warning, &key, message).advice(advice).cause(format!("key:{key}"))

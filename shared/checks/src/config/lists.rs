@@ -230,8 +230,13 @@ impl List<'_> {
     }
 
     fn fix_command(&self) -> Option<String> {
-        let (_, widens) = self.try_mend(&Draft::new(self.snapshot, true).ok()?).ok()?;
-        Some(self.snapshot.command("toolsets-sync", if widens { &["--apply", "--grant"] } else { &["--apply"] }))
+        let (_, widens) = self.try_mend(&Draft::new(self.snapshot, true)).ok()?;
+        Some(
+            self.snapshot.command(
+                "toolsets-sync",
+                if widens { &["--mend", "--apply", "--grant"] } else { &["--mend", "--apply"] },
+            ),
+        )
     }
 }
 

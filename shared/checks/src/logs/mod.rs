@@ -21,7 +21,8 @@ pub fn repair(draft: &mut Draft, fixes: &[String], keep_tail: Option<u64>) -> an
     if fixes.is_empty() {
         return size::plan(draft, keep_tail);
     }
-    fixes.iter().try_for_each(|name| broken::switch_off(draft, name))
+    let names = draft.snapshot.settings()?.split_names(fixes);
+    names.iter().try_for_each(|name| broken::switch_off(draft, name))
 }
 
 fn how_often(tally: &Tally) -> String {

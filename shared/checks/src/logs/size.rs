@@ -3,17 +3,20 @@
 use super::{mcp_cause, read};
 use crate::{Check, Draft, Snapshot};
 use anyhow::Result;
-use lean_home::files;
+use lean_home::{files, sparse};
 use lean_logs::{Clock, Records, log_files};
 use lean_report::{Finding, Report, Severity, Step};
 use lean_text::{disk_size, percent, t};
 use std::collections::BTreeMap;
+use std::fs::{File, Metadata};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 const RULE: &str = "logs/size";
 pub const CHECK: Check = Check { family: "logs", rules: &[RULE], run };
 
 const SAMPLE: u64 = 4 << 20;
+const LOG_ENDINGS: [&str; 7] = ["log", "out", "err", "txt", "jsonl", "stdout", "stderr"];
 
 struct Oversized {
     path: PathBuf,
@@ -29,24 +32,47 @@ enum Keeper {
     Hermes,
     /// It is an old part of a log that something rotates.
     Rotated,
+    /// It is no text log, or it is also another file through a link.
+    Unknown,
+}
+
+/// A database or an export may lie among the logs, and emptying it would break its program.
+fn is_own_text_log(path: &Path, file: &File, about: &Metadata) -> Result<bool> {
+    let name = files::name(path);
+    let has_logs_name = path.extension().is_none_or(|end| LOG_ENDINGS.iter().any(|known| end == *known));
+    if !(has_logs_name || name.contains(".log")) || path.is_symlink() || about.nlink() > 1 {
+        return Ok(false);
+    }
+    let mut sample = [0; 4096];
+    let read = file.read_at(&mut sample, sparse::start_of_text(file, about.len())?)?;
+    let text = sample[..read].iter().rposition(|byte| *byte != 0).map_or(&[][..], |last| &sample[..=last]);
+    Ok(!text.contains(&0) && !text.starts_with(b"SQLite format"))
 }
 
 fn oversized(snapshot: &Snapshot) -> Result<Vec<Oversized>> {
     let dir = snapshot.home.join("logs");
     let mut found = Vec::new();
     for path in log_files(&dir)? {
-        let bytes = files::if_present(path.metadata(), &path)?.map_or(0, |about| about.len());
+        let limit = snapshot.policy.logs.max_size.0;
+        if files::if_present(path.metadata(), &path)?.is_none_or(|about| about.len() <= limit) {
+            continue;
+        }
+        let Some((file, about)) = files::open(&path)? else { continue };
+        let bytes = sparse::size(&file, about.len());
         let name = lean_text::path(path.strip_prefix(&dir)?);
         let setting = snapshot.settings().ok().and_then(|settings| settings.at(&["logging", "max_size_mb"]).count());
         // A file far past the size at which Hermes rotates it shows that the rotation does not work.
         let keeper = match name.as_str() {
             "agent.log" if setting.is_some_and(|mebibytes| bytes >> 20 <= mebibytes) => Keeper::Hermes,
-            _ if name.ends_with(".gz") || name.rsplit_once('.').is_some_and(|(_, end)| end.parse::<u32>().is_ok()) => {
+            _ if [".gz", ".xz", ".bz2", ".zst"].iter().any(|end| name.ends_with(end))
+                || name.rsplit_once('.').is_some_and(|(_, end)| end.parse::<u32>().is_ok()) =>
+            {
                 Keeper::Rotated
             }
-            _ => Keeper::Nobody,
+            _ if is_own_text_log(&path, &file, &about)? => Keeper::Nobody,
+            _ => Keeper::Unknown,
         };
-        found.extend((bytes > snapshot.policy.logs.max_size.0).then_some(Oversized { path, name, bytes, keeper }));
+        found.extend((bytes > limit).then_some(Oversized { path, name, bytes, keeper }));
     }
     Ok(found)
 }
@@ -73,7 +99,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     for Oversized { path, name, bytes, keeper } in oversized(snapshot)? {
         let finding =
             Finding::new(RULE, Severity::Warning, &name, t!("log-size", file = &name, bytes = disk_size(bytes)))
-                .details(filler(snapshot, &path))
+                .details(if matches!(keeper, Keeper::Unknown) { None } else { filler(snapshot, &path) })
                 .details(path.ends_with(mcp_cause::FILE).then(|| most_started(snapshot, &path)).flatten())
                 .details(
                     snapshot
@@ -86,6 +112,7 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         report.add(match keeper {
             Keeper::Nobody => finding.detail(t!("log-not-rotated")).fix(snapshot.command("log-inspect", &["--apply"])),
             Keeper::Hermes => finding.advice(t!("log-rotated-by-hermes")),
+            Keeper::Unknown => finding.advice(t!("log-not-text")),
             Keeper::Rotated => finding.advice(t!("log-rotated-part")),
         });
     }

@@ -36,7 +36,7 @@ fn unknown<'a>(snapshot: &Snapshot, digest: &'a Digest) -> impl Iterator<Item = 
     let is_bad = move |group: &&Group| {
         group.level >= Level::Warning || group.level == Level::None && is_named && sounds_bad(group)
     };
-    digest.groups.iter().filter(|group| group.class == Class::Unknown).filter(is_bad)
+    digest.groups.iter().filter(|group| group.class == Class::Unknown && !group.is_overflow).filter(is_bad)
 }
 
 fn digests(group: &Group) -> impl Iterator<Item = String> {
@@ -72,7 +72,11 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             false => is_new(group).then_some((NEW, group)),
         }
     });
+    if digest.beyond_limits > 0 {
+        report.gap("logs", t!("log-beyond-limits", count = digest.beyond_limits));
+    }
     let (mut subjects, mut spoken) = (Names::new(), 0);
+    let mut findings = Vec::new();
     for (rule, group) in ruled {
         let subject = subject(group);
         let subject = if subjects.insert(subject.clone()) {
@@ -81,13 +85,10 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             format!("{subject}-{:04x}", group.digests.last().unwrap_or(&0) >> 48)
         };
         spoken += usize::from(!snapshot.accepts(rule, &subject));
-        let (file, text) = (
-            snapshot.home.relative(&digest.paths[group.source]),
-            if group.is_overflow { t!("log-overflow") } else { group.example.clone() },
-        );
+        let file = snapshot.home.relative(&digest.paths[group.source]);
         let message = if rule == NOISE { t!("log-noise", file) } else { t!("log-new", file) };
         let mut finding = Finding::new(rule, Severity::warning_if(spoken <= MOST_FINDINGS), subject, message)
-            .detail(text.clone())
+            .detail(group.example.clone())
             .detail(how_often(&group.tally));
         if rule == NEW {
             let keep = Remedy::Keep(snapshot.command_on_inputs("log-inspect", &["--update-baseline"]));
@@ -97,8 +98,16 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         } else {
             finding = finding.advice(t!("log-noise-advice")).weight(group.tally.count);
         }
-        report.add(finding);
+        findings.push(finding);
     }
+    if let Some(first) = findings.iter_mut().find(|finding| !snapshot.accepts(finding.rule, &finding.subject))
+        && spoken > MOST_FINDINGS
+    {
+        let command = snapshot.command_on_inputs("log-inspect", &["--show"]);
+        let more = t!("log-more-findings", count = spoken - MOST_FINDINGS, command);
+        *first = first.clone().advice(more);
+    }
+    report.findings.extend(findings);
     Ok(())
 }
 

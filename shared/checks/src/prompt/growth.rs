@@ -3,8 +3,10 @@
 use super::accept_command;
 use super::difference::{Increase, Pair, settled_prompt};
 use crate::policy::Tolerance;
+use crate::toolsets::used_lately;
 use crate::{Check, Snapshot};
 use anyhow::{Result, ensure};
+use lean_home::Names;
 use lean_prompt::{Figures, Source};
 use lean_report::{Finding, Report, Severity};
 use lean_text::{exact, list, size, t};
@@ -143,7 +145,12 @@ fn finding(snapshot: &Snapshot, subject: String, mut excesses: Vec<Excess>) -> F
         .detail(t!("overshoot", bytes = exact(*overshoot)))
         .details((!others.is_empty()).then(|| t!("also-on", platforms = list(others))))
         .weight(gain);
-    if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != VERSION {
+    let named = Names::from([subject.clone()]);
+    // A history that cannot be read shows no use.
+    let is_used_on =
+        |excess: &Excess| used_lately(snapshot, excess.platform, &named).is_ok_and(|used| !used.is_empty());
+    let is_used = || excesses.iter().any(is_used_on);
+    if increases[0].is_new_toolset && pair.today.source == Source::Hermes && subject != VERSION && !is_used() {
         // Where other platforms had it before, it goes only from those that gained it.
         let was_elsewhere = pair.earlier.has_group(&subject) || pair.earlier.has_group(&format!("mcp-{subject}"));
         let platforms = excesses.iter().filter(|_| was_elsewhere).flat_map(|excess| ["--platform", excess.platform]);

@@ -32,19 +32,16 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let mut finding = match (deviation.surplus.is_empty(), lacking) {
             (true, None) => continue,
             (true, Some(message)) if rule.is_none() => Finding::new(RULE, Severity::Note, platform, message),
-            (true, Some(message)) => {
-                Finding::new(RULE, Severity::Warning, platform, message).fix(sync(&["--apply", "--grant"]))
-            }
+            (true, Some(message)) => Finding::new(RULE, Severity::Warning, platform, message).fix(sync(&[
+                "--platform",
+                platform,
+                "--apply",
+                "--grant",
+            ])),
             (false, lacking) => {
                 let lacking = lacking.filter(|_| rule.is_some());
                 let finding = surplus(lists, platform, &deviation.surplus).details(lacking.clone());
-                let used = spared(snapshot, platform, &deviation.surplus)?;
-                let drops = used
-                    .iter()
-                    .flat_map(|name| ["--drop", name])
-                    .chain(["--platform", platform].into_iter().filter(|_| !used.is_empty()));
-                let arguments: Vec<_> = drops.chain(["--apply"]).chain(lacking.map(|_| "--grant")).collect();
-                finding.details((!used.is_empty()).then(|| t!("drift-used", names = list(&used)))).fix(sync(&arguments))
+                with_fix(finding, lists, platform, &deviation.surplus, lacking.is_some())?
             }
         };
         let line = lists.resolver.settings.at(&["platform_toolsets"]).entry(platform).map(|entry| entry.key.line);
@@ -55,12 +52,36 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// The part of a surplus that a repair leaves. A written rule goes before use.
+/// No fix takes away what is in use.
+fn with_fix(mut finding: Finding, lists: Lists, platform: &str, surplus: &Names, also_adds: bool) -> Result<Finding> {
+    let snapshot = lists.snapshot;
+    let used = used_lately(snapshot, platform, surplus)?;
+    let unused = surplus - &used;
+    if !used.is_empty() {
+        finding = finding.detail(t!("drift-used", names = list(&used)));
+    }
+    if unused.is_empty() {
+        return Ok(finding);
+    }
+    if !also_adds && lists.effective(platform) == unused {
+        finding = finding.detail(t!("fix-leaves-no-tool", platform));
+    }
+    let mut arguments = Vec::new();
+    if spared(snapshot, platform, surplus)? != used {
+        arguments.extend(unused.iter().flat_map(|name| ["--drop", name]));
+    } else if also_adds {
+        arguments.push("--grant");
+    }
+    arguments.extend(["--platform", platform, "--apply"]);
+    Ok(finding.fix(snapshot.command("toolsets-sync", &arguments)))
+}
+
+/// The part of a surplus that a sync leaves. With a policy, a toolset goes even if it was used lately.
 pub(super) fn spared(snapshot: &Snapshot, platform: &str, surplus: &Names) -> Result<Names> {
     if snapshot.policy.toolsets.is_some() { Ok(Names::new()) } else { used_lately(snapshot, platform, surplus) }
 }
 
-pub(super) fn used_lately(snapshot: &Snapshot, platform: &str, names: &Names) -> Result<Names> {
+pub(crate) fn used_lately(snapshot: &Snapshot, platform: &str, names: &Names) -> Result<Names> {
     if names.is_empty() {
         return Ok(Names::new());
     }

@@ -55,13 +55,26 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let is_first_of_group =
             |tool: &&String| figures.is_some_and(|figures| groups.insert(figures.group(tool).to_owned()));
         let risky: Vec<_> = risky.filter(is_first_of_group).collect();
-        let drops = names.iter().flat_map(|name| ["--drop", name]).chain(["--platform", WEBHOOK]);
+        // A history that cannot be read is a gap of the idle check, and shows no use.
+        let used = used_lately(snapshot, WEBHOOK, &names).unwrap_or_default();
+        let unused = &names - &used;
         let is_mendable = is_mendable(snapshot, &names).unwrap_or(false);
-        let arguments: Vec<_> = drops.filter(|_| !is_mendable).chain(["--apply"]).collect();
-        let finding = Finding::new(RULE, Severity::Error, WEBHOOK, t!("exposed", names = list(&names)))
+        let mut finding = Finding::new(RULE, Severity::Error, WEBHOOK, t!("exposed", names = list(&names)))
             .details((!risky.is_empty()).then(|| t!("exposed-tools", tools = list(risky))))
-            .details((!is_mendable).then(|| t!("exposed-keep")))
-            .fix(snapshot.command("toolsets-sync", &arguments));
+            .details((!used.is_empty()).then(|| t!("drift-used", names = list(&used))))
+            .details((!is_mendable).then(|| t!("exposed-keep")));
+        if !unused.is_empty() {
+            let mut arguments = Vec::new();
+            if !is_mendable
+                || snapshot.policy.toolsets.as_ref().is_some_and(|rule| rule.platforms.contains_key(WEBHOOK))
+            {
+                arguments.extend(unused.iter().flat_map(|name| ["--drop", name]));
+            }
+            arguments.extend(["--platform", WEBHOOK, "--apply"]);
+            finding = finding
+                .details((lists.effective(WEBHOOK) == unused).then(|| t!("fix-leaves-no-tool", platform = WEBHOOK)))
+                .fix(snapshot.command("toolsets-sync", &arguments));
+        }
         let line = lists.resolver.settings.at(&["platform_toolsets", WEBHOOK]).line;
         report.add(finding.weight(names.len() as u64).at(&snapshot.home.config_path(), line));
     }

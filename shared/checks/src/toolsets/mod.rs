@@ -11,8 +11,9 @@ mod repair;
 mod rule;
 mod uses;
 
+pub(crate) use drift::used_lately;
 pub use init::init;
-pub use repair::{Wishes, repair};
+pub use repair::{Task, repair};
 
 use crate::{Check, Snapshot};
 use lean_home::toolsets::Resolver;
@@ -28,11 +29,22 @@ pub(crate) fn configured_platforms(snapshot: &Snapshot, settings: &Settings) -> 
     listed.filter(|name| platforms::is_known(name)).chain(in_use).collect()
 }
 
+/// One release adds a newly shipped toolset to every list by itself. Unless it is known to be this home's, that is left out.
+pub(crate) fn settled_tools(snapshot: &Snapshot, resolver: Resolver, platform: &str) -> Names {
+    let mut tools = resolver.tools(platform);
+    if snapshot.dialects().len() > 1 {
+        for toolset in &resolver.catalog.recent {
+            tools = &tools - &resolver.catalog.tools(toolset);
+        }
+    }
+    tools
+}
+
 /// The tools that any platform, in use or not, or any cron job would gain from one config to the other.
 pub(crate) fn gains(snapshot: &Snapshot, before: Resolver, after: Resolver) -> BTreeMap<String, Names> {
     let by_platform = configured_platforms(snapshot, after.settings)
         .into_iter()
-        .map(|platform| (&after.tools(&platform) - &before.tools(&platform), platform));
+        .map(|platform| (&settled_tools(snapshot, after, &platform) - &before.tools(&platform), platform));
     let jobs =
         snapshot.jobs().into_iter().flatten().filter(|job| !job.toolsets.is_empty() && after.rules.jobs_get_servers);
     let by_job = jobs.map(|job| {

@@ -4,7 +4,7 @@ use super::idle::Idle;
 use super::rule::Lists;
 use crate::Draft;
 use crate::prompt::plain_name;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use lean_home::Names;
 use lean_home::dialect::Kanban;
 use lean_home::toolsets::{KANBAN, NO_MCP};
@@ -28,9 +28,8 @@ impl Draft<'_> {
         let catalog = &dialect.catalog;
         let target = &(&lists.effective(platform) | add) - remove;
         let own = lists.resolver.list(platform);
-        if own.is_none() && !self.settings.at(&path).is_null() {
-            self.set(&path, serde_json::json!([catalog.bundle(platform)]), Need::NextMessage)?;
-        }
+        // What a damaged list was meant to say is not known, so it is not written over.
+        ensure!(own.is_some() || self.settings.at(&path).is_null(), t!("mend-first", key = path.join(".")));
         let resolver = self.resolver()?;
         let removed_tools: Names = remove.iter().flat_map(|name| resolver.tools_of(name)).collect();
         let listed = own.clone().unwrap_or_else(|| vec![catalog.bundle(platform)]);
@@ -117,8 +116,11 @@ impl Draft<'_> {
             .iter()
             .any(|other| other != name && !catalog.tools(other).is_disjoint(&catalog.tools(name)));
         let is_in_a_job = self.snapshot.jobs()?.iter().flat_map(|job| &job.toolsets).any(|listed| listed == name);
-        if !(holders.iter().all(names_it) || shares_tools || is_in_a_job) {
-            self.change_list(&["agent", "disabled_toolsets"], |_| true, &[name.to_owned()], Need::NewConversation)?;
+        // Making a list of a value that Hermes ignores would disable what that names too.
+        let disabled = ["agent", "disabled_toolsets"];
+        let is_ignored = self.settings.at(&disabled).is_truthy() && lists.resolver.disabled().is_empty();
+        if !(holders.iter().all(names_it) || shares_tools || is_in_a_job || is_ignored) {
+            self.change_list(&disabled, |_| true, &[name.to_owned()], Need::NewConversation)?;
         }
         // That key does not reach into a bundle on api_server, so each platform is looked at again.
         for platform in &holders {

@@ -1,4 +1,4 @@
-//! What `toolsets-sync --apply` does, in order.
+//! What `toolsets-sync --apply` does.
 
 use super::drift::spared;
 use super::exposed::{self, WEBHOOK};
@@ -13,49 +13,105 @@ use lean_home::dialect::Kanban;
 use lean_home::toolsets::KANBAN;
 use lean_text::{list, t};
 
-/// Removals beyond the rule.
-#[derive(Clone, Debug, Default)]
-pub struct Wishes {
-    pub drop: Vec<String>,
-    /// Limits `drop` to these platforms.
-    pub platforms: Vec<String>,
-    pub drop_idle: bool,
+/// Each does what it names, and no more.
+#[derive(Clone, Debug)]
+pub enum Task {
+    /// Mends the lists, brings each platform to the rule, and shields the webhook.
+    SyncAll,
+    /// The same for the whole checkup, which without a policy leaves a list that the user wrote as it is.
+    Unasked,
+    Sync {
+        platforms: Vec<String>,
+    },
+    Mend,
+    /// With no `platforms`, from all. `idle` adds what is reported as idle.
+    Drop {
+        names: Vec<String>,
+        platforms: Vec<String>,
+        idle: bool,
+    },
 }
 
-pub fn repair(draft: &mut Draft, wishes: &Wishes) -> Result<()> {
+pub fn repair(draft: &mut Draft, task: &Task) -> Result<()> {
     let snapshot = draft.snapshot;
-    lists::mend(draft)?;
-    let source_damage = |candidate| {
-        snapshot.assuming(candidate, || Ok(lists::first_damage(snapshot, draft.resolver()?, source(snapshot))))
-    };
-    let damage: Vec<Option<String>> = (0..snapshot.dialects().len()).map(source_damage).collect::<Result<_>>()?;
-    if damage.iter().all(Option::is_some)
-        && let Some(damage) = &damage[0]
-    {
-        bail!(t!("damaged-source", source = source(snapshot), damage));
-    }
-    // Before the removals, so that a platform that gets its first list needs no global key.
-    let left_by_mending = draft.plan.left.len();
-    follow_rule(draft, wishes)?;
-    for name in &wishes.drop {
-        draft.edit_as_asked(name, |draft| drop_named(draft, plain_name(name), &wishes.platforms))?;
-    }
-    if wishes.drop_idle {
-        ensure!(snapshot.measurement()?.is_some(), t!("agent-none"));
-        for idle in idle::find(snapshot)?.iter().filter(|idle| idle.is_reported(snapshot)) {
-            let name = plain_name(&idle.group);
-            draft.edit_as_asked(name, |draft| {
-                if idle.is_partial { draft.trim_server(idle) } else { draft.drop_everywhere(name) }
-            })?;
+    match task {
+        Task::Mend => lists::mend(draft),
+        Task::Drop { names, platforms, idle } => {
+            require_in_use(draft, platforms)?;
+            for name in &snapshot.settings()?.split_names(names) {
+                draft.edit_as_asked(name, |draft| drop_named(draft, name, platforms))?;
+            }
+            if *idle {
+                ensure!(platforms.is_empty() || !names.is_empty(), t!("idle-is-global"));
+                drop_idle(draft)?;
+            }
+            Ok(())
+        }
+        Task::Sync { platforms } => {
+            require_in_use(draft, platforms)?;
+            sync(draft, platforms)
+        }
+        Task::SyncAll => {
+            lists::mend(draft)?;
+            sync(draft, &Vec::from_iter(snapshot.platforms()?.clone()))
+        }
+        Task::Unasked => {
+            lists::mend(draft)?;
+            let mut platforms = Vec::from_iter(snapshot.platforms()?.clone());
+            if snapshot.policy.toolsets.is_none() {
+                let has_list = |platform: &str| !draft.settings.at(&["platform_toolsets", platform]).is_null();
+                platforms.retain(|platform| platform == WEBHOOK || !has_list(platform));
+            }
+            sync(draft, &platforms)
         }
     }
-    // A removal from the source leaves the others beyond the rule, unless it was meant for the source alone.
-    if wishes.platforms.is_empty() {
-        draft.plan.left.truncate(left_by_mending);
-        follow_rule(draft, wishes)?;
+}
+
+fn require_in_use(draft: &Draft, platforms: &[String]) -> Result<()> {
+    for platform in platforms {
+        ensure!(draft.snapshot.platforms()?.contains(platform), t!("platform-not-in-use", platform));
     }
-    if !snapshot.accepts("toolsets/exposed", WEBHOOK) {
+    Ok(())
+}
+
+fn sync(draft: &mut Draft, platforms: &[String]) -> Result<()> {
+    let snapshot = draft.snapshot;
+    let is_chosen = |platform: &&String| platforms.contains(platform) && !snapshot.accepts("toolsets/drift", platform);
+    let followers: Vec<&String> = followers(snapshot)?.filter(is_chosen).collect();
+    if !followers.is_empty() {
+        refuse_damaged_source(draft)?;
+    }
+    for platform in followers {
+        draft.edit_if_certain(platform, |draft| bring_to_rule(draft, platform))?;
+    }
+    if platforms.iter().any(|platform| platform == WEBHOOK) && !snapshot.accepts("toolsets/exposed", WEBHOOK) {
         draft.edit_if_certain(WEBHOOK, shield_webhook)?;
+    }
+    Ok(())
+}
+
+/// Damage that only some releases see is left to [`bring_to_rule`].
+fn refuse_damaged_source(draft: &Draft) -> Result<()> {
+    let snapshot = draft.snapshot;
+    let mut damage = Vec::new();
+    for candidate in 0..snapshot.dialects().len() {
+        let found = || Ok::<_, anyhow::Error>(lists::first_damage(snapshot, draft.resolver()?, source(snapshot)));
+        match snapshot.assuming(candidate, found)? {
+            Some(found) => damage.push(found),
+            None => return Ok(()),
+        }
+    }
+    bail!(t!("damaged-source", source = source(snapshot), damage = &damage[0]))
+}
+
+fn drop_idle(draft: &mut Draft) -> Result<()> {
+    let snapshot = draft.snapshot;
+    ensure!(snapshot.measurement()?.is_some(), t!("agent-none"));
+    for idle in idle::find(snapshot)?.iter().filter(|idle| idle.is_reported(snapshot)) {
+        let name = plain_name(&idle.group);
+        draft.edit_as_asked(name, |draft| {
+            if idle.is_partial { draft.trim_server(idle) } else { draft.drop_everywhere(name) }
+        })?;
     }
     Ok(())
 }
@@ -69,6 +125,7 @@ fn shield_webhook(draft: &mut Draft) -> Result<()> {
 }
 
 fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()> {
+    let name = if draft.settings.server(name).is_some() { name } else { plain_name(name) };
     let dialect = draft.snapshot.dialect();
     let catalog = &dialect.catalog;
     if draft.settings.server(name).is_none() && (!catalog.knows(name) || catalog.is_group(name)) {
@@ -86,7 +143,6 @@ fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()>
     }
     ensure!(name != KANBAN || dialect.lists.kanban == Kanban::Listed, t!("kanban-is-global"));
     for platform in platforms {
-        ensure!(draft.snapshot.platforms()?.contains(platform), t!("platform-not-in-use", platform));
         if draft.lists()?.effective(platform).contains(name) {
             draft.adjust(platform, &Names::from([name.to_owned()]), &Names::new())?;
         }
@@ -94,15 +150,7 @@ fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()>
     Ok(())
 }
 
-fn follow_rule(draft: &mut Draft, wishes: &Wishes) -> Result<()> {
-    let snapshot = draft.snapshot;
-    for platform in followers(snapshot)?.filter(|platform| !snapshot.accepts("toolsets/drift", platform)) {
-        draft.edit_if_certain(platform, |draft| bring_to_rule(draft, platform, wishes))?;
-    }
-    Ok(())
-}
-
-fn bring_to_rule(draft: &mut Draft, platform: &str, wishes: &Wishes) -> Result<()> {
+fn bring_to_rule(draft: &mut Draft, platform: &str) -> Result<()> {
     let snapshot = draft.snapshot;
     let rule = snapshot.policy.toolsets.as_ref();
     let resolver = draft.resolver()?;
@@ -116,7 +164,9 @@ fn bring_to_rule(draft: &mut Draft, platform: &str, wishes: &Wishes) -> Result<(
         return Ok(());
     }
     let mut deviation = draft.lists()?.deviation(platform, &rule.cloned().unwrap_or_default());
-    deviation.missing.retain(|name| rule.is_some() && !wishes.drop.contains(name));
+    if rule.is_none() {
+        deviation.missing.clear();
+    }
     if !draft.grant && !deviation.missing.is_empty() {
         draft.plan.left.push(t!("left-missing", platform, names = list(std::mem::take(&mut deviation.missing))));
     }

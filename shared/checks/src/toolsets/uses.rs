@@ -82,14 +82,32 @@ impl<'a> Uses<'a> {
     }
 
     pub fn is_used_lately(&self, name: &str, platform: &str) -> bool {
-        self.of(name)
-            .iter()
-            .any(|(_, used)| used.last_on(platform).is_some_and(|last| self.snapshot.now - last < LATELY))
+        let is_recent = |used: &ToolUse| used.last_on(platform).is_some_and(|last| self.snapshot.now - last < LATELY);
+        self.of(name).iter().any(|(_, used)| is_recent(used))
+            || self.borrowed(name, platform).into_iter().any(is_recent)
+    }
+
+    /// The uses of other toolsets' tools that the platform has only through this one, as `web_search` through `browser`.
+    fn borrowed(&self, name: &str, platform: &str) -> Vec<&'a ToolUse> {
+        let catalog = self.resolver.catalog;
+        let mut uses = Vec::new();
+        for tool in catalog.tools(name) {
+            if let Some(used) = self.usage.tools.get(current_name(&tool))
+                && let Some(owner) = catalog.owner(&tool).filter(|owner| *owner != name)
+                && !self.resolver.toolsets(platform).contains(owner)
+            {
+                uses.push(used);
+            }
+        }
+        uses
     }
 
     /// Something relies on it, whether or not it was called.
     pub fn is_needed(&self, name: &str) -> bool {
         let belongs = self.membership(name);
-        self.needed.iter().any(|needed| crate::prompt::plain_name(needed) == name || belongs(needed))
+        let lends =
+            |platform: &String| self.borrowed(name, platform).iter().any(|used| used.last_on(platform).is_some());
+        self.snapshot.platforms().into_iter().flatten().any(lends)
+            || self.needed.iter().any(|needed| crate::prompt::plain_name(needed) == name || belongs(needed))
     }
 }

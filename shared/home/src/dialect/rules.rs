@@ -55,3 +55,10 @@ pub struct YamlRules {
     /// A key that is set twice makes the whole file unreadable. Otherwise the last one counts.
     pub rejects_duplicate_keys: bool,
 }
+
+impl YamlRules {
+    /// The gateway has a stricter reader of its own in the releases that use PyYAML, which are those that take a key twice.
+    pub fn gateway_rejects_tabs(self) -> bool {
+        !self.rejects_duplicate_keys
+    }
+}

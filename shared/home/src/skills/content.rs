@@ -6,6 +6,7 @@ use md5::Md5;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 const CACHES: [&str; 4] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
@@ -51,6 +52,12 @@ impl Content {
         }
     }
 
+    /// The same words lead to different places from two folders, unless they stay inside the skill.
+    fn destination(&self, link: &Path) -> Result<PathBuf> {
+        let Ok(real) = link.canonicalize() else { return link.read_link().with_context(|| files::cannot_read(link)) };
+        Ok(real.strip_prefix(self.dir.canonicalize()?).unwrap_or(&real).to_owned())
+    }
+
     pub fn has_links(&self) -> bool {
         self.files.iter().any(|file| self.dir.join(file).is_symlink())
     }
@@ -68,13 +75,17 @@ impl Content {
         Ok(files::hex(&hash.finalize()))
     }
 
-    /// A digest of each file, caches aside. A link counts as the place that it points to.
+    /// A digest of each file and its run bit, caches aside. A link counts as the place that it leads to.
     pub fn digests(&self) -> Result<BTreeMap<PathBuf, String>> {
         let digest = |file: &PathBuf| {
-            let (path, mut hash) = (self.dir.join(file), Sha256::new());
-            match path.read_link() {
-                Ok(target) => hash.update(format!("link to {target:?}")),
-                Err(_) => feed(&path, &mut hash)?,
+            let path = self.dir.join(file);
+            let about = path.symlink_metadata().with_context(|| files::cannot_read(&path))?;
+            let mut hash = Sha256::new();
+            if about.is_symlink() {
+                hash.update(format!("link to {:?}", self.destination(&path)?));
+            } else {
+                hash.update(if about.mode() & 0o111 == 0 { "plain" } else { "runs " });
+                feed(&path, &mut hash)?;
             }
             Ok((file.clone(), files::hex(&hash.finalize())))
         };

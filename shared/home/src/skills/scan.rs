@@ -74,6 +74,9 @@ pub struct Scan {
 impl Scan {
     pub fn of(root: &Path) -> Self {
         let mut scan = Self { root: root.to_owned(), ..Self::default() };
+        if let Err(error) = files::refuse_dangling(root) {
+            scan.unreadable.push(error.to_string());
+        }
         let visited = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_str().unwrap_or("");
             let supports_a_skill = || SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();

@@ -1,5 +1,6 @@
 refused-unattended = Refused, since there is no terminal to ask. To allow it: --allow { $toolset }
 ask-approval = Allow? y = yes, n = no, a = always for { $toolset } in this conversation:
+wants-read = It wants to read { $path }, which is outside the working folder or may hold secrets.
 wants-run = It wants to run: { $command }
 wants-write = It wants to create { $path }:
 wants-replace = It wants to replace { $path } with:
@@ -31,6 +32,7 @@ not-gguf = { $path } is not a GGUF model
 unknown-local-model = { $name } is neither a file, nor qwen2.5-0.5b or qwen2.5-1.5b, nor OWNER/REPOSITORY/FILE.gguf
 no-checksum = the hub gives no checksum for this file; pass one with --sha256
 wrong-checksum = the file's SHA-256 is { $found }, not { $expected }, so it was removed
+installed-checksum = the installed { $name } has the checksum { $found }, not { $expected }. It was kept; to get it again, remove it first with `local-models remove`
 download-broke-off = the download broke off; the same command resumes it
 download-cannot-write = cannot write { $path }; the same command resumes the download
 model-installed = Installed { $path }

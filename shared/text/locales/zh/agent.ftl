@@ -1,5 +1,6 @@
 refused-unattended = 没有终端可以询问，已拒绝。如需允许：--allow { $toolset }
 ask-approval = 是否允许？y = 是，n = 否，a = 本次对话中始终允许 { $toolset }：
+wants-read = 它想读取 { $path }，该路径在工作目录之外，或可能含有密钥。
 wants-run = 它想运行：{ $command }
 wants-write = 它想创建 { $path }：
 wants-replace = 它想把 { $path } 替换为：
@@ -31,6 +32,7 @@ not-gguf = { $path } 不是 GGUF 模型
 unknown-local-model = { $name } 既不是文件，也不是 qwen2.5-0.5b、qwen2.5-1.5b 或 OWNER/REPOSITORY/FILE.gguf
 no-checksum = 模型仓库没有提供该文件的校验和；请用 --sha256 指定
 wrong-checksum = 文件的 SHA-256 是 { $found } 而不是 { $expected }，已将其删除
+installed-checksum = 已安装的 { $name } 的校验和是 { $found }，而不是 { $expected }。文件已保留；如需重新获取，请先用 `local-models remove` 删除
 download-broke-off = 下载中断；再次运行同一命令即可续传
 download-cannot-write = 无法写入 { $path }；再次运行同一命令即可续传
 model-installed = 已安装 { $path }

@@ -1,0 +1,47 @@
+//! A home's secrets. What stands where credentials are kept is secret, unless it is plainly harmless.
+
+mod gather;
+mod harmless;
+mod spelling;
+
+pub use harmless::names_a_secret;
+
+use crate::Home;
+use crate::dotenv::Variables;
+use spelling::Secret;
+use std::borrow::Cow;
+
+pub const MASK: &str = "***";
+/// Anything shorter is in most texts by chance.
+const SHORTEST: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    /// The longest first, since one may contain another.
+    known: Vec<Secret>,
+}
+
+impl Secrets {
+    /// Those of all its profiles, since one gateway serves them and logs for them.
+    pub fn of_home(home: &Home, variables: Option<&Variables>) -> Self {
+        Self::default().with(gather::secrets(home, variables))
+    }
+
+    pub fn with(self, more: impl IntoIterator<Item = String>) -> Self {
+        let mut texts: Vec<String> = self.known.into_iter().map(|secret| secret.text).chain(more).collect();
+        texts.retain(|text| text.chars().count() >= SHORTEST);
+        texts.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
+        texts.dedup();
+        Self { known: texts.into_iter().map(Secret::new).collect() }
+    }
+
+    pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let mut text = Cow::Borrowed(text);
+        for secret in &self.known {
+            if let Some(masked) = secret.masked_in(&text) {
+                text = Cow::Owned(masked);
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,58 @@
+//! Reads the levels of log lines.
+
+use crate::clock::skip;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    #[default]
+    None,
+    Info,
+    Warning,
+    Error,
+}
+
+impl Level {
+    fn of_capitals(word: &[u8]) -> Option<Self> {
+        match word {
+            b"INFO" | b"DEBUG" | b"TRACE" | b"NOTICE" | b"INF" | b"DBG" | b"INFORMATION" => Some(Self::Info),
+            b"WARNING" | b"WARN" | b"WRN" => Some(Self::Warning),
+            b"ERROR" | b"ERR" | b"CRITICAL" | b"CRIT" | b"FATAL" | b"FTL" | b"SEVERE" | b"PANIC" => Some(Self::Error),
+            _ => None,
+        }
+    }
+
+    /// In any case.
+    pub(crate) fn named(word: &[u8]) -> Option<Self> {
+        let mut capitals = [0; 11];
+        let capitals = capitals.get_mut(..word.len())?;
+        capitals.copy_from_slice(word);
+        capitals.make_ascii_uppercase();
+        Self::of_capitals(capitals)
+    }
+
+    /// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after it.
+    pub(crate) fn leading(text: &[u8]) -> Option<(Self, &[u8])> {
+        if let Some(rest) = text.strip_prefix(b"INFO ") {
+            return Some((Self::Info, rest.trim_ascii_start()));
+        }
+        let inner = text.strip_prefix(b"[").unwrap_or(text);
+        let rest = skip(inner, |byte| byte.is_ascii_alphabetic());
+        let word = &inner[..inner.len() - rest.len()];
+        if rest.first().is_some_and(|byte| !b" ]:\t|/".contains(byte)) {
+            return None;
+        }
+        // In running text, `error` is only a word.
+        let is_set_off = matches!(skip(rest, |byte| byte == b' '), [b']' | b'\t' | b'|', ..]);
+        let level = if is_set_off { Self::named(word)? } else { Self::of_capitals(word)? };
+        Some((level, skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t'))))
+    }
+
+    /// As [`Level::leading`], and also `error: `, which after a time is a level and not a compiler's message.
+    pub(crate) fn after_time(text: &[u8]) -> Option<(Self, &[u8])> {
+        Self::leading(text).or_else(|| {
+            let rest = skip(text, |byte| byte.is_ascii_lowercase());
+            Some((Self::named(&text[..text.len() - rest.len()])?, rest.strip_prefix(b": ")?))
+        })
+    }
+}
