@@ -105,7 +105,8 @@ fn a_secret_or_a_file_outside_the_working_folder_is_not_read_unasked() {
     }
     std::os::unix::fs::symlink(&elsewhere, work.join("app/link")).unwrap();
     let mut calls = secrets.map(|path| json!(["read_file", {"path": path}])).to_vec();
-    calls.push(json!(["read_file", {"path": "app/link"}]));
+    std::os::unix::fs::symlink("main.py", work.join("app/.env")).unwrap();
+    calls.extend(["app/link", "app/.env"].map(|path| json!(["read_file", {"path": path}])));
     calls.push(json!(["search_files", {"path": outside.path(), "pattern": "plum"}]));
     calls.push(json!(["patch", {"path": "app/.env.local", "old_string": "guess", "new_string": ""}]));
     for result in agent.calls(calls.into(), "") {

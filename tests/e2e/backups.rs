@@ -1,6 +1,6 @@
 //! What a backup holds stays, and comes back.
 
-use crate::sandbox::{OF_0_19, Sandbox};
+use crate::sandbox::{OF_0_19, Run, Sandbox};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 
@@ -71,4 +71,21 @@ fn skills_that_differ_in_a_run_bit_or_a_link_are_not_twins() {
         sandbox.run("skill-audit --apply --agent none");
         assert_eq!(sandbox.problems("skill-audit --agent none"), ["warning skills/conflict twin"]);
     }
+}
+
+#[test]
+fn new_lines_that_read_like_the_old_ones_survive_a_rollback() {
+    let sandbox = with_a_large_log();
+    sandbox.run("log-inspect --apply").says("Done.");
+    sandbox.write("logs/update.log", "old line\n".repeat(5)).run("log-inspect --rollback");
+    assert_eq!(sandbox.read("logs/update.log"), "old line\n".repeat(9005));
+}
+
+#[test]
+fn a_rollback_that_broke_off_goes_on_without_doubling_lines() {
+    let sandbox = with_a_large_log();
+    sandbox.run("log-inspect --apply").says("Done.");
+    Run::of(&mut sandbox.shell("trap '' XFSZ; ulimit -f 9; log-inspect --rollback --agent none")).says("update.log");
+    sandbox.write("logs/update.log", sandbox.read("logs/update.log") + "new line\n").run("log-inspect --rollback");
+    assert_eq!(sandbox.read("logs/update.log"), "old line\n".repeat(9000) + "new line\n");
 }

@@ -38,3 +38,10 @@ fn overdue_jobs_are_a_note_when_stopped_and_one_finding_when_the_scheduler_is_de
         .says("1 problem")
         .says("j0, j1");
 }
+
+#[test]
+fn jobs_load_where_python_loads_them() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("cron/jobs.json", "{\"jobs\": [], \"a\": \"\\ud83d\t\", \"b\": NaN}").run("log-inspect").is_silent();
+    sandbox.write("cron/jobs.json", "{\"jobs\": []}\0\0").run("log-inspect").says("no job runs");
+}

@@ -4,7 +4,10 @@ use crate::sandbox::{Run, Sandbox};
 use serde_json::json;
 
 /// Each is an error at 2027-03-01 10:00:00 UTC.
-const FORMS: [&str; 26] = [
+const FORMS: [&str; 29] = [
+    "2027-03-01 10:00:00,123 - my app - CRITICAL - refused",
+    "Mon 2027-03-01 10:00:00 UTC nas hermes[7]: ERROR refused",
+    r#"{"__REALTIME_TIMESTAMP":"1803895200000000","PRIORITY":"3","MESSAGE":"refused"}"#,
     "2027-03-01 10:00:00,123 \x1b[1;31mERROR\x1b[0m app: refused",
     "\x1b[2m2027-03-01T10:00:00.1Z\x1b[0m \x1b[31mERROR\x1b[0m refused",
     "2027-03-01 10:00:00,123 - app.db - ERROR - refused",
@@ -101,6 +104,18 @@ fn what_cannot_be_read_is_not_clean() {
     std::fs::remove_file(sandbox.home.join("logs")).unwrap();
     sandbox.write("logs/a.log.1.xz", b"\xfd7zXZ\0").touch("logs/a.log.1.xz");
     sandbox.run("log-inspect --gate").says("a.log.1.xz").exits(2);
+    std::os::unix::fs::symlink("/nowhere", sandbox.home.join("logs/agent.log")).unwrap();
+    sandbox.run("log-inspect --gate").says("agent.log is a link");
     sandbox.write("cron/jobs.json", b"{\"jobs\": [{\"name\": \"\xb1\xb8\"}]}");
     assert!(sandbox.problems("log-inspect").contains(&"error cron/unloadable jobs.json".to_owned()));
+}
+
+#[test]
+fn structured_lines_are_grouped_by_their_message() {
+    for form in [r#"level=error msg="TEXT""#, r#"{"level":"error","msg":"TEXT"}"#] {
+        let sandbox = Sandbox::new("");
+        let log = ["the disk has gone", "no route to the host"].map(|text| form.replace("TEXT", text) + "\n");
+        let report = sandbox.write("logs/a.log", log.concat()).touch("logs/a.log").json("log-inspect");
+        assert_eq!(report["logs"]["groups"].as_array().unwrap().len(), 2, "{form}");
+    }
 }

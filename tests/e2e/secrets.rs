@@ -16,6 +16,11 @@ fn each_place_that_holds_secrets_is_masked() {
     for (file, content) in [
         (".env", "ANYTHING=plumtart"),
         ("profiles/other/.env", "ANYTHING=plumtart"),
+        (".env", "DSN=\"host=db password=plumtart\""),
+        (".env", "CAMERA=me:plumtart"),
+        ("config.yaml", r#"mcp_servers: {a: {command: x, args: [--config, '{"apiKey":"plumtart"}']}}"#),
+        ("config.yaml", "mcp_servers: {a: {command: x, args: [-pplumtart]}}"),
+        ("config.yaml", "mcp_servers: {a: {url: 'http://h', headers: {X-Mine: Token plumtart}}}"),
         ("auth.json", r#"{"providers": {"x": {"whatever": "plumtart"}}}"#),
         ("config.yaml", "mcp_servers: {a: {command: x, env: {ANYTHING: plumtart}}}"),
         ("config.yaml", "mcp_servers: {a: {url: 'http://h', headers: {X-Mine: plumtart}}}"),
@@ -48,6 +53,22 @@ fn what_is_plainly_harmless_stays_readable() {
 
 #[test]
 fn a_diff_shows_no_secret_of_its_context() {
-    let config = format!("{OF_0_19}mcp_servers:\n  a: {{command: x, env: {{ANYTHING: plumtart}}}}\n");
-    Sandbox::new(&config).run("toolsets-sync --drop a --diff --agent none").says("ANYTHING").lacks("plumtart");
+    let config = format!("{OF_0_19}mcp_servers:\n  a: {{command: x, env: {{ANYTHING: plumtart, PIN: 004711}}}}\n");
+    Sandbox::new(&config)
+        .run("toolsets-sync --drop a --diff --agent none")
+        .says("ANYTHING")
+        .lacks("plumtart")
+        .lacks("4711");
+}
+
+#[test]
+fn an_everyday_word_garbles_no_message_and_no_command() {
+    let sandbox = Sandbox::new(&format!("{OF_0_19}platform_toolsets: {{cli: [termnial]}}"));
+    sandbox.write(".env", "AGENT_NAME=Hermes\nTOOL=terminal\nDB_PASSWORD=apply");
+    sandbox.skill("skills/a/x", "description: d", "b").skill("skills/b/x", "description: d", "b");
+    sandbox
+        .run("weekly-checkup --agent none")
+        .says("Hermes knows no")
+        .says("mean terminal?")
+        .says("skill-audit --apply");
 }

@@ -1,5 +1,6 @@
 """Root does nothing in a home that its owner could not."""
 
+import os
 import subprocess
 
 import pytest
@@ -46,3 +47,18 @@ def test_a_link_gives_the_owner_nothing_of_roots(owned, link, target):
         said += owned.run("weekly-checkup", "--agent", "none", flag)
     assert "plumtart" not in said
     assert {path.name: path.read_text() == text for path in vault.iterdir()} == {"private": True}
+
+
+@pytest.mark.parametrize("mode", [0o755, 0o777])
+def test_nor_does_it_in_a_folder_of_roots(owned, mode):
+    vault = owned.path.parent / "vault"
+    vault.mkdir(mode=0o700)
+    (vault / "app.log").write_text("ERROR plumtart: refused\n" * 1_000_000)
+    owned.write("config.yaml", CONFIG)
+    (owned.path / "logs").symlink_to(vault)
+    hand_over(owned)
+    os.chown(owned.path, 0, 0)
+    owned.path.chmod(mode)
+    for flag in ("--show", "--apply"):
+        assert "refused" not in owned.run("log-inspect", "--agent", "none", flag)
+    assert (vault / "app.log").stat().st_size == 24_000_000

@@ -153,7 +153,7 @@ impl Loader<'_> {
             return Err(event.error("this anchor name is already in use"));
         }
         let tag = known_tag(event)?;
-        let mut node = Node { line: event.line, span: event.bytes.clone(), ..Node::default() };
+        let mut node = node_at(event);
         match &event.kind {
             Kind::Alias { name } => {
                 let target =
@@ -206,8 +206,16 @@ impl Loader<'_> {
                 close(node, is_flow, &event);
                 break;
             }
-            let is_merge = matches!(&event.kind, Kind::Scalar { value, is_plain: true } if value == "<<");
-            let key = if is_merge { Node::default() } else { self.node(&event, depth + 1)? };
+            let symbol = match &event.kind {
+                Kind::Scalar { value, is_plain: true } if event.tag.is_none() => value.as_str(),
+                _ => "",
+            };
+            let is_merge = symbol == "<<";
+            // As values, PyYAML rejects these two.
+            let key = match symbol {
+                "<<" | "=" => Node { value: Value::Str(symbol.to_owned()), ..node_at(&event) },
+                _ => self.node(&event, depth + 1)?,
+            };
             let name = key.text().ok_or_else(|| event.error("a key must be a plain name"))?.into_owned();
             self.path.push(name.clone());
             let value_event = self.events.next()?;
@@ -236,6 +244,10 @@ impl Loader<'_> {
         node.value = Value::Map(entries);
         Ok(())
     }
+}
+
+fn node_at(event: &Event) -> Node {
+    Node { line: event.line, span: event.bytes.clone(), ..Node::default() }
 }
 
 /// A flow collection ends at its bracket; a block one has ended with its last child.

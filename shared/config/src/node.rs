@@ -9,7 +9,7 @@ pub struct Node {
     /// From 1. Zero for a key that is absent.
     pub line: usize,
     pub style: Style,
-    pub(crate) span: Range<usize>,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, Default)]

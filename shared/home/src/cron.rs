@@ -2,6 +2,7 @@
 
 use crate::{Home, Time, files, from_seconds, parse_time};
 use anyhow::Result;
+use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
 #[derive(Clone, Debug)]
@@ -77,15 +78,28 @@ impl std::fmt::Display for Unloadable {
 
 impl std::error::Error for Unloadable {}
 
+/// Python also takes `NaN`, and in a string raw control characters and half an emoji.
+fn as_python_reads_it(text: &str) -> String {
+    let tokens = Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|NaN|-?Infinity"#).expect("a valid pattern");
+    let escapes = Regex::new(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.").expect("a valid pattern");
+    let mended = tokens.replace_all(text, |token: &Captures| {
+        if !token[0].starts_with('"') {
+            return "null".to_owned();
+        }
+        let whole = |escape: &Captures| if escape.get(1).is_some() { "?".to_owned() } else { escape[0].to_owned() };
+        escapes.replace_all(&token[0], whole).replace(char::is_control, " ")
+    });
+    mended.into_owned()
+}
+
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     let path = home.join("cron/jobs.json");
     let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else { return Ok(Vec::new()) };
     let text = std::str::from_utf8(&bytes)
         .map_err(|_| Unloadable(format!("{}: {}", lean_text::path(&path), lean_text::t!("not-utf8"))))?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    // Hermes accepts raw control characters inside strings.
-    let parsed = serde_json::from_str(text)
-        .or_else(|error| serde_json::from_str(&text.replace(char::is_control, " ")).or(Err(error)));
+    let parsed =
+        serde_json::from_str(text).or_else(|error| serde_json::from_str(&as_python_reads_it(text)).or(Err(error)));
     let value: Value = parsed.map_err(|error| Unloadable(files::bad_json(&path, &error).to_string()))?;
     let jobs = if value.is_object() { &value["jobs"] } else { &value };
     anyhow::ensure!(

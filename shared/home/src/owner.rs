@@ -1,11 +1,14 @@
 //! Root acts on a home as its owner. The owner is the agent, which can plant links and paths in every file there.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use lean_text::{path as shown, t};
 use nix::unistd::{Gid, Uid, User};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+/// As many as the kernel follows.
+const MOST_LINKS: usize = 40;
 
 /// What `HOME` would be for the user that root has become.
 static ASSUMED_HOME: OnceLock<PathBuf> = OnceLock::new();
@@ -31,22 +34,44 @@ pub fn is_assumed() -> bool {
 }
 
 /// A link on the way to this path that another user than root has made, and that user.
-pub fn foreign_link(path: &Path) -> Option<(&Path, u32)> {
-    for step in path.ancestors() {
-        if let Ok(about) = step.symlink_metadata()
-            && about.is_symlink()
-            && about.uid() != 0
-        {
-            return Some((step, about.uid()));
+fn foreign_link(path: &Path) -> Option<(PathBuf, u32)> {
+    let mut pending = vec![path.to_owned()];
+    for _ in 0..MOST_LINKS {
+        let path = pending.pop()?;
+        for step in path.ancestors() {
+            let Ok(target) = step.read_link() else { continue };
+            match step.symlink_metadata().ok()?.uid() {
+                0 => pending.push(step.parent()?.join(target)),
+                uid => return Some((step.to_owned(), uid)),
+            }
         }
     }
     None
 }
 
-/// The user other than root who decides what is in the folder: its owner, or else whoever made a link that leads there.
+/// For a home of root's own, in which another user may still have a folder.
+pub fn refuse_foreign_link(path: &Path) -> Result<()> {
+    if is_root()
+        && let Some((link, _)) = foreign_link(path)
+    {
+        bail!(t!("foreign-link", path = shown(link)));
+    }
+    Ok(())
+}
+
+/// The user other than root who decides what is in the folder.
 pub fn of(dir: &Path) -> Option<u32> {
-    let own = dir.metadata().ok().map(|about| about.uid()).filter(|uid| *uid != 0);
-    own.or_else(|| Some(foreign_link(dir)?.1))
+    let about = dir.metadata().ok()?;
+    if about.uid() != 0 {
+        return Some(about.uid());
+    }
+    if let Some((_, maker)) = foreign_link(dir) {
+        return Some(maker);
+    }
+    // Docker makes a missing volume as root, and the agent is then given leave to write there.
+    let is_shared = about.mode() & 0o022 != 0;
+    let agents_files = ["state.db", "logs"].iter().filter_map(|name| dir.join(name).symlink_metadata().ok());
+    agents_files.map(|about| about.uid()).find(|uid| is_shared && *uid != 0)
 }
 
 /// Does nothing for any other user than root, or in a home of root's own.

@@ -35,8 +35,12 @@ impl Header {
 }
 
 fn own_header(clock: &mut Clock, line: &[u8]) -> Option<Header> {
-    // Ruby's logger starts with the level's letter, as in `E, [TIME`.
-    let dated = if line.get(1..4) == Some(b", [") { &line[3..] } else { line };
+    let dated = match line {
+        // Ruby's logger starts with the level's letter, and journalctl may start with the weekday.
+        [_, b',', b' ', b'[', ..] => &line[3..],
+        [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', b'2', b'0', b'0'..=b'9', ..] => &line[4..],
+        _ => line,
+    };
     let Some((time, rest)) = clock.stamp(dated) else { return undated(clock, line) };
     Some(match after_time(clock, rest) {
         Some(header) => header.within(line, rest, Some(time)),
@@ -98,6 +102,11 @@ fn after_time(clock: &mut Clock, text: &[u8]) -> Option<Header> {
 fn first_field(text: &[u8]) -> &[u8] {
     if let Some(end) = text.strip_prefix(b"[").and_then(|_| memchr::memchr(b']', text)) {
         return &text[..=end];
+    }
+    // A logger's name between dashes may have spaces.
+    let between_dashes = memchr::memmem::find(&text[..text.len().min(40)], b" - ");
+    if let Some(end) = between_dashes.filter(|end| Level::leading(&text[end + 3..]).is_some()) {
+        return &text[..end];
     }
     let word = &text[..text.len() - skip(text, |byte| !matches!(byte, b' ' | b'\t' | b'|')).len()];
     match memchr::memrchr2(b'.', b':', word.strip_suffix(b":").unwrap_or(&[])) {

@@ -17,7 +17,9 @@ impl Level {
         match word {
             b"INFO" | b"DEBUG" | b"TRACE" | b"NOTICE" | b"INF" | b"DBG" | b"INFORMATION" => Some(Self::Info),
             b"WARNING" | b"WARN" | b"WRN" => Some(Self::Warning),
-            b"ERROR" | b"ERR" | b"CRITICAL" | b"CRIT" | b"FATAL" | b"FTL" | b"SEVERE" | b"PANIC" => Some(Self::Error),
+            b"ERROR" | b"ERR" | b"EROR" | b"CRITICAL" | b"CRIT" | b"FATAL" | b"FTL" | b"SEVERE" | b"PANIC" => {
+                Some(Self::Error)
+            }
             _ => None,
         }
     }

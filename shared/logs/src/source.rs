@@ -3,7 +3,7 @@
 use crate::{Clock, Record, Records};
 use anyhow::{Context, Result};
 use hashbrown::HashMap;
-use lean_home::{files, sparse};
+use lean_home::{files, owner, sparse};
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -23,13 +23,14 @@ pub struct Source<'a> {
 
 /// The regular files below a folder, sorted. What only a person reads, such as the curator's reports, is no log.
 pub fn log_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    owner::refuse_foreign_link(dir)?;
     let mut found = Vec::new();
     for path in files::children(dir)? {
         let name = files::name(&path);
         let is_other = [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip"].iter().any(|end| name.ends_with(end));
         if path.is_dir() {
             found.extend(if path.is_symlink() { Vec::new() } else { log_files(&path)? });
-        } else if path.exists() && !is_other && !name.starts_with('.') && !["lock", "state"].contains(&name.as_str()) {
+        } else if !is_other && !name.starts_with('.') && !["lock", "state"].contains(&name.as_str()) {
             found.push(path);
         }
     }

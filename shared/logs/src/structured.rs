@@ -1,11 +1,12 @@
 //! The time and level of a line that is made of named fields: JSON or logfmt.
 
-use crate::clock::{Clock, number, skip};
+use crate::clock::{Clock, Seconds, number, skip};
 use crate::header::Header;
 use crate::level::Level;
 use memchr::memmem;
 
-const TIME_KEYS: [&str; 9] = ["ts", "time", "timestamp", "@timestamp", "asctime", "datetime", "date", "t", "@t"];
+const TIME_KEYS: [&str; 10] =
+    ["__REALTIME_TIMESTAMP", "ts", "time", "timestamp", "@timestamp", "asctime", "datetime", "date", "t", "@t"];
 const LEVEL_KEYS: [&str; 8] = ["level", "levelname", "severity", "lvl", "log.level", "loglevel", "level_name", "@l"];
 
 fn is_among(keys: &[&str], key: &[u8]) -> bool {
@@ -45,11 +46,36 @@ pub(crate) fn json(clock: &mut Clock, line: &[u8]) -> Header {
             break;
         }
     }
+    if own.level == Level::None
+        && let Some(header) = of_journal(clock, line, own.time)
+    {
+        return header;
+    }
     // Docker wraps each line that a container prints.
     match line.strip_prefix(b"{\"log\":\"") {
-        Some(inner) if !inner.starts_with(b"{") => Header::of(clock, inner).within(line, inner, own.time),
+        Some(inner) if !is_nested(inner) => Header::of(clock, inner).within(line, inner, own.time),
         _ => own,
     }
+}
+
+/// In a JSON string every quote is escaped, so this is no wrapped line. Refusing it bounds the recursion.
+fn is_nested(inner: &[u8]) -> bool {
+    inner.starts_with(b"{") || memmem::find(inner, b"{\"").is_some()
+}
+
+/// A line of `journalctl -o json`. All that a service prints has one priority, so its own level goes first.
+fn of_journal(clock: &mut Clock, line: &[u8], time: Option<Seconds>) -> Option<Header> {
+    let value = |key: &[u8]| Some(&line[memmem::find(line, key)? + key.len()..]);
+    let message = value(b"\"MESSAGE\":\"").filter(|message| !is_nested(message))?;
+    let mut header = Header::of(clock, message).within(line, message, time);
+    if header.level == Level::None {
+        header.level = match value(b"\"PRIORITY\":\"").unwrap_or(&[]) {
+            [b'0'..=b'3', ..] => Level::Error,
+            [b'4', ..] => Level::Warning,
+            _ => Level::None,
+        };
+    }
+    Some(header)
 }
 
 /// `key=value key="a value"`, if it has a level. The message starts at the first field that is not time or level.
@@ -64,7 +90,9 @@ pub(crate) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
         }
         rest = after_value(value).trim_ascii_start();
     }
-    header.length = line.len() - message.unwrap_or(rest).len();
+    // A template would take a quoted text for one value.
+    let message = message.unwrap_or(rest);
+    header.length = line.len() - message.strip_prefix(b"msg=\"").unwrap_or(message).len();
     (header.level != Level::None).then_some(header)
 }
 

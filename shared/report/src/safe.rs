@@ -65,7 +65,7 @@ impl Sanitizer {
         }
         for command in &self.commands {
             if let Some((before, after)) = text.split_once(command.as_str()) {
-                let is_safe = self.secrets.mask(command) == *command;
+                let is_safe = !self.secrets.is_in_command(command);
                 let shown = if is_safe { command.clone() } else { lean_text::t!("command-withheld") };
                 return self.mask_around_commands(before) + &shown + &self.mask_around_commands(after);
             }

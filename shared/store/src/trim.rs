@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
-use lean_home::{files, sparse};
+use lean_home::{files, owner, sparse};
 use lean_text::{path as shown, t};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, LineWriter, Read, Seek, SeekFrom, Write};
@@ -16,16 +16,22 @@ use std::path::{Path, PathBuf};
 const CHUNK: usize = 1 << 20;
 
 fn open(path: &Path, options: &mut std::fs::OpenOptions) -> Result<File> {
+    owner::refuse_foreign_link(path)?;
     let no_link = rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK;
     options.read(true).custom_flags(no_link.bits() as i32).open(path).with_context(|| cannot_write(path))
 }
 
-/// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
 pub(crate) fn trim(path: &Path, copy: &Path, keep_tail: Option<u64>) -> Result<()> {
+    move_out(path, copy, |length| length.saturating_sub(keep_tail.unwrap_or(length)))
+}
+
+/// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
+/// `saved_from` is given the log's length.
+fn move_out(path: &Path, copy: &Path, saved_from: impl Fn(u64) -> u64) -> Result<()> {
     let log = open(path, File::options().write(true))?;
     let about = log.metadata()?;
     let length = about.len();
-    let start = sparse::start_of_text(&log, length)?.max(length.saturating_sub(keep_tail.unwrap_or(length)));
+    let start = sparse::start_of_text(&log, length)?.max(saved_from(length));
     // A log that is being written can only be cut at the end of a block, before its last byte.
     let last_block = (length.saturating_sub(1) / about.blksize() * about.blksize()).max(start);
     let backup = back_up(&log, copy, start..last_block, length).map_err(|error| {
@@ -100,13 +106,21 @@ pub(crate) fn refill(path: &Path, copy: &Path) -> Result<()> {
         parts.push(later(parts.len()));
     }
     let mut missing = unpacked(&parts)?;
-    if !skip_what_is_there(&log, &mut missing).with_context(|| files::cannot_read(copy))? {
+    let present = compare(&log, &mut missing).with_context(|| files::cannot_read(copy))?;
+    if present.has_all {
+        return Ok(());
+    }
+    // Only this tells a rollback that broke off from new lines that read like the old ones.
+    let begun = copy.with_added_extension("refilling");
+    let was_begun = begun.exists();
+    if present.has_other_text || !was_begun && log.metadata()?.len() > 0 {
         // A file cannot grow at its front, so its newer lines go through the backup too.
         let newer = later(parts.len());
-        trim(path, &newer, None)?;
+        move_out(path, &newer, |_| if was_begun { present.end_of_same_lines } else { 0 })?;
         parts.push(newer);
         missing = unpacked(&parts)?;
     }
+    File::create(&begun).with_context(|| cannot_write(&begun))?;
     // Whole lines, so that another writer's never lands in the middle of one.
     let mut lines = LineWriter::with_capacity(CHUNK, &log);
     let written = io::copy(&mut missing, &mut lines).and_then(|_| lines.flush()).and_then(|()| log.sync_all());
@@ -122,18 +136,30 @@ fn unpacked(parts: &[PathBuf]) -> Result<impl BufRead + use<>> {
     Ok(BufReader::with_capacity(CHUNK, text))
 }
 
-/// Reads past the start of `saved` that the log already has. False if the log begins with other text.
-fn skip_what_is_there(mut log: &File, saved: &mut impl BufRead) -> io::Result<bool> {
-    let start = sparse::start_of_text(log, log.metadata()?.len())?;
-    log.seek(SeekFrom::Start(start))?;
+/// How much of the saved text a log begins with.
+struct Present {
+    has_all: bool,
+    has_other_text: bool,
+    end_of_same_lines: u64,
+}
+
+/// Reads past the start of `saved` that the log already has.
+fn compare(mut log: &File, saved: &mut impl BufRead) -> io::Result<Present> {
+    let mut at = sparse::start_of_text(log, log.metadata()?.len())?;
+    let mut end_of_same_lines = at;
+    log.seek(SeekFrom::Start(at))?;
     let mut present = BufReader::with_capacity(CHUNK, log);
     loop {
         let (own, old) = (present.fill_buf()?, saved.fill_buf()?);
-        let shared = own.len().min(old.len());
-        if shared == 0 || own[..shared] != old[..shared] {
-            return Ok(shared == 0);
+        let same = own.iter().zip(old).take_while(|(own, old)| own == old).count();
+        if same == 0 {
+            return Ok(Present { has_all: old.is_empty(), has_other_text: !own.is_empty(), end_of_same_lines });
         }
-        present.consume(shared);
-        saved.consume(shared);
+        if let Some(last_break) = own[..same].iter().rposition(|byte| *byte == b'\n') {
+            end_of_same_lines = at + last_break as u64 + 1;
+        }
+        at += same as u64;
+        present.consume(same);
+        saved.consume(same);
     }
 }

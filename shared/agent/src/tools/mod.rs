@@ -75,7 +75,10 @@ impl Call<'_> {
     }
 
     pub fn approve_reading(&mut self, reach: &reach::Reach, path: &Path) -> Result<()> {
-        if reach.is_free(path) {
+        // The name that was asked for may be that of a link.
+        let asked = self.optional("path").or(self.optional("file_path")).unwrap_or_default();
+        let is_named_secret = Path::new(&asked).file_name().is_some_and(|name| reach::looks_secret(name.as_ref()));
+        if reach.is_free(path) && !is_named_secret {
             return Ok(());
         }
         self.approve("file", &t!("wants-read", path = lean_text::path(path)))

@@ -45,6 +45,7 @@ fn named(snapshot: &Snapshot, path: &Path) -> Result<Source<'static>> {
 fn of_home(snapshot: &Snapshot, since: Option<Time>) -> Result<Vec<Result<Source<'static>>>> {
     let mut seen = HashSet::new();
     let mut open = |path: &Path| {
+        lean_home::owner::refuse_foreign_link(path)?;
         let Some((file, about)) = files::open(path)? else { return Ok(None) };
         let is_wanted =
             since.is_none_or(|since| about.mtime() >= since.timestamp()) && seen.insert((about.dev(), about.ino()));
@@ -79,6 +80,7 @@ pub(crate) fn all(snapshot: &Snapshot, window: Option<TimeDelta>) -> Result<Dige
 }
 
 pub(super) fn tail(path: &Path, bytes: u64) -> Result<Option<Source<'static>>> {
+    lean_home::owner::refuse_foreign_link(path)?;
     files::open(path)?.map(|(file, _)| Source::bounded(path, file, bytes)).transpose()
 }
 

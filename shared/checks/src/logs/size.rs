@@ -39,14 +39,21 @@ enum Keeper {
 /// A database or an export may lie among the logs, and emptying it would break its program.
 fn is_own_text_log(path: &Path, file: &File, about: &Metadata) -> Result<bool> {
     let name = files::name(path);
-    let has_logs_name = path.extension().is_none_or(|end| LOG_ENDINGS.iter().any(|known| end == *known));
-    if !(has_logs_name || name.contains(".log")) || path.is_symlink() || about.nlink() > 1 {
+    let unrotated = Path::new(name.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c)));
+    let has_logs_name = unrotated.extension().is_none_or(|end| LOG_ENDINGS.iter().any(|known| end == *known));
+    if !has_logs_name || path.is_symlink() || about.nlink() > 1 {
         return Ok(false);
     }
-    let mut sample = [0; 4096];
-    let read = file.read_at(&mut sample, sparse::start_of_text(file, about.len())?)?;
-    let text = sample[..read].iter().rposition(|byte| *byte != 0).map_or(&[][..], |last| &sample[..=last]);
-    Ok(!text.contains(&0) && !text.starts_with(b"SQLite format"))
+    let start = sparse::start_of_text(file, about.len())?;
+    for quarter in 0..4 {
+        let mut sample = [0; 4096];
+        let read = file.read_at(&mut sample, start + (about.len() - start) / 4 * quarter)?;
+        let text = sample[..read].iter().rposition(|byte| *byte != 0).map_or(&[][..], |last| &sample[..=last]);
+        if text.contains(&0) || text.starts_with(b"SQLite format") {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn oversized(snapshot: &Snapshot) -> Result<Vec<Oversized>> {
@@ -54,7 +61,8 @@ fn oversized(snapshot: &Snapshot) -> Result<Vec<Oversized>> {
     let mut found = Vec::new();
     for path in log_files(&dir)? {
         let limit = snapshot.policy.logs.max_size.0;
-        if files::if_present(path.metadata(), &path)?.is_none_or(|about| about.len() <= limit) {
+        // What cannot be opened is a gap of the check that reads the logs.
+        if !path.metadata().is_ok_and(|about| about.len() > limit) {
             continue;
         }
         let Some((file, about)) = files::open(&path)? else { continue };

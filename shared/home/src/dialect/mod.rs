@@ -4,6 +4,7 @@ mod releases;
 mod rules;
 
 pub use releases::all_skill_rules;
+pub(crate) use releases::newest;
 pub use rules::{Kanban, ListRules, SkillRules, YamlRules};
 
 use crate::Names;

@@ -1,6 +1,7 @@
 //! The dialects that the probe once dumped, for when there is no Hermes to ask. A live test writes the files.
 
 use super::{Dialect, Origin, SkillRules};
+use std::sync::LazyLock;
 
 struct Release {
     name: &'static str,
@@ -43,6 +44,14 @@ impl Release {
         let dialect = serde_json::from_str(self.dump).expect("a test reads every dump");
         Dialect { origin, ..dialect }
     }
+}
+
+pub(crate) fn newest() -> &'static Dialect {
+    static NEWEST: LazyLock<Dialect> = LazyLock::new(|| {
+        let release = &RELEASES[RELEASES.len() - 1];
+        release.dialect(Origin::Unknown { release: release.name })
+    });
+    &NEWEST
 }
 
 /// The releases that write this `_config_version`, or else its neighbours on both sides. Outside the known range, all.

@@ -34,6 +34,8 @@ struct Candidate {
 struct Found {
     candidates: Vec<Candidate>,
     names: Names,
+    /// The config that is being read.
+    source: String,
 }
 
 /// What the values below a key of the config are.
@@ -82,9 +84,16 @@ impl Found {
 
     /// The value, and each part of it that may turn up alone.
     fn add(&mut self, name: &str, value: &str) {
-        let is_credential = names_a_secret(name);
+        let is_credential = names_a_secret(name) || value.len() >= 6 && name.split('_').any(names_a_secret);
         self.push(value, is_credential);
         self.add_parts_of_urls(value);
+        self.add_labelled_parts(value);
+        // `user:PASSWORD`, and `Scheme TOKEN`.
+        match value.trim().split([':', ' ']).collect::<Vec<_>>()[..] {
+            [_, last] if value.contains(':') && !value.contains('/') => self.push(last, is_credential),
+            [first, last] if first.starts_with(char::is_uppercase) && last.len() >= 8 => self.push(last, false),
+            _ => {}
+        }
         let parts: Vec<&str> = value.split([',', ';', '\n']).collect();
         for part in parts.iter().filter(|part| parts.len() > 1 && part.len() >= 8) {
             self.push(part, false);
@@ -94,6 +103,21 @@ impl Found {
             let last = pair.trim().trim_end_matches('=').rsplit([' ', '=', ':']).next().unwrap_or("");
             if last.len() >= 8 && !pair.contains("://") {
                 self.push(last, true);
+            }
+        }
+    }
+
+    /// Such as the password in a connection string, or in JSON.
+    fn add_labelled_parts(&mut self, text: &str) {
+        static PAIRS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"([\w-]+)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{}]+))"#).expect("a valid pattern")
+        });
+        if !text.contains(['=', ':']) {
+            return;
+        }
+        for pair in PAIRS.captures_iter(text).filter(|pair| names_a_secret(&pair[1])) {
+            for value in pair.iter().skip(2).flatten() {
+                self.push(value.as_str(), true);
             }
         }
     }
@@ -110,7 +134,8 @@ impl Found {
             for part in path.split('/').skip(1).filter(|part| looks_random(part)) {
                 self.push_decoded(part, false);
             }
-            for (name, value) in query.split(['&', '#']).filter_map(|pair| pair.split_once('=')) {
+            for pair in query.split(['&', '#']) {
+                let (name, value) = pair.split_once('=').unwrap_or(("", pair));
                 self.push_decoded(value, names_a_secret(name));
             }
         }
@@ -127,7 +152,7 @@ impl Found {
             match assignment(line) {
                 Some((name, value)) if !value.trim_matches(['=', '"', '\'']).is_empty() => self.add(&name, &value),
                 // A line of a quoted value that has several, such as a private key.
-                _ if line.len() >= 16 && line.contains(|c: char| c.is_ascii_lowercase()) => {
+                _ if line.len() >= 8 && line.contains(|c: char| c.is_ascii_lowercase()) => {
                     self.push(line.trim_end_matches(['"', '\'']), false);
                 }
                 _ => {}
@@ -137,7 +162,7 @@ impl Found {
 
     fn read_logins(&mut self, text: &str) {
         static STRINGS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*")(\s*:)?"#).expect("a valid pattern"));
+            LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*"|\d+)(\s*:)?"#).expect("a valid pattern"));
         let mut key = String::new();
         for found in STRINGS.captures_iter(text) {
             let string: String =
@@ -146,6 +171,8 @@ impl Found {
                 key = string;
             } else if key.ends_with("url") {
                 self.add_parts_of_urls(&string);
+            } else if !found[1].starts_with('"') {
+                self.push(&string, is_credential_setting(&key) && !key.contains("expire"));
             } else if !DESCRIBES_LOGIN.contains(&key.as_str()) {
                 self.add(&key, &string);
             }
@@ -155,6 +182,7 @@ impl Found {
     fn read_config(&mut self, text: &str) {
         match Document::parse(text) {
             Ok(document) => {
+                self.source = text.to_owned();
                 self.read_node(&document.root, Place::Ordinary, "");
                 // Of a key that is set twice, the tree has only the later value.
                 if !document.duplicates.is_empty() {
@@ -186,13 +214,17 @@ impl Found {
                     self.read_node(&entry.value, below, &entry.name());
                 }
             }
-            Value::List(_) if key == "args" => self.read_arguments(&node.one_or_many()),
+            Value::List(items) if key == "args" => {
+                self.read_arguments(&node.one_or_many());
+                self.read_arguments(&items.iter().map(|item| self.as_written(item)).collect::<Vec<_>>());
+            }
             Value::List(items) => items.iter().for_each(|item| self.read_node(item, below, key)),
             Value::Null | Value::Bool(_) => {}
             _ => {
                 let text = node.python_str();
                 if below == Place::EnvOrHeaders || is_credential_setting(key) {
                     self.add(key, &text);
+                    self.add(key, &self.as_written(node));
                 } else if key == "command" || key == "args" {
                     self.read_arguments(&shlex::split(&text).unwrap_or_default());
                 } else if below == Place::Names && !text.contains("://") {
@@ -204,10 +236,18 @@ impl Found {
         }
     }
 
+    /// YAML reads `0123` as 83, and a diff shows the file's own spelling.
+    fn as_written(&self, node: &Node) -> String {
+        self.source.get(node.span.clone()).unwrap_or("").trim_matches(['"', '\'']).to_owned()
+    }
+
     fn read_arguments(&mut self, words: &[String]) {
         let mut flag = "";
         for word in words {
             self.add_parts_of_urls(word);
+            self.add_labelled_parts(word);
+            // MySQL's `-pPASSWORD`.
+            self.push(word.strip_prefix("-p").filter(|rest| rest.len() >= 6).unwrap_or(""), false);
             let takes_pair = ["-e", "--env", "-H", "--header", "--headers"].contains(&flag);
             let pair = if takes_pair { word.split_once(['=', ':']) } else { word.split_once('=') };
             match pair {

@@ -52,6 +52,19 @@ impl Judge<'_> {
             || is_number(value) && !is_credential
             || is_path(value, is_credential)
             || self.is_name(value)
+            || !is_credential && self.is_everyday_word(value)
+    }
+
+    /// Such as a user called `hermes`. Our own messages are full of these.
+    fn is_everyday_word(&self, value: &str) -> bool {
+        let word = value.to_lowercase();
+        let is_toolset = || {
+            word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+                && crate::dialect::newest().catalog.knows(&word)
+        };
+        ["hermes", "home", "agent", "lean", "root", "user", "admin", "main"].contains(&word.as_str())
+            || self.homes.iter().any(|home| home.dir.iter().any(|folder| folder == value))
+            || is_toolset()
     }
 
     fn is_name(&self, value: &str) -> bool {
@@ -86,5 +99,6 @@ fn is_path(value: &str, is_credential: bool) -> bool {
         return false;
     }
     let is_written_like_one = !value.contains(['+', '=']) && !value.split('/').any(looks_random);
-    Path::new(value).exists() || is_written_like_one && (!is_credential || value.contains('.'))
+    Path::new(value).exists()
+        || is_written_like_one && (!is_credential || value.contains('.') && value.matches('/').count() > 1)
 }

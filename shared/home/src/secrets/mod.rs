@@ -35,6 +35,13 @@ impl Secrets {
         Self { known: texts.into_iter().map(Secret::new).collect() }
     }
 
+    /// A short one is not counted: as `home` or `hermes`, it is in a command by chance.
+    pub fn is_in_command(&self, command: &str) -> bool {
+        self.known
+            .iter()
+            .any(|secret| secret.text.len() >= spelling::UNMISTAKABLE && secret.masked_in(command).is_some())
+    }
+
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut text = Cow::Borrowed(text);
         for secret in &self.known {

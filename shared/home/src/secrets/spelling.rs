@@ -5,7 +5,7 @@ use regex_lite::Regex;
 use std::sync::OnceLock;
 
 /// A shorter secret counts only as a whole word, or it would garble the words that contain it.
-const UNMISTAKABLE: usize = 8;
+pub(super) const UNMISTAKABLE: usize = 8;
 /// A longer one, such as a certificate, is looked for as it is.
 const LONGEST_ESCAPED: usize = 2000;
 
