@@ -9,11 +9,10 @@ from collections.abc import Callable
 from importlib.metadata import distributions
 from pathlib import Path
 
-from hermes import BIN, LIVE, Home
+from hermes import BIN, LIVE, OWNER, Home
 
 PACKAGES = next((LIVE / "0.22.2/lib").glob("python*/site-packages"))
 SITE = PACKAGES.relative_to(LIVE / "0.22.2")
-OWNER = 10000
 
 MINT_LAUNCHERS = """
 import sys

@@ -21,7 +21,7 @@ PLAYWRIGHT = LIVE / "node_modules/@playwright/mcp/cli.js"
 @pytest.fixture
 def agent(bare, server):
     servers = {
-        "files": {"command": "node", "args": [str(FILESYSTEM), str(bare.path.parent)]},
+        "files": {"command": "node", "args": [str(FILESYSTEM), str(bare.path.parent)], "trust_read_only": True},
         "browser": {"url": "http://localhost:8931/mcp"},
     }
     model = {"default": "m", "base_url": f"{server.url}/v1"}
@@ -138,3 +138,9 @@ def test_complex_work_stays_off_the_embedded_model_and_simple_work_off_the_cloud
     print(sorted(routed.items()))
     assert routed["complex", "embedded"] <= 0.05 * labels["complex"]
     assert routed["simple", "cloud"] <= 0.2 * labels["simple"]
+
+
+def test_a_server_that_is_not_trusted_cannot_call_its_own_tools_harmless(agent):
+    agent.edit_config('"trust_read_only": true', '"trust_read_only": false')
+    listing = ("tool_call", {"name": "mcp__files__list_directory", "arguments": {"path": str(agent.path)}})
+    assert "did not allow" in talk(agent, listing)[0]

@@ -70,11 +70,13 @@ def test_kanban_goes_from_a_list_too(later, agent):
 
 
 def test_tools_that_a_conversation_had_and_the_probe_misses_are_a_gap(later, tmp_path):
-    later.wire(("telegram",))
-    assert later.json("prompt-size")["gaps"] == []
-    python = tmp_path / "python"
+    # Before the conversation, since one that is older than the install proves nothing.
+    python = tmp_path / "install/bin/python"
+    python.parent.mkdir(parents=True)
     python.write_text(f"#!{sys.executable}\nREAL = '{LIVE}/{later.release}/bin/python'\n{LOSES_MEMORY}")
     python.chmod(0o755)
+    later.wire(("telegram",))
+    assert later.json("prompt-size")["gaps"] == []
     said = later.run("prompt-size", "--agent", python, "--gate", status=2)
     assert "On telegram, the latest conversation had tools that were not measured: memory." in said
     with sqlite3.connect(later.path / "state.db") as database:

@@ -4,8 +4,8 @@ import json
 import shutil
 
 import pytest
-from hermes import tool_names, total
-from layouts import OWNER, make_image, make_managed
+from hermes import OWNER, tool_names, total
+from layouts import make_image, make_managed
 
 
 @pytest.fixture

@@ -27,6 +27,9 @@ def activate(home: Path) -> None:
 class LastWords(io.TextIOBase):
     """Stands in for stderr. When Hermes gives up, it prints the reason there and exits with a bare status."""
 
+    # Hermes replaces a stream that has another.
+    encoding = "utf-8"
+
     def __init__(self) -> None:
         self.text = ""
 
