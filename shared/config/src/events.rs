@@ -65,9 +65,9 @@ impl<'a> Events<'a> {
 
     pub fn next(&mut self) -> Result<Event, SyntaxError> {
         let event = self.parse()?;
-        let (start, end) = (event.start_mark, event.end_mark);
-        self.reached = end;
-        let end = end.index as usize + self.offset;
+        let start = event.start_mark;
+        self.reached = event.end_mark;
+        let end = event.end_mark.index as usize + self.offset;
         let (kind, anchor, tag) = match event.data {
             EventData::StreamStart { .. } => return self.next(),
             EventData::StreamEnd => (Kind::EndOfText, None, None),

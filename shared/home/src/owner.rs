@@ -76,7 +76,10 @@ pub fn of(dir: &Path) -> Option<u32> {
 
 /// Does nothing for any other user than root, or in a home of root's own.
 pub fn become_owner_of(dir: &Path, root: Root) -> Result<()> {
-    let Some(uid) = of(dir).filter(|_| is_root()) else { return Ok(()) };
+    if !is_root() {
+        return Ok(());
+    }
+    let Some(uid) = of(dir) else { return Ok(()) };
     let user = User::from_uid(Uid::from_raw(uid)).ok().flatten();
     // In a container the owner may have no account. Root's group is never the owner's to have.
     let folder_group = dir.metadata().map(|about| about.gid()).ok().filter(|gid| *gid != 0);
@@ -109,7 +112,8 @@ fn switch(uid: Uid, gid: Gid, _: Option<&User>, _: Root) -> Result<()> {
 pub fn as_root<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cfg(target_os = "linux")]
     if is_assumed() {
-        let (owner, root) = (Uid::current(), Uid::from_raw(0));
+        let owner = Uid::current();
+        let root = Uid::from_raw(0);
         nix::unistd::setresuid(root, root, root)?;
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(step));
         if nix::unistd::setresuid(owner, owner, root).is_err() {

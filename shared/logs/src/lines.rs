@@ -81,7 +81,8 @@ impl<'a> Lines<'a> {
 
 /// Moves the text up over each `ESC [ … LETTER`, and gives its new length.
 fn remove_colours(line: &mut [u8]) -> usize {
-    let (mut read, mut written) = (0, 0);
+    let mut read = 0;
+    let mut written = 0;
     while read < line.len() {
         if line[read..].starts_with(&[ESCAPE, b'[']) {
             read += 3 + line[read + 2..].iter().take_while(|byte| matches!(byte, b'0'..=b'?')).count();

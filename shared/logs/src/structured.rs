@@ -1,6 +1,6 @@
 //! The time and level of a line that is made of named fields: JSON or logfmt.
 
-use crate::clock::{Clock, Seconds, number, skip};
+use crate::clock::{Clock, Seconds, skip};
 use crate::header::Header;
 use crate::level::Level;
 use memchr::memmem;
@@ -16,11 +16,12 @@ fn is_among(keys: &[&str], key: &[u8]) -> bool {
 fn level_of(value: &[u8]) -> Option<Level> {
     let word = value.split(|byte| !byte.is_ascii_alphanumeric()).next()?;
     // Pino and Bunyan number their levels.
-    Level::named(word).or_else(|| match number(word).filter(|_| word.len() == 2)? {
-        ..40 => Some(Level::Info),
-        40..50 => Some(Level::Warning),
-        _ => Some(Level::Error),
-    })
+    match word {
+        [b'1'..=b'3', b'0'..=b'9'] => Some(Level::Info),
+        [b'4', b'0'..=b'9'] => Some(Level::Warning),
+        [b'5'..=b'6', b'0'..=b'9'] => Some(Level::Error),
+        _ => Level::named(word),
+    }
 }
 
 /// Notes what a field tells, and whether it told anything. Of two fields for one thing, the first counts.

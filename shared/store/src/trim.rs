@@ -150,7 +150,8 @@ fn compare(mut log: &File, saved: &mut impl BufRead) -> io::Result<Present> {
     log.seek(SeekFrom::Start(at))?;
     let mut present = BufReader::with_capacity(CHUNK, log);
     loop {
-        let (own, old) = (present.fill_buf()?, saved.fill_buf()?);
+        let own = present.fill_buf()?;
+        let old = saved.fill_buf()?;
         let same = own.iter().zip(old).take_while(|(own, old)| own == old).count();
         if same == 0 {
             return Ok(Present { has_all: old.is_empty(), has_other_text: !own.is_empty(), end_of_same_lines });

@@ -74,7 +74,8 @@ pub(super) fn search(call: &mut Call) -> Result<String> {
         (path(call, &guard)?, call.optional("pattern").as_deref().map(regex::Regex::new).transpose()?);
     call.approve_reading(&Reach::of(call.home), &root)?;
     ensure!(root.exists(), missing(&root));
-    let (reach, started) = (Reach::within([root.as_path()]), Instant::now());
+    let reach = Reach::within([root.as_path()]);
+    let started = Instant::now();
     let is_wanted = |entry: &walkdir::DirEntry| {
         let is_noise =
             [".git", "node_modules", "target", "__pycache__", ".venv"].iter().any(|name| entry.file_name() == *name);

@@ -25,8 +25,9 @@ fn is_ignored(snapshot: &Snapshot) -> Result<bool> {
 }
 
 fn judge_tabs(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let line = snapshot.settings()?.document.tab_lines.first();
-    if let Some(&line) = line.filter(|_| snapshot.dialect().yaml.gateway_rejects_tabs()) {
+    if let Some(&line) = snapshot.settings()?.document.tab_lines.first()
+        && snapshot.dialect().yaml.gateway_rejects_tabs()
+    {
         let found = finding(t!("config-tab", line)).detail(t!("config-tab-effect"));
         report.add(found.advice(t!("config-tab-advice")).at(&snapshot.home.config_path(), line));
     }

@@ -67,7 +67,8 @@ impl<'a> Pair<'a> {
         let increase = |(group, bytes): (&str, u64)| {
             let tools: Vec<_> =
                 grown.iter().map(|(tool, _)| *tool).filter(|tool| self.today.group(tool) == group).collect();
-            let (name, gain) = (group_label(group), size(bytes));
+            let name = group_label(group);
+            let gain = size(bytes);
             let is_new = !self.before.offered().any(|tool| self.earlier.group(tool) == group);
             let line = match (is_new, tools == [group]) {
                 (true, true) => t!("new-part", name, gain),

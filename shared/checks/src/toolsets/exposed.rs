@@ -78,8 +78,11 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         let line = lists.resolver.settings.at(&["platform_toolsets", WEBHOOK]).line;
         report.add(finding.weight(names.len() as u64).at(&snapshot.home.config_path(), line));
     }
+    if !lists.resolver.rules.jobs_get_servers {
+        return Ok(());
+    }
     let jobs = snapshot.jobs()?.iter().filter(|job| job.is_active && !job.no_agent && !job.toolsets.is_empty());
-    for job in jobs.filter(|_| lists.resolver.rules.jobs_get_servers) {
+    for job in jobs {
         let own: Names = job.toolsets.iter().map(|name| plain_name(name).to_owned()).collect();
         let brought = &lists.resolver.with_servers(job.toolsets.iter().cloned().collect())
             & &lists.resolver.settings.enabled_servers();

@@ -42,7 +42,7 @@ impl<'a> Lists<'a> {
     /// What Hermes itself resolved, where it was asked about this very config.
     fn resolved(&self, platform: &str) -> Names {
         let is_on_disk = self.snapshot.settings().is_ok_and(|settings| settings.text == self.resolver.settings.text);
-        let asked = self.snapshot.measured().filter(|_| is_on_disk && self.snapshot.is_dialect_asked());
+        let asked = if is_on_disk && self.snapshot.is_dialect_asked() { self.snapshot.measured() } else { None };
         asked
             .and_then(|found| found.facts.platforms.get(platform))
             .map_or_else(|| self.resolver.toolsets(platform), |facts| facts.toolsets.clone())

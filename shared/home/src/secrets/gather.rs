@@ -98,7 +98,10 @@ impl Found {
         for part in parts.iter().filter(|part| parts.len() > 1 && part.len() >= 8) {
             self.push(part, false);
         }
-        for pair in value.split(';').filter(|_| is_credential) {
+        if !is_credential {
+            return;
+        }
+        for pair in value.split(';') {
             // `Bearer TOKEN`, a cookie's `name=VALUE`, and `user:PASSWORD`.
             let last = pair.trim().trim_end_matches('=').rsplit([' ', '=', ':']).next().unwrap_or("");
             if last.len() >= 8 && !pair.contains("://") {
