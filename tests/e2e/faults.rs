@@ -90,3 +90,17 @@ fn of_two_scheduled_runs_at_once_one_speaks() {
     assert_eq!(runs.iter().filter(|run| run.out.contains("backup")).count(), 1);
     assert_eq!(sandbox.json("weekly-checkup")["history"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_linked_database_is_read_with_its_write_ahead_log() {
+    let sandbox = Sandbox::new("platform_toolsets: {cli: [file], telegram: [file, web]}");
+    let writer = sandbox.database();
+    writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0; SELECT * FROM sessions").unwrap();
+    sandbox.talk("telegram", 1.0, &[("web_search", serde_json::json!({}))]);
+    for name in ["state.db", "state.db-wal", "state.db-shm"] {
+        std::fs::copy(sandbox.home.join(name), sandbox.dir.path().join(name)).unwrap();
+        std::fs::remove_file(sandbox.home.join(name)).unwrap();
+    }
+    std::os::unix::fs::symlink(sandbox.dir.path().join("state.db"), sandbox.home.join("state.db")).unwrap();
+    sandbox.run("toolsets-sync --agent none").says("Used there lately");
+}

@@ -1,6 +1,7 @@
 """Faults of the machine, a live gateway beside the checkup, and planted secrets."""
 
 import json
+import shutil
 import subprocess
 import threading
 import time
@@ -134,3 +135,18 @@ def test_no_planted_secret_reaches_an_output(home):
     assert [line for line in said.splitlines() if "PLANTED" in line] == []
     assert [path for path in stored if b"PLANTED" in path.read_bytes()] == []
     assert all(path.stat().st_mode & 0o077 == 0 for path in (home.path / "lean/backups").rglob("*"))
+
+
+def test_a_kill_of_every_process_leaves_no_copy_of_the_credentials(home, tmp_path):
+    home.write(".env", home.read(".env") + "ANYTHING=plumtart\n")
+    home.write("auth.json", '{"version": 1, "providers": {}, "note": "plumtart"}')
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    home.variables["TMPDIR"] = str(scratch)
+    # The end of a PID namespace kills all that is in it at once, as a service stop does.
+    contained = [shutil.which("unshare"), "--pid", "--fork", "--mount-proc", "--kill-child"]
+    with subprocess.Popen([*contained, "prompt-size", "--fresh"], **home.process()) as run:
+        wait_for(lambda: list(scratch.glob("*/home/logs")))
+        run.kill()
+    left = [path for path in scratch.rglob("*") if path.is_file() and not path.is_symlink()]
+    assert left and [path for path in left if b"plumtart" in path.read_bytes()] == []
