@@ -10,6 +10,12 @@ from hermes import BIN, ROOT
 from stand_in import wait_for
 
 SYSTEM_PATH = ["/usr/bin/env", f"PATH={BIN}:/usr/bin:/bin"]
+KNOWN_FAULT = """
+logs:
+  catalogue:
+    - {pattern: hosted_room_worker, class: by-design, reason: known}
+    - {pattern: Group Chat worker, class: by-design, reason: known}
+"""
 
 
 def jobs(home):
@@ -21,6 +27,11 @@ def run_job(home):
     home.run("sh", "-c", f"hermes cron run {jobs(home)[0]['id']}; hermes cron tick")
     assert jobs(home)[0]["last_run_at"] != before and jobs(home)[0]["last_status"] == "ok"
     return max(home.path.glob("cron/output/*/*.md")).read_text()
+
+
+def checkup_messages(server):
+    """The gateway also tells the chat when it starts and stops."""
+    return [text.replace("\\", "") for text in server.sent_to_chat if "checkup" in text]
 
 
 def run_in_gateway(home):
@@ -44,14 +55,16 @@ def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(c
     assert [job["deliver"] for job in jobs(home)] == ["telegram"]
     server.sent_to_chat.clear()
     run_in_gateway(home)
-    (message,) = (text.replace("\\", "") for text in server.sent_to_chat if "Gateway" not in text)
-    assert "Cannot find module 'left-behind'" in message
+    (message,) = checkup_messages(server)
+    assert "Cannot find module 'left-behind'" in message and "Full report" in message
     for line in message.splitlines():
         if line.strip().startswith("Fix:"):
             assert "Could not" not in home.run("/usr/bin/env", "-i", "/bin/sh", "-c", line.partition(":")[2])
+    # The later builds' worker for group chats really fails on Python 3.11.
+    home.write("lean/policy.yaml", home.read("lean/policy.yaml") + KNOWN_FAULT)
     assert home.run("weekly-checkup") == ""
     run_in_gateway(home)
-    assert len([text for text in server.sent_to_chat if "Gateway" not in text]) == 1
+    assert len(checkup_messages(server)) == 1
 
     assert home.run("weekly-checkup", "status", "--gate")
     home.run("weekly-checkup", "uninstall")
