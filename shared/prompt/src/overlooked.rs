@@ -8,14 +8,25 @@ use lean_home::install::Install;
 use lean_home::toolsets::Catalog;
 use lean_home::{Home, Names, Settings, Time, database, files, settings};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 /// Hermes pins no tools for these, and a command line or a job can choose its own.
 const OUTSIDE_GATEWAY: [&str; 2] = ["cli", "cron"];
 
 /// When the config or the install last changed. An earlier conversation may rightly have had other tools.
 pub fn last_change(home: &Home, install: &Install) -> Time {
-    let own = [home.config_path(), home.join(".env"), home.join("plugins"), settings::managed_path()];
+    let mut own = vec![home.config_path(), home.join(".env"), settings::managed_path()];
+    // Hermes makes this folder during its first conversation, which changes nothing.
+    let plugins = home.join("plugins");
+    if !has_always_been_empty(&plugins) {
+        own.push(plugins);
+    }
     own.into_iter().chain(install.watched()).filter_map(|path| files::modified(&path)).max().unwrap_or_default()
+}
+
+fn has_always_been_empty(dir: &Path) -> bool {
+    let is_as_made = dir.metadata().is_ok_and(|about| about.created().ok() == about.modified().ok());
+    is_as_made && files::children(dir).is_ok_and(|children| children.is_empty())
 }
 
 /// By platform, the tools that its newest conversation since then had and the measurement lacks. MCP servers come and
@@ -62,4 +73,22 @@ fn tools_of_routes(home: &Home, settings: &Settings, catalog: &Catalog) -> Resul
         toolsets.extend(names.iter().filter_map(|name| name.as_str()).map(str::to_owned));
     }
     Ok(toolsets.iter().flat_map(|name| catalog.tools(name)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_always_been_empty;
+
+    #[test]
+    fn a_folder_that_has_a_plugin_or_has_lost_one_is_a_change() {
+        let dir = tempfile::tempdir().unwrap();
+        let knows_birth = dir.path().metadata().unwrap().created().is_ok();
+        assert_eq!(has_always_been_empty(dir.path()), knows_birth);
+        std::fs::create_dir(dir.path().join("plugin")).unwrap();
+        assert!(!has_always_been_empty(dir.path()));
+        std::fs::remove_dir(dir.path().join("plugin")).unwrap();
+        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(1);
+        std::fs::File::open(dir.path()).unwrap().set_modified(later).unwrap();
+        assert!(!has_always_been_empty(dir.path()));
+    }
 }
