@@ -96,7 +96,8 @@ fn after_ctrl_c_or_a_kill_the_command_is_gone_and_the_conversation_goes_on() {
 #[test]
 fn a_secret_or_a_file_outside_the_working_folder_is_not_read_unasked() {
     let agent = Agent::new("");
-    let (work, outside) = (agent.sandbox.dir.path(), tempfile::tempdir().unwrap());
+    let work = agent.sandbox.dir.path();
+    let outside = tempfile::tempdir().unwrap();
     let elsewhere = outside.path().join("notes.txt");
     let secrets = [".ssh/id_ed25519", ".config/gh/hosts.yml", "app/.env.local", "app/tls.key"];
     for path in secrets.iter().chain(&["app/main.py"]).map(|name| work.join(name)).chain([elsewhere.clone()]) {

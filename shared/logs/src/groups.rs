@@ -127,11 +127,17 @@ impl<'a> Groups<'a> {
         (group, matcher)
     }
 
-    fn evict_the_rare(&mut self) {
-        let mut old: Vec<_> = self.by_key.drain().collect();
-        old.sort_unstable_by_key(|(_, group)| *group);
+    /// Empties the table, and gives its keys in the order of their groups.
+    fn take_keys(&mut self) -> Vec<Key> {
+        let mut places: Vec<_> = self.by_key.drain().collect();
+        places.sort_unstable_by_key(|(_, group)| *group);
         self.by_outline.clear();
-        for ((key, _), group) in old.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
+        places.into_iter().map(|(key, _)| key).collect()
+    }
+
+    fn evict_the_rare(&mut self) {
+        let keys = self.take_keys();
+        for (key, group) in keys.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
             if group.tally.count > 1 {
                 self.by_key.insert(key, self.groups.len());
                 self.groups.push(group);
@@ -154,11 +160,8 @@ impl<'a> Groups<'a> {
     }
 
     fn join(&mut self) {
-        let mut old: Vec<_> = self.by_key.drain().collect();
-        old.sort_unstable_by_key(|(_, group)| *group);
-        let mut keys: Vec<_> = old.into_iter().map(|(key, _)| key).collect();
+        let mut keys = self.take_keys();
         template::generalise(&mut keys);
-        self.by_outline.clear();
         let mut templates = HashMap::new();
         for (key, group) in keys.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
             let place = *templates.entry(key.collapsed()).or_insert(self.groups.len());
