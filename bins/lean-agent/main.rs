@@ -117,19 +117,36 @@ async fn main() -> ExitCode {
         _ => Vec::new(),
     });
     let failure = match open(&cli) {
-        Ok(mut home) => {
-            run(cli.command, &mut home, &mut console).await.err().map(|error| home.mask(&format!("{error:#}")))
-        }
+        Ok(mut home) => run(cli.command, &mut home, &mut console)
+            .await
+            .err()
+            .map(|error| home.mask(&format!("{error:#}"))),
         Err(error) => Some(format!("{error:#}")),
     };
-    failure.inspect(|failure| console.note(failure)).map_or(ExitCode::SUCCESS, |_| ExitCode::FAILURE)
+    failure
+        .inspect(|failure| console.note(failure))
+        .map_or(ExitCode::SUCCESS, |_| ExitCode::FAILURE)
 }
 
 fn open(cli: &Cli) -> Result<AgentHome> {
-    let is_piped = matches!(cli.command, Command::PromptSize { config: Some(_), .. });
-    let config = is_piped.then(|| std::io::stdin().lines().next()).flatten().transpose()?;
-    let home = AgentHome::open(cli.home.clone(), config.as_deref().map(serde_json::from_str).transpose()?)?;
-    cli.lang.or(home.policy.lang).inspect(|language| language.select());
+    let is_piped = matches!(
+        cli.command,
+        Command::PromptSize {
+            config: Some(_),
+            ..
+        }
+    );
+    let config = is_piped
+        .then(|| std::io::stdin().lines().next())
+        .flatten()
+        .transpose()?;
+    let home = AgentHome::open(
+        cli.home.clone(),
+        config.as_deref().map(serde_json::from_str).transpose()?,
+    )?;
+    cli.lang
+        .or(home.policy.lang)
+        .inspect(|language| language.select());
     Ok(home)
 }
 
@@ -137,27 +154,47 @@ async fn run(command: Command, home: &mut AgentHome, console: &mut Console) -> R
     let lines = match command {
         Command::Chat(options) => return chat(&options, home, console).await,
         Command::Quickstart => return setup::quickstart(home, console).await,
-        Command::Model { provider: Some(provider), name, base_url } => {
+        Command::Model {
+            provider: Some(provider),
+            name,
+            base_url,
+        } => {
             vec![setup::choose(home, &provider, name.as_deref(), base_url)?]
         }
         Command::Model { .. } => setup::menu(home)?,
         Command::Route { message } => vec![format!("{:?}", routing::tier(&message)).to_lowercase()],
-        Command::LocalModels(LocalModels::Setup { model, hub, sha256, .. }) => {
-            return local::setup(home, &local::Order { model: &model, hub, sha256: sha256.as_deref() }, console).await;
+        Command::LocalModels(LocalModels::Setup {
+            model, hub, sha256, ..
+        }) => {
+            return local::setup(
+                home,
+                &local::Order {
+                    model: &model,
+                    hub,
+                    sha256: sha256.as_deref(),
+                },
+                console,
+            )
+            .await;
         }
-        Command::LocalModels(LocalModels::List) => {
-            local::installed(home)?.iter().map(|(name, bytes)| format!("{name}  {}", disk_size(*bytes))).collect()
-        }
+        Command::LocalModels(LocalModels::List) => local::installed(home)?
+            .iter()
+            .map(|(name, bytes)| format!("{name}  {}", disk_size(*bytes)))
+            .collect(),
         Command::LocalModels(LocalModels::Remove { name }) => vec![local::remove(home, &name)?],
         Command::Skills(Skills::Search { words }) => skills::search(home, &words.join(" "))?,
         Command::Skills(Skills::Restore { name }) => vec![skills::restore(home, &name)?],
         Command::PromptSize { json: true, .. } => {
-            ensure!(lean_runner::print(&(serde_json::to_string(&prefix::facts(home)?)? + "\n")));
+            ensure!(lean_runner::print(
+                &(serde_json::to_string(&prefix::facts(home)?)? + "\n")
+            ));
             Vec::new()
         }
         Command::PromptSize { .. } => {
-            let costs =
-                prefix::facts(home)?.platforms.into_values().map(|found| Cost::of(&found.request, &Default::default()));
+            let costs = prefix::facts(home)?
+                .platforms
+                .into_values()
+                .map(|found| Cost::of(&found.request, &Default::default()));
             costs
                 .map(|cost| {
                     t!(
@@ -176,25 +213,37 @@ async fn run(command: Command, home: &mut AgentHome, console: &mut Console) -> R
 
 async fn chat(options: &Chat, home: &AgentHome, console: &mut Console) -> Result<()> {
     let is_known = |name: &&String| {
-        ["all", "file", "terminal", "skills", "memory"].contains(&name.as_str()) || home.settings.server(name).is_some()
+        ["all", "file", "terminal", "skills", "memory"].contains(&name.as_str())
+            || home.settings.server(name).is_some()
     };
     if let Some(name) = options.allow.iter().find(|name| !is_known(name)) {
         anyhow::bail!(t!("cannot-allow", name));
     }
     let mut conversation = Conversation::open(home, options.resume.as_ref().map(Option::as_deref))?;
     if let Some(query) = &options.query {
-        let text = if query == "-" { std::io::read_to_string(std::io::stdin())? } else { query.clone() };
+        let text = if query == "-" {
+            std::io::read_to_string(std::io::stdin())?
+        } else {
+            query.clone()
+        };
         return conversation.turn(&text, console).await;
     }
     let is_attended = std::io::stdin().is_terminal();
-    while let Some(line) =
-        console.read(if is_attended { "> " } else { "" })?.filter(|line| !["/quit", "/exit"].contains(&line.trim()))
+    while let Some(line) = console
+        .read(if is_attended { "> " } else { "" })?
+        .filter(|line| !["/quit", "/exit"].contains(&line.trim()))
     {
-        match if line.trim().is_empty() { Ok(()) } else { conversation.turn(&line, console).await } {
+        match if line.trim().is_empty() {
+            Ok(())
+        } else {
+            conversation.turn(&line, console).await
+        } {
             Err(error) if is_attended => console.note(&home.mask(&format!("{error:#}"))),
             outcome => outcome?,
         }
     }
-    conversation.id().inspect(|id| console.note(&t!("resume-with", id = *id)));
+    conversation
+        .id()
+        .inspect(|id| console.note(&t!("resume-with", id = *id)));
     Ok(())
 }

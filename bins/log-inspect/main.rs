@@ -29,7 +29,12 @@ struct Cli {
     #[command(flatten)]
     repairing: Repairing,
     /// Switch off this dead feature or MCP server, instead of trimming logs; several with commas
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "rollback")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        allow_hyphen_values = true,
+        conflicts_with = "rollback"
+    )]
     fix: Vec<String>,
     /// When trimming, back up only this much of a log's end, and lose the rest
     #[arg(long, value_name = "SIZE", value_parser = lean_text::parse_size, conflicts_with = "fix")]
@@ -54,7 +59,11 @@ fn main() -> ExitCode {
 
 fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     let is_pure_gate = cli.common.gate && !cli.repairing.apply;
-    session.set_measuring(if is_pure_gate { Measuring::Never } else { Measuring::CachedOnly });
+    session.set_measuring(if is_pure_gate {
+        Measuring::Never
+    } else {
+        Measuring::CachedOnly
+    });
     let bar = lean_runner::progress();
     let watcher = move |input, size| -> Box<dyn std::io::Read + Send> {
         bar.inc_length(size);
@@ -70,9 +79,25 @@ fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
         return Ok(());
     }
     let plan = |draft: &mut Draft| logs::repair(draft, &cli.fix, cli.keep_tail);
-    session.repair(&cli.repairing, &Repair { tool: "log-inspect", grant: false, plans: &[&plan] }, report);
+    session.repair(
+        &cli.repairing,
+        &Repair {
+            tool: "log-inspect",
+            grant: false,
+            plans: &[&plan],
+        },
+        report,
+    );
     if cli.common.wants_findings(&cli.repairing, report) {
-        session.check(&[&[config::unparsable::CHECK], logs::CHECKS, &[cron::CHECK, disk::CHECK]].concat(), report);
+        session.check(
+            &[
+                &[config::unparsable::CHECK],
+                logs::CHECKS,
+                &[cron::CHECK, disk::CHECK],
+            ]
+            .concat(),
+            report,
+        );
     }
     Ok(())
 }

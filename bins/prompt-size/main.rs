@@ -44,7 +44,12 @@ struct Cli {
 
 fn main() -> ExitCode {
     let mut cli = lean_runner::parse::<Cli>();
-    cli.common.inputs = cli.request.iter().cloned().chain(cli.command.first().map(PathBuf::from)).collect();
+    cli.common.inputs = cli
+        .request
+        .iter()
+        .cloned()
+        .chain(cli.command.first().map(PathBuf::from))
+        .collect();
     lean_runner::run(&cli.common, &|session, report| {
         isolated("prompt", report, |report| work(&cli, session, report));
         Ok(())
@@ -67,24 +72,41 @@ impl Cli {
         }
         let time_limit = Duration::from_secs(session.snapshot.policy.prompt.time_limit.into());
         let _spinner = lean_runner::spinner(t!("asking-agent"));
-        Capture { command: &self.command, port: self.port.unwrap_or(0), time_limit }
-            .requests(runs)?
-            .into_iter()
-            .map(Body::main)
-            .collect()
+        Capture {
+            command: &self.command,
+            port: self.port.unwrap_or(0),
+            time_limit,
+        }
+        .requests(runs)?
+        .into_iter()
+        .map(Body::main)
+        .collect()
     }
 
     fn two_requests(&self, session: &Session) -> Result<Vec<Facts>> {
         if self.common.inputs.is_empty() {
             return Ok(vec![session.ask_agent()?, session.ask_agent()?]);
         }
-        Ok(self.bodies(session, 2)?.into_iter().take(2).map(Body::into_facts).collect())
+        Ok(self
+            .bodies(session, 2)?
+            .into_iter()
+            .take(2)
+            .map(Body::into_facts)
+            .collect())
     }
 
     /// The commands in the report measure the same source.
     fn name_source(&self, shell: &mut lean_checks::Shell) {
-        shell.flags.extend(self.request.iter().flat_map(|path| ["--request".to_owned(), lean_text::path(path)]));
-        shell.flags.extend(self.port.iter().flat_map(|port| ["--port".to_owned(), port.to_string()]));
+        shell.flags.extend(
+            self.request
+                .iter()
+                .flat_map(|path| ["--request".to_owned(), lean_text::path(path)]),
+        );
+        shell.flags.extend(
+            self.port
+                .iter()
+                .flat_map(|port| ["--port".to_owned(), port.to_string()]),
+        );
         if self.command.is_empty() {
             return;
         }
@@ -92,24 +114,41 @@ impl Cli {
         let line = self.command.join(" ");
         let has_secret = lean_report::Sanitizer::default().mask(&line) != line;
         shell.tail.push("--".to_owned());
-        shell.tail.extend(if has_secret { vec!["COMMAND".to_owned()] } else { self.command.clone() });
+        shell.tail.extend(if has_secret {
+            vec!["COMMAND".to_owned()]
+        } else {
+            self.command.clone()
+        });
     }
 }
 
 fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     let is_a_home = cli.common.inputs.is_empty();
-    ensure!(!is_a_home || session.snapshot.agent != Agent::None, t!("agent-none"));
+    ensure!(
+        !is_a_home || session.snapshot.agent != Agent::None,
+        t!("agent-none")
+    );
     cli.name_source(&mut session.snapshot.shell);
     if cli.cache_check {
-        let [first, second] = &cli.two_requests(session)?[..] else { anyhow::bail!(t!("needs-two-requests")) };
-        prompt::cache::compare(&session.snapshot, [first, second], cli.request.is_empty(), report);
+        let [first, second] = &cli.two_requests(session)?[..] else {
+            anyhow::bail!(t!("needs-two-requests"))
+        };
+        prompt::cache::compare(
+            &session.snapshot,
+            [first, second],
+            cli.request.is_empty(),
+            report,
+        );
         return Ok(());
     }
     if cli.common.show {
         session.set_tokenizer(tokens::count);
     }
     if !is_a_home {
-        session.set_request(Body::main(cli.bodies(session, 1)?)?.into_facts(), cli.update_baseline || cli.diff);
+        session.set_request(
+            Body::main(cli.bodies(session, 1)?)?.into_facts(),
+            cli.update_baseline || cli.diff,
+        );
     }
     if let Some(candidate) = &cli.against {
         session.check_upgrade(candidate, report);
@@ -121,7 +160,10 @@ fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
                 prompt::changes::since_baseline(&session.snapshot).map(|lines| report.diff = lines)
             });
         }
-        session.check(&[&[config::unparsable::CHECK], prompt::CHECKS].concat(), report);
+        session.check(
+            &[&[config::unparsable::CHECK], prompt::CHECKS].concat(),
+            report,
+        );
     }
     Ok(())
 }

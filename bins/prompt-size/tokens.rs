@@ -15,7 +15,8 @@ pub fn count(model: &str, request: &Request) -> Tokens {
     } else {
         serde_json::to_string(&request.tools).expect("JSON serializes")
     };
-    let [system_prompt, tools] = [&request.system, &schemas].map(|text| encoding.count(text) as u64);
+    let [system_prompt, tools] =
+        [&request.system, &schemas].map(|text| encoding.count(text) as u64);
     Tokens {
         system_prompt,
         tools,

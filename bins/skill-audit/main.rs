@@ -16,7 +16,12 @@ struct Cli {
     #[command(flatten)]
     repairing: Repairing,
     /// List an archived skill again
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "rollback")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        allow_hyphen_values = true,
+        conflicts_with = "rollback"
+    )]
     wake: Vec<String>,
     #[command(flatten)]
     common: Common,
@@ -37,9 +42,20 @@ fn main() -> ExitCode {
             session.set_measuring(Measuring::CachedOnly);
         }
         let plan = |draft: &mut Draft| skills::repair(draft, &cli.wake);
-        session.repair(&cli.repairing, &Repair { tool: "skill-audit", grant: false, plans: &[&plan] }, report);
+        session.repair(
+            &cli.repairing,
+            &Repair {
+                tool: "skill-audit",
+                grant: false,
+                plans: &[&plan],
+            },
+            report,
+        );
         if cli.common.wants_findings(&cli.repairing, report) {
-            session.check(&[&[config::unparsable::CHECK], skills::CHECKS].concat(), report);
+            session.check(
+                &[&[config::unparsable::CHECK], skills::CHECKS].concat(),
+                report,
+            );
         }
         Ok(())
     })

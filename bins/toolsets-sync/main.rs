@@ -15,7 +15,12 @@ struct Cli {
     #[command(flatten)]
     repairing: Repairing,
     /// Only remove this toolset or MCP server; several with commas
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "rollback")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        allow_hyphen_values = true,
+        conflicts_with = "rollback"
+    )]
     drop: Vec<String>,
     /// Limit the sync, or --drop, to this platform
     #[arg(long, value_name = "NAME", conflicts_with_all = ["rollback", "init", "mend"])]
@@ -44,13 +49,19 @@ fn main() -> ExitCode {
 impl Cli {
     fn task(&self) -> Task {
         if self.drop_idle || !self.drop.is_empty() {
-            Task::Drop { names: self.drop.clone(), platforms: self.platform.clone(), idle: self.drop_idle }
+            Task::Drop {
+                names: self.drop.clone(),
+                platforms: self.platform.clone(),
+                idle: self.drop_idle,
+            }
         } else if self.mend {
             Task::Mend
         } else if self.platform.is_empty() {
             Task::SyncAll
         } else {
-            Task::Sync { platforms: self.platform.clone() }
+            Task::Sync {
+                platforms: self.platform.clone(),
+            }
         }
     }
 }
@@ -63,8 +74,22 @@ fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     if flags.apply && !cli.init {
         session.set_measuring(Measuring::Fresh);
     }
-    let plan = |draft: &mut Draft| if cli.init { toolsets::init(draft) } else { toolsets::repair(draft, &task) };
-    session.repair(&flags, &Repair { tool: "toolsets-sync", grant: cli.grant, plans: &[&plan] }, report);
+    let plan = |draft: &mut Draft| {
+        if cli.init {
+            toolsets::init(draft)
+        } else {
+            toolsets::repair(draft, &task)
+        }
+    };
+    session.repair(
+        &flags,
+        &Repair {
+            tool: "toolsets-sync",
+            grant: cli.grant,
+            plans: &[&plan],
+        },
+        report,
+    );
     if cli.common.wants_findings(&flags, report) {
         session.check(&[config::CHECKS, toolsets::CHECKS].concat(), report);
     }

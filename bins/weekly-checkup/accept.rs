@@ -25,12 +25,26 @@ pub struct Exception {
 impl Exception {
     pub fn record(&self, session: &mut Session, report: &mut Report) -> Result<()> {
         let rule = &self.rule;
-        ensure!(lean_checks::can_be_accepted(rule), t!("cannot-accept", rule));
-        let today = session.snapshot.now.with_timezone(&chrono::Local).date_naive();
-        ensure!(self.until.is_none_or(|until| until >= today), t!("accept-past"));
+        ensure!(
+            lean_checks::can_be_accepted(rule),
+            t!("cannot-accept", rule)
+        );
+        let today = session
+            .snapshot
+            .now
+            .with_timezone(&chrono::Local)
+            .date_naive();
+        ensure!(
+            self.until.is_none_or(|until| until >= today),
+            t!("accept-past")
+        );
         session.edit_policy(|policy| {
             let is_renewed = |entry: &Value| {
-                entry["rule"] == **rule && self.subject.iter().any(|subject| entry["subject"] == **subject)
+                entry["rule"] == **rule
+                    && self
+                        .subject
+                        .iter()
+                        .any(|subject| entry["subject"] == **subject)
             };
             let mut entries = policy.get("accept").as_array().cloned().unwrap_or_default();
             entries.retain(|entry| !is_renewed(entry));
@@ -44,14 +58,23 @@ impl Exception {
             policy.set(&["accept"], entries)
         })?;
         let path = lean_text::path(&session.snapshot.policy_path);
-        report.actions.push(t!("accept-recorded", rule, names = lean_text::list(&self.subject), path));
+        report.actions.push(t!(
+            "accept-recorded",
+            rule,
+            names = lean_text::list(&self.subject),
+            path
+        ));
         // A mistyped subject is better heard of now than in next week's message.
         let mut checked = Report::default();
         session.check(&lean_checks::all(), &mut checked);
         let is_mistyped = |finding: &lean_report::Finding| {
-            self.subject.iter().any(|subject| finding.subject == format!("{rule} {subject}"))
+            self.subject
+                .iter()
+                .any(|subject| finding.subject == format!("{rule} {subject}"))
         };
-        report.findings.extend(checked.findings.into_iter().filter(is_mistyped));
+        report
+            .findings
+            .extend(checked.findings.into_iter().filter(is_mistyped));
         Ok(())
     }
 }

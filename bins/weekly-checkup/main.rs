@@ -14,7 +14,11 @@ use lean_report::Report;
 use lean_runner::{Common, Measuring, Planner, Repair, Repairing, Session, isolated};
 use std::process::ExitCode;
 
-const BASELINE_PARTS: [Update; 3] = [prompt::update_baseline, logs::update_baseline, disk::update_baseline];
+const BASELINE_PARTS: [Update; 3] = [
+    prompt::update_baseline,
+    logs::update_baseline,
+    disk::update_baseline,
+];
 
 /// Runs every check, and prints only when something is wrong.
 #[derive(Parser)]
@@ -59,31 +63,46 @@ fn main() -> ExitCode {
     if cli.scheduled && cli.command.is_none() {
         return lean_runner::guarded(&cli.common, || scheduled::run(&cli.common));
     }
-    cli.common.keeps_root = matches!(cli.command, Some(Command::Install(_) | Command::Status | Command::Uninstall));
+    cli.common.keeps_root = matches!(
+        cli.command,
+        Some(Command::Install(_) | Command::Status | Command::Uninstall)
+    );
     // One job serves all profiles, and belongs to the default one.
     let is_about_the_job = cli.test_delivery || cli.common.keeps_root;
     lean_runner::run(&cli.common, &|session, report| {
-        if is_about_the_job && cli.common.all_profiles && session.snapshot.home.dir != session.snapshot.home.root {
+        if is_about_the_job
+            && cli.common.all_profiles
+            && session.snapshot.home.dir != session.snapshot.home.root
+        {
             return Ok(());
         }
         match &cli.command {
-            Some(Command::Install(options)) => {
-                isolated("install", report, |report| install::install(options, &cli.common, session, report))
+            Some(Command::Install(options)) => isolated("install", report, |report| {
+                install::install(options, &cli.common, session, report)
+            }),
+            Some(Command::Status) => isolated("schedule", report, |report| {
+                install::status(session, report)
+            }),
+            Some(Command::Uninstall) => isolated("uninstall", report, |report| {
+                install::uninstall(session, report)
+            }),
+            Some(Command::Accept(exception)) => {
+                isolated("accept", report, |report| exception.record(session, report))
             }
-            Some(Command::Status) => isolated("schedule", report, |report| install::status(session, report)),
-            Some(Command::Uninstall) => isolated("uninstall", report, |report| install::uninstall(session, report)),
-            Some(Command::Accept(exception)) => isolated("accept", report, |report| exception.record(session, report)),
-            None if cli.test_delivery => isolated("delivery", report, |report| channels::test(session, report)),
+            None if cli.test_delivery => {
+                isolated("delivery", report, |report| channels::test(session, report))
+            }
             None => return by_hand(&cli, session, report),
         };
         Ok(())
     })
 }
 
-const REPAIRS: &[Planner] =
-    &[&|draft| toolsets::repair(draft, &toolsets::Task::Unasked), &|draft| skills::repair(draft, &[]), &|draft| {
-        logs::repair(draft, &[], None)
-    }];
+const REPAIRS: &[Planner] = &[
+    &|draft| toolsets::repair(draft, &toolsets::Task::Unasked),
+    &|draft| skills::repair(draft, &[]),
+    &|draft| logs::repair(draft, &[], None),
+];
 
 fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
     if cli.update_baseline {
@@ -97,7 +116,15 @@ fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> 
     if cli.repairing.apply {
         session.set_measuring(Measuring::Fresh);
     }
-    session.repair(&cli.repairing, &Repair { tool: "weekly-checkup", grant: false, plans: REPAIRS }, report);
+    session.repair(
+        &cli.repairing,
+        &Repair {
+            tool: "weekly-checkup",
+            grant: false,
+            plans: REPAIRS,
+        },
+        report,
+    );
     if cli.common.wants_findings(&cli.repairing, report) {
         session.check(&lean_checks::all(), report);
     }

@@ -30,12 +30,20 @@ pub struct Told {
 }
 
 fn identity(finding: &Finding) -> String {
-    format!("{} {} {}", finding.profile.as_deref().unwrap_or("-"), finding.rule, finding.subject)
+    format!(
+        "{} {} {}",
+        finding.profile.as_deref().unwrap_or("-"),
+        finding.rule,
+        finding.subject
+    )
 }
 
 impl Memory {
     pub fn read(store: &Store) -> Result<Self> {
-        Ok(Self { format: FORMAT, ..files::versioned(&store.dir.join(FILE), FORMAT)?.unwrap_or_default() })
+        Ok(Self {
+            format: FORMAT,
+            ..files::versioned(&store.dir.join(FILE), FORMAT)?.unwrap_or_default()
+        })
     }
 
     pub fn save(&self, store: &Store) -> Result<()> {
@@ -46,22 +54,33 @@ impl Memory {
 impl Told {
     /// Marks the warnings that are neither new, nor half as bad again, nor due for the monthly reminder.
     pub fn mark(&self, report: &mut Report, now: Time) {
-        let is_recent = self.in_full.is_some_and(|time| (TimeDelta::zero()..REMINDER).contains(&(now - time)));
+        let is_recent = self
+            .in_full
+            .is_some_and(|time| (TimeDelta::zero()..REMINDER).contains(&(now - time)));
         for finding in &mut report.findings {
             let is_worse = |told: &Option<u64>| {
-                told.zip(finding.weight).is_some_and(|(then, now)| now > then && now * 2 >= then * 3)
+                told.zip(finding.weight)
+                    .is_some_and(|(then, now)| now > then && now * 2 >= then * 3)
             };
             finding.is_told = is_recent
                 && finding.severity == Severity::Warning
-                && self.findings.get(&identity(finding)).is_some_and(|told| !is_worse(told));
+                && self
+                    .findings
+                    .get(&identity(finding))
+                    .is_some_and(|told| !is_worse(told));
         }
     }
 
     /// What has gone is forgotten, so that its return is news. Behind a gap, it may only be out of sight.
     pub fn update(&mut self, report: &Report, named: &[&Finding], now: Time) {
         let open: HashSet<_> = report.problems().map(identity).collect();
-        self.findings.retain(|known, _| open.contains(known) || !report.gaps.is_empty());
-        self.findings.extend(named.iter().map(|finding| (identity(finding), finding.weight)));
+        self.findings
+            .retain(|known, _| open.contains(known) || !report.gaps.is_empty());
+        self.findings.extend(
+            named
+                .iter()
+                .map(|finding| (identity(finding), finding.weight)),
+        );
         if !named.is_empty() && report.problems().all(|finding| !finding.is_told) {
             self.in_full = Some(now);
         }

@@ -6,18 +6,26 @@ use serde_json::{Value, json};
 
 /// An event stream whose text and arguments come in pieces.
 pub fn streamed(text: &str, call: Option<&Value>) -> (u16, Vec<u8>) {
-    let mut deltas: Vec<_> = text.split_inclusive(' ').map(|piece| json!({"content": piece})).collect();
+    let mut deltas: Vec<_> = text
+        .split_inclusive(' ')
+        .map(|piece| json!({"content": piece}))
+        .collect();
     if let Some(call) = call {
-        deltas.push(json!({"tool_calls": [{"index": 0, "id": "c", "function": {"name": call[0]}}]}));
+        deltas
+            .push(json!({"tool_calls": [{"index": 0, "id": "c", "function": {"name": call[0]}}]}));
         deltas.extend(
-            call[1]
-                .to_string()
-                .split_inclusive(':')
-                .map(|piece| json!({"tool_calls": [{"index": 0, "function": {"arguments": piece}}]})),
+            call[1].to_string().split_inclusive(':').map(
+                |piece| json!({"tool_calls": [{"index": 0, "function": {"arguments": piece}}]}),
+            ),
         );
     }
-    let events = deltas.iter().map(|delta| format!("data: {}\r\n\r\n", json!({"choices": [{"delta": delta}]})));
-    (200, (events.collect::<String>() + "data: [DONE]\n\n").into())
+    let events = deltas
+        .iter()
+        .map(|delta| format!("data: {}\r\n\r\n", json!({"choices": [{"delta": delta}]})));
+    (
+        200,
+        (events.collect::<String>() + "data: [DONE]\n\n").into(),
+    )
 }
 
 pub fn body(received: &Received) -> Value {
@@ -27,7 +35,10 @@ pub fn body(received: &Received) -> Value {
 /// Makes the calls that the user's message lists after `do `, one after the other.
 pub fn obedient(received: &Received) -> (u16, Vec<u8>) {
     let messages = body(received)["messages"].as_array().unwrap().clone();
-    let asked = messages.iter().rposition(|message| message["role"] == "user").unwrap();
+    let asked = messages
+        .iter()
+        .rposition(|message| message["role"] == "user")
+        .unwrap();
     let script = messages[asked]["content"]
         .as_str()
         .unwrap()
@@ -46,7 +57,9 @@ pub struct Agent {
 
 /// Its stdout, then its stderr.
 pub fn lean_agent(sandbox: &Sandbox, arguments: &str) -> Run {
-    Run::of(&mut sandbox.shell(&format!("lean-agent --home \"$HERMES_HOME\" {arguments} 2>&1")))
+    Run::of(&mut sandbox.shell(&format!(
+        "lean-agent --home \"$HERMES_HOME\" {arguments} 2>&1"
+    )))
 }
 
 impl Agent {
@@ -63,60 +76,105 @@ impl Agent {
 
     pub fn say(&self, text: &str, flags: &str) -> Value {
         std::fs::write(self.sandbox.dir.path().join("said"), text).unwrap();
-        lean_agent(&self.sandbox, &format!("chat -q \"$(cat said)\" {flags}")).exits(0).says("All done.\n");
+        lean_agent(&self.sandbox, &format!("chat -q \"$(cat said)\" {flags}"))
+            .exits(0)
+            .says("All done.\n");
         body(self.model.take().last().unwrap())
     }
 
     /// The results of these calls.
     pub fn calls(&self, calls: Value, flags: &str) -> Vec<String> {
         let request = self.say(&format!("do {calls}"), flags);
-        let results = request["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool");
-        results.map(|message| message["content"].as_str().unwrap().to_owned()).collect()
+        let results = request["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|message| message["role"] == "tool");
+        results
+            .map(|message| message["content"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub fn system(&self) -> String {
-        self.say("hello", "")["messages"][0]["content"].as_str().unwrap().to_owned()
+        self.say("hello", "")["messages"][0]["content"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 }
 
 #[test]
 fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that() {
-    let servers: String =
-        (0..60).map(|number| format!("  a-server-with-a-long-name-{number}: {{command: x}}\n")).collect();
+    let servers: String = (0..60)
+        .map(|number| format!("  a-server-with-a-long-name-{number}: {{command: x}}\n"))
+        .collect();
 
     let agent = Agent::new(&format!("mcp_servers:\n{servers}"));
-    let names: Vec<_> = (0..500).map(|number| format!("{number}-{}", "技".repeat(20))).collect();
+    let names: Vec<_> = (0..500)
+        .map(|number| format!("{number}-{}", "技".repeat(20)))
+        .collect();
     names.iter().for_each(|name| {
-        _ = agent.sandbox.skill(&format!("skills/{name}"), &format!("description: {}", "长".repeat(99)), "b")
+        _ = agent.sandbox.skill(
+            &format!("skills/{name}"),
+            &format!("description: {}", "长".repeat(99)),
+            "b",
+        )
     });
     let usage: Value = names
         .iter()
         .zip(0..)
-        .map(|(name, at)| (name.clone(), json!({"pinned": at < 20, "last_used_at": "2027-01-01T00:00:00Z"})))
+        .map(|(name, at)| {
+            (
+                name.clone(),
+                json!({"pinned": at < 20, "last_used_at": "2027-01-01T00:00:00Z"}),
+            )
+        })
         .collect();
     agent.sandbox.write("skills/.usage.json", usage.to_string());
-    ["MEMORY", "USER"]
-        .iter()
-        .for_each(|file| _ = agent.sandbox.write(&format!("memories/{file}.md"), "记一条\n§\n".repeat(300)));
+    ["MEMORY", "USER"].iter().for_each(|file| {
+        _ = agent
+            .sandbox
+            .write(&format!("memories/{file}.md"), "记一条\n§\n".repeat(300))
+    });
     let request = agent.say("hello", "");
     let system = request["messages"][0]["content"].as_str().unwrap();
     let sent = system.len() as u64 + lean_prompt::json_size(&request["tools"]);
-    assert!(sent <= 8192 && system.matches("    - ").count() == 18, "{sent}");
-    assert_eq!(agent.sandbox.json("prompt-size --agent lean-agent")["prompt"]["cli"]["total"], sent);
-    agent.sandbox.run("prompt-size --cache-check --agent lean-agent").is_silent();
+    assert!(
+        sent <= 8192 && system.matches("    - ").count() == 18,
+        "{sent}"
+    );
+    assert_eq!(
+        agent.sandbox.json("prompt-size --agent lean-agent")["prompt"]["cli"]["total"],
+        sent
+    );
+    agent
+        .sandbox
+        .run("prompt-size --cache-check --agent lean-agent")
+        .is_silent();
     lean_agent(&agent.sandbox, "prompt-size").says(&lean_text::exact(sent));
 }
 
 #[test]
 fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversation() {
     let agent = Agent::new("platform_toolsets: {cli: [skills, file]}");
-    (0..20)
-        .for_each(|number| _ = agent.sandbox.skill(&format!("skills/filler-{number}"), "description: Something", "b"));
+    (0..20).for_each(|number| {
+        _ = agent.sandbox.skill(
+            &format!("skills/filler-{number}"),
+            "description: Something",
+            "b",
+        )
+    });
     agent
         .sandbox
-        .skill("skills/work/发票", "description: 整理报销单据", "See references/a.md")
+        .skill(
+            "skills/work/发票",
+            "description: 整理报销单据",
+            "See references/a.md",
+        )
         .write("skills/work/发票/references/a.md", "Level three");
-    agent.sandbox.skill("skills/restore", "description: Restoring backups", "b");
+    agent
+        .sandbox
+        .skill("skills/restore", "description: Restoring backups", "b");
     agent.sandbox.skill(
         "skills/shell",
         "description: Backups\nmetadata: {hermes: {requires_toolsets: [terminal]}}",
@@ -132,13 +190,19 @@ fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversa
     let view = |file: &str| json!(["skill_view", {"name": "发票", "file_path": file}]);
     let calls = json!([["skills_list", {"query": "帮我报销"}], ["skills_list", {"query": "restore a backup"}], view(""), view("references/a.md"), view("../../../SOUL.md")]);
     let results = agent.calls(calls, "");
-    assert_eq!(results[..2], ["发票: 整理报销单据", "restore: Restoring backups"]);
+    assert_eq!(
+        results[..2],
+        ["发票: 整理报销单据", "restore: Restoring backups"]
+    );
     assert!(
         results[2].ends_with("See references/a.md\n")
             && results[3] == "Level three"
             && results[4].contains("leads out")
     );
-    assert_eq!(agent.say("more", "--resume")["messages"][0]["content"], before);
+    assert_eq!(
+        agent.say("more", "--resume")["messages"][0]["content"],
+        before
+    );
     assert!(agent.system().contains("    - 发票: 整理报销单据"));
 }
 
@@ -156,12 +220,17 @@ fn a_skill_is_created_patched_deleted_and_brought_back() {
     ]);
     let results = agent.calls(steps, "--allow skills");
     assert!(
-        results[0].contains("valid YAML") && results[2].contains("exists already") && results[4].contains("Deleted"),
+        results[0].contains("valid YAML")
+            && results[2].contains("exists already")
+            && results[4].contains("Deleted"),
         "{results:?}"
     );
     assert!(!agent.system().contains("tea"));
     lean_agent(&agent.sandbox, "skills restore tea").exits(0);
-    assert_eq!(agent.sandbox.read("skills/tea/SKILL.md"), text.replace('3', "4"));
+    assert_eq!(
+        agent.sandbox.read("skills/tea/SKILL.md"),
+        text.replace('3', "4")
+    );
 }
 
 fn summarising(is_able: impl Fn() -> bool + Send + 'static) -> Agent {
@@ -173,7 +242,10 @@ fn summarising(is_able: impl Fn() -> bool + Send + 'static) -> Agent {
         true => streamed("I would rather not.", None),
         false => obedient(received),
     });
-    let sandbox = Sandbox::new(&format!("model: {{default: m, base_url: '{}', context_length: 8000}}", model.url));
+    let sandbox = Sandbox::new(&format!(
+        "model: {{default: m, base_url: '{}', context_length: 8000}}",
+        model.url
+    ));
     let turns = (0..200).map(|turn| {
         format!(
             "Turn {turn}. {} do [[\"read_file\", {{\"path\": \"turns\", \"offset\": {}}}]]\n",
@@ -189,27 +261,47 @@ fn stored(agent: &Agent, condition: &str) -> u64 {
     agent
         .sandbox
         .database()
-        .query_row(&format!("SELECT count(*) FROM messages WHERE {condition}"), [], |row| row.get(0))
+        .query_row(
+            &format!("SELECT count(*) FROM messages WHERE {condition}"),
+            [],
+            |row| row.get(0),
+        )
         .unwrap()
 }
 
 #[test]
 fn two_hundred_turns_stay_inside_8000_tokens_and_can_be_resumed() {
     let agent = summarising(|| true);
-    lean_agent(&agent.sandbox, "chat < turns").exits(0).says("summarised");
+    lean_agent(&agent.sandbox, "chat < turns")
+        .exits(0)
+        .says("summarised");
     let requests: Vec<_> = agent.model.take().iter().map(body).collect();
     for request in &requests {
-        assert!(tiktoken::get_encoding("cl100k_base").unwrap().count(&request.to_string()) < 8000);
+        assert!(
+            tiktoken::get_encoding("cl100k_base")
+                .unwrap()
+                .count(&request.to_string())
+                < 8000
+        );
         let messages = request["messages"].as_array().unwrap();
-        assert!(messages.windows(2).all(|pair| pair[0]["tool_calls"].is_array() == (pair[1]["role"] == "tool")));
+        assert!(
+            messages
+                .windows(2)
+                .all(|pair| pair[0]["tool_calls"].is_array() == (pair[1]["role"] == "tool"))
+        );
         assert!(
             request["tools"].is_null()
-                || (&request["tools"], &messages[0]) == (&requests[0]["tools"], &requests[0]["messages"][0])
+                || (&request["tools"], &messages[0])
+                    == (&requests[0]["tools"], &requests[0]["messages"][0])
         );
     }
     assert!(stored(&agent, "1") == 800 && stored(&agent, "active") < 100);
     let resumed = agent.say("and then?", "--resume").to_string();
-    assert!(resumed.contains("read them all") && resumed.contains("Turn 199.") && !resumed.contains("Turn 100."));
+    assert!(
+        resumed.contains("read them all")
+            && resumed.contains("Turn 199.")
+            && !resumed.contains("Turn 100.")
+    );
 }
 
 #[test]
@@ -217,29 +309,54 @@ fn a_failed_summary_loses_nothing() {
     let is_able = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
     let seen = is_able.clone();
     let agent = summarising(move || seen.load(std::sync::atomic::Ordering::Relaxed));
-    lean_agent(&agent.sandbox, "chat < turns").exits(1).says("Nothing is lost");
+    lean_agent(&agent.sandbox, "chat < turns")
+        .exits(1)
+        .says("Nothing is lost");
     assert_eq!(stored(&agent, "NOT active"), 0);
     is_able.store(true, std::sync::atomic::Ordering::Relaxed);
-    assert!(agent.say("again", "--resume").to_string().contains("read them all"));
+    assert!(
+        agent
+            .say("again", "--resume")
+            .to_string()
+            .contains("read them all")
+    );
 }
 
 #[test]
 fn all_five_tools_give_true_findings_on_a_home_that_it_has_lived_in() {
-    let agent = Agent::new("mcp_servers: {docs: {command: sh, args: [-c, 'echo Error: no token >&2']}}");
-    agent.sandbox.skill("skills/a/tea", "description: d", "b").skill("skills/b/tea", "description: d", "b");
+    let agent =
+        Agent::new("mcp_servers: {docs: {command: sh, args: [-c, 'echo Error: no token >&2']}}");
+    agent
+        .sandbox
+        .skill("skills/a/tea", "description: d", "b")
+        .skill("skills/b/tea", "description: d", "b");
     agent.calls(
         json!([["read_file", {"path": "said"}], ["skill_view", {"name": "tea"}], ["tool_describe", {"name": "docs"}]]),
         "",
     );
     let run = |line: &str| Run::of(&mut agent.sandbox.shell(line));
-    agent.sandbox.write("lean/policy.yaml", "idle: {min_days: 0, min_sessions: 0}");
-    run("weekly-checkup --update-baseline").says("cli: ").lacks("cron");
+    agent
+        .sandbox
+        .write("lean/policy.yaml", "idle: {min_days: 0, min_sessions: 0}");
+    run("weekly-checkup --update-baseline")
+        .says("cli: ")
+        .lacks("cron");
     agent.sandbox.write("SOUL.md", "Be kind. ".repeat(99));
     run("prompt-size").says("1 problem").says("SOUL.md");
-    run("skill-audit").says("1 problem").says("2 identical copies");
-    run("log-inspect").says("2 problems").says("Error: no token");
+    run("skill-audit")
+        .says("1 problem")
+        .says("2 identical copies");
+    run("log-inspect")
+        .says("2 problems")
+        .says("Error: no token");
     run("weekly-checkup").says("3 problems");
-    run("toolsets-sync --json").says("\"memory costs").lacks("\"file costs");
+    run("toolsets-sync --json")
+        .says("\"memory costs")
+        .lacks("\"file costs");
     run("toolsets-sync --drop terminal --apply").says("saves");
-    assert!(!agent.say("hello", "")["tools"].to_string().contains("terminal"));
+    assert!(
+        !agent.say("hello", "")["tools"]
+            .to_string()
+            .contains("terminal")
+    );
 }

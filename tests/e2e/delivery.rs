@@ -10,44 +10,93 @@ const WEBHOOK: &str = "notify:\n  webhook:\n    url: {env: HOOK}\n    headers: {
 #[test]
 fn a_webhook_that_fails_with_status_200_is_said_and_tried_again_next_time() {
     let sandbox = Sandbox::new("").with_baseline();
-    let mut replies = [(200, r#"{"errcode": 93000, "errmsg": "bad key hiddenkeyofthehook"}"#), (503, "")].into_iter();
+    let mut replies = [
+        (
+            200,
+            r#"{"errcode": 93000, "errmsg": "bad key hiddenkeyofthehook"}"#,
+        ),
+        (503, ""),
+    ]
+    .into_iter();
     let mock = Mock::new(move |_| {
-        replies.next().map_or((200, br#"{"errcode": 0}"#.into()), |(status, body)| (status, body.into()))
+        replies
+            .next()
+            .map_or((200, br#"{"errcode": 0}"#.into()), |(status, body)| {
+                (status, body.into())
+            })
     });
     sandbox
-        .write(".env", format!("HOOK={}/send?k=hiddenkeyofthehook\nHOOK_AUTH=Bearer open\n", mock.url))
+        .write(
+            ".env",
+            format!(
+                "HOOK={}/send?k=hiddenkeyofthehook\nHOOK_AUTH=Bearer open\n",
+                mock.url
+            ),
+        )
         .write("lean/policy.yaml", WEBHOOK);
     failing_jobs(&sandbox, &["\"}<!channel>{title}"]);
     sandbox.run("weekly-checkup");
     assert!(mock.take().is_empty());
-    sandbox.run("weekly-checkup --scheduled").says("93000").says("tries again").lacks("hiddenkey");
+    sandbox
+        .run("weekly-checkup --scheduled")
+        .says("93000")
+        .says("tries again")
+        .lacks("hiddenkey");
     assert_eq!(mock.take().len(), 1);
     sandbox.run("weekly-checkup --scheduled").is_silent();
     let received = mock.take();
     let body: Value = serde_json::from_str(&received[1].body).unwrap();
-    assert!(body["content"]["text"].as_str().unwrap().contains("Cron job \"}‹!channel>{title} fails"));
+    assert!(
+        body["content"]["text"]
+            .as_str()
+            .unwrap()
+            .contains("Cron job \"}‹!channel>{title} fails")
+    );
     assert!(body["n"][0] == 1 && received[1].headers.contains("authorization: Bearer open"));
     sandbox.run("weekly-checkup --scheduled").is_silent();
     assert!(mock.take().is_empty());
-    sandbox.run("weekly-checkup --test-delivery").says("Sent a sample: webhook");
+    sandbox
+        .run("weekly-checkup --test-delivery")
+        .says("Sent a sample: webhook");
 }
 
 #[test]
 fn the_heartbeat_brackets_a_silent_run_too_and_fails_on_a_gap() {
-    let (sandbox, mock) = (Sandbox::new("").with_baseline(), Mock::new(|_| (200, "OK".into())));
+    let (sandbox, mock) = (
+        Sandbox::new("").with_baseline(),
+        Mock::new(|_| (200, "OK".into())),
+    );
     sandbox
         .write("ping", format!("{}/id?rid=1\n", mock.url))
-        .write("lean/policy.yaml", "notify: {heartbeat: {file: $HERMES_HOME/ping}}");
-    let pings = || mock.take().into_iter().map(|received| received.path).collect::<Vec<_>>();
+        .write(
+            "lean/policy.yaml",
+            "notify: {heartbeat: {file: $HERMES_HOME/ping}}",
+        );
+    let pings = || {
+        mock.take()
+            .into_iter()
+            .map(|received| received.path)
+            .collect::<Vec<_>>()
+    };
     sandbox.run("weekly-checkup --scheduled").is_silent();
     assert_eq!(pings(), ["/id/start?rid=1", "/id?rid=1"]);
-    sandbox.write("cron/jobs.json", "{").run("weekly-checkup --scheduled").says("jobs.json");
+    sandbox
+        .write("cron/jobs.json", "{")
+        .run("weekly-checkup --scheduled")
+        .says("jobs.json");
     assert_eq!(pings(), ["/id/start?rid=1", "/id/fail?rid=1"]);
 }
 
 #[test]
 fn a_secret_in_the_policy_is_refused_without_being_repeated() {
     let sandbox = Sandbox::new("");
-    sandbox.write("lean/policy.yaml", "notify:\n  heartbeat: http://127.0.0.1:9/private\n");
-    sandbox.run("weekly-checkup --test-delivery").says("policy.yaml:2").says("{env: NAME}").lacks("private");
+    sandbox.write(
+        "lean/policy.yaml",
+        "notify:\n  heartbeat: http://127.0.0.1:9/private\n",
+    );
+    sandbox
+        .run("weekly-checkup --test-delivery")
+        .says("policy.yaml:2")
+        .says("{env: NAME}")
+        .lacks("private");
 }

@@ -12,12 +12,32 @@ fn page(name: &str) -> String {
 fn the_readmes_show_the_real_report_of_the_sample() {
     let sandbox = Sandbox::new("");
     for (readme, language) in [("README.md", "en"), ("README.zh-CN.md", "zh")] {
-        let run =
-            Run::of(sandbox.shell("weekly-checkup --home docs/sample-home").current_dir(ROOT).env("LANG", language));
-        let (shown, printed) = (page(readme), run.out.replace(&format!(" --home {ROOT}/docs/sample-home"), ""));
-        let shown = shown.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+        let run = Run::of(
+            sandbox
+                .shell("weekly-checkup --home docs/sample-home")
+                .current_dir(ROOT)
+                .env("LANG", language),
+        );
+        let (shown, printed) = (
+            page(readme),
+            run.out
+                .replace(&format!(" --home {ROOT}/docs/sample-home"), ""),
+        );
+        let shown = shown
+            .split("```text\n")
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap();
         let printed: Vec<_> = printed.lines().collect();
-        assert!(shown.lines().all(|line| line == "…" || printed.contains(&line)), "{}", run.out);
+        assert!(
+            shown
+                .lines()
+                .all(|line| line == "…" || printed.contains(&line)),
+            "{}",
+            run.out
+        );
     }
 }
 
@@ -29,12 +49,26 @@ fn the_sample_passes_the_gate_against_its_baseline() {
 
 #[test]
 fn every_rule_and_flag_is_in_the_reference() {
-    let (sandbox, rules, commands) =
-        (Sandbox::new(""), page("docs/rules.md"), page("docs/commands.md") + &page("docs/lean-agent.md"));
-    for rule in lean_checks::all().iter().chain(lean_checks::upgrade::CHECKS).flat_map(|check| check.rules) {
+    let (sandbox, rules, commands) = (
+        Sandbox::new(""),
+        page("docs/rules.md"),
+        page("docs/commands.md") + &page("docs/lean-agent.md"),
+    );
+    for rule in lean_checks::all()
+        .iter()
+        .chain(lean_checks::upgrade::CHECKS)
+        .flat_map(|check| check.rules)
+    {
         assert!(rules.contains(&format!("`{rule}`")), "{rule}");
     }
-    for tool in ["prompt-size", "toolsets-sync", "skill-audit", "log-inspect", "weekly-checkup", "lean-agent"] {
+    for tool in [
+        "prompt-size",
+        "toolsets-sync",
+        "skill-audit",
+        "log-inspect",
+        "weekly-checkup",
+        "lean-agent",
+    ] {
         let completions = Run::of(&mut sandbox.shell(&format!("{tool} --generate fish"))).out;
         let flags: Vec<_> = completions
             .lines()
@@ -43,7 +77,10 @@ fn every_rule_and_flag_is_in_the_reference() {
             .filter_map(|rest| rest.split_whitespace().next())
             .collect();
         assert!(flags.contains(&"home"));
-        for flag in flags.into_iter().filter(|flag| !["now", "config"].contains(flag)) {
+        for flag in flags
+            .into_iter()
+            .filter(|flag| !["now", "config"].contains(flag))
+        {
             assert!(commands.contains(&format!("--{flag}")), "{tool} --{flag}");
         }
     }

@@ -19,37 +19,59 @@ const INPUTS: [&str; 9] = [
 #[track_caller]
 fn names_it(name: &str, spoil: impl Fn(&Sandbox)) {
     let sandbox = Sandbox::new("");
-    sandbox.log("agent.log", 1.0, crate::logs::STT).write(name, "");
+    sandbox
+        .log("agent.log", 1.0, crate::logs::STT)
+        .write(name, "");
     spoil(&sandbox);
-    let run =
-        Run::of(&mut sandbox.shell(&format!(
-            "ulimit -v 1000000; weekly-checkup --gate --agent '{AGENT}' --now {}",
-            crate::sandbox::NOW
-        )));
-    run.exits(2).says(name.rsplit('/').next().unwrap()).says("Speech to text");
+    let run = Run::of(&mut sandbox.shell(&format!(
+        "ulimit -v 1000000; weekly-checkup --gate --agent '{AGENT}' --now {}",
+        crate::sandbox::NOW
+    )));
+    run.exits(2)
+        .says(name.rsplit('/').next().unwrap())
+        .says("Speech to text");
 }
 
 #[test]
 fn a_fifo_or_a_file_past_its_limit() {
     for name in INPUTS.into_iter().chain(["logs/errors.log"]) {
         names_it(name, |sandbox| {
-            Run::of(&mut sandbox.shell(&format!("cd \"$HERMES_HOME\"; rm {name}; mkfifo {name}"))).is_silent()
+            Run::of(&mut sandbox.shell(&format!("cd \"$HERMES_HOME\"; rm {name}; mkfifo {name}")))
+                .is_silent()
         });
     }
     for name in INPUTS {
-        names_it(name, |sandbox| std::fs::File::create(sandbox.home.join(name)).unwrap().set_len(3 << 30).unwrap());
+        names_it(name, |sandbox| {
+            std::fs::File::create(sandbox.home.join(name))
+                .unwrap()
+                .set_len(3 << 30)
+                .unwrap()
+        });
     }
     let sandbox = Sandbox::new("");
-    for line in ["mkfifo a; log-inspect a", "prompt-size --request a", "truncate -s 3G b; prompt-size --request b"] {
+    for line in [
+        "mkfifo a; log-inspect a",
+        "prompt-size --request a",
+        "truncate -s 3G b; prompt-size --request b",
+    ] {
         Run::of(&mut sandbox.shell(&format!("{line} --gate"))).exits(2);
     }
 }
 
 #[test]
 fn alias_bombs_deep_nesting_and_a_damaged_database() {
-    let level = |number: u32| format!("k{number}: &a{number} [{}]\n", format!("*a{}, ", number - 1).repeat(9));
+    let level = |number: u32| {
+        format!(
+            "k{number}: &a{number} [{}]\n",
+            format!("*a{}, ", number - 1).repeat(9)
+        )
+    };
     let classic = "k0: &a0 [x]\n".to_owned() + &(1..30).map(level).collect::<String>();
-    let flat = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a, ".repeat(100_000));
+    let flat = format!(
+        "a: &a {}\nb: [{}]",
+        "x".repeat(100_000),
+        "*a, ".repeat(100_000)
+    );
     for name in ["config.yaml", "lean/policy.yaml"] {
         for text in [&classic, &flat, &"[".repeat(200_000)] {
             names_it(name, |sandbox| _ = sandbox.write(name, text));
@@ -69,8 +91,14 @@ fn alias_bombs_deep_nesting_and_a_damaged_database() {
 fn a_locked_database_is_a_gap() {
     let sandbox = Sandbox::new("").with_baseline();
     let database = sandbox.talk("cli", 1.0, &[]).database();
-    database.execute_batch("BEGIN EXCLUSIVE; DELETE FROM sessions").unwrap();
-    sandbox.run("weekly-checkup --gate").exits(2).says("state.db").says("locked");
+    database
+        .execute_batch("BEGIN EXCLUSIVE; DELETE FROM sessions")
+        .unwrap();
+    sandbox
+        .run("weekly-checkup --gate")
+        .exits(2)
+        .says("state.db")
+        .says("locked");
 }
 
 #[test]
@@ -85,22 +113,43 @@ fn of_two_scheduled_runs_at_once_one_speaks() {
     let sandbox = Sandbox::new("").with_baseline();
     failing_jobs(&sandbox, &["backup"]);
     let runs = std::thread::scope(|scope| {
-        [0, 1].map(|_| scope.spawn(|| sandbox.run("weekly-checkup --scheduled"))).map(|run| run.join().unwrap())
+        [0, 1]
+            .map(|_| scope.spawn(|| sandbox.run("weekly-checkup --scheduled")))
+            .map(|run| run.join().unwrap())
     });
-    assert_eq!(runs.iter().filter(|run| run.out.contains("backup")).count(), 1);
-    assert_eq!(sandbox.json("weekly-checkup")["history"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        runs.iter().filter(|run| run.out.contains("backup")).count(),
+        1
+    );
+    assert_eq!(
+        sandbox.json("weekly-checkup")["history"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
 }
 
 #[test]
 fn a_linked_database_is_read_with_its_write_ahead_log() {
     let sandbox = Sandbox::new("platform_toolsets: {cli: [file], telegram: [file, web]}");
     let writer = sandbox.database();
-    writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0; SELECT * FROM sessions").unwrap();
+    writer
+        .execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0; SELECT * FROM sessions",
+        )
+        .unwrap();
     sandbox.talk("telegram", 1.0, &[("web_search", serde_json::json!({}))]);
     for name in ["state.db", "state.db-wal", "state.db-shm"] {
         std::fs::copy(sandbox.home.join(name), sandbox.dir.path().join(name)).unwrap();
         std::fs::remove_file(sandbox.home.join(name)).unwrap();
     }
-    std::os::unix::fs::symlink(sandbox.dir.path().join("state.db"), sandbox.home.join("state.db")).unwrap();
-    sandbox.run("toolsets-sync --agent none").says("Used there lately");
+    std::os::unix::fs::symlink(
+        sandbox.dir.path().join("state.db"),
+        sandbox.home.join("state.db"),
+    )
+    .unwrap();
+    sandbox
+        .run("toolsets-sync --agent none")
+        .says("Used there lately");
 }

@@ -5,8 +5,10 @@ use crate::sandbox::Sandbox;
 fn hostile() -> Sandbox {
     let sandbox = Sandbox::new("platform_toolsets:\n  cli: [file, fiel]\n").with_baseline();
     for folder in ["a", "b"] {
-        sandbox
-            .write(&format!("skills/{folder}/SKILL.md"), "---\nname: \"<script>@all\\n::error::[x](y)`\"\n---\nbody\n");
+        sandbox.write(
+            &format!("skills/{folder}/SKILL.md"),
+            "---\nname: \"<script>@all\\n::error::[x](y)`\"\n---\nbody\n",
+        );
     }
     sandbox
 }
@@ -25,9 +27,15 @@ fn html_is_one_page_without_script_or_link() {
 #[test]
 fn markdown_and_annotations() {
     let sandbox = hostile();
-    sandbox.run("weekly-checkup --format markdown").says(r"\<script\>").says(r"\[x\]").says("| cli | ");
+    sandbox
+        .run("weekly-checkup --format markdown")
+        .says(r"\<script\>")
+        .says(r"\[x\]")
+        .says("| cli | ");
     let annotations = sandbox.run("weekly-checkup --format github");
-    annotations.says("::warning file=my 家/config.yaml,line=2,title=config/unknown-toolset::").lacks("\n::error");
+    annotations
+        .says("::warning file=my 家/config.yaml,line=2,title=config/unknown-toolset::")
+        .lacks("\n::error");
 }
 
 #[test]

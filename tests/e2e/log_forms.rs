@@ -40,18 +40,37 @@ const FORMS: [&str; 29] = [
 fn each_form_has_its_level_and_time_read() {
     let sandbox = Sandbox::new("");
     for form in FORMS {
-        sandbox.write("logs/a.log", format!("{form}\n").repeat(3)).touch("logs/a.log");
+        sandbox
+            .write("logs/a.log", format!("{form}\n").repeat(3))
+            .touch("logs/a.log");
         let group = &sandbox.json("log-inspect")["logs"]["groups"][0];
-        assert_eq!((&group["level"], &group["count"]), (&json!("error"), &json!(3)), "{form}");
-        assert!(group["last"].as_str().unwrap().replace(' ', "T").starts_with("2027-03-01T10:00"), "{form}: {group}");
-        assert_eq!(sandbox.json("log-inspect --since 1h")["logs"]["records"], 0, "{form}");
+        assert_eq!(
+            (&group["level"], &group["count"]),
+            (&json!("error"), &json!(3)),
+            "{form}"
+        );
+        assert!(
+            group["last"]
+                .as_str()
+                .unwrap()
+                .replace(' ', "T")
+                .starts_with("2027-03-01T10:00"),
+            "{form}: {group}"
+        );
+        assert_eq!(
+            sandbox.json("log-inspect --since 1h")["logs"]["records"],
+            0,
+            "{form}"
+        );
     }
 }
 
 #[test]
 fn a_level_in_a_sentence_is_only_a_word() {
     let sandbox = Sandbox::new("");
-    sandbox.log("a.log", 1.0, "retried after an ERROR").log("a.log", 1.0, "error rate is low");
+    sandbox
+        .log("a.log", 1.0, "retried after an ERROR")
+        .log("a.log", 1.0, "error rate is low");
     let groups = sandbox.json("log-inspect")["logs"]["groups"].clone();
     assert_eq!([&groups[0]["level"], &groups[1]["level"]], ["none", "none"]);
 }
@@ -64,36 +83,60 @@ fn a_pipe_is_read_however_late_it_starts() {
 
 /// Words without digits, so that no two messages share a template.
 fn sentence(number: u32) -> String {
-    let word = |salt: u32| (number * 7 + salt).to_string().bytes().map(|digit| char::from(digit + 55)).collect();
+    let word = |salt: u32| {
+        (number * 7 + salt)
+            .to_string()
+            .bytes()
+            .map(|digit| char::from(digit + 55))
+            .collect()
+    };
     (0..5).map(word).collect::<Vec<String>>().join(" ")
 }
 
 #[test]
 fn a_frequent_error_behind_more_templates_than_the_limit_is_named() {
     let sandbox = Sandbox::new("");
-    let mut log: String = (0..7000).map(|number| format!("WARNING app: {}\n", sentence(number))).collect();
+    let mut log: String = (0..7000)
+        .map(|number| format!("WARNING app: {}\n", sentence(number)))
+        .collect();
     log += &"ERROR app: the disk has gone\n".repeat(99);
     sandbox.write("logs/a.log", log).touch("logs/a.log");
-    sandbox.run("log-inspect --gate").says("the disk has gone").says("counted and not examined").exits(2);
+    sandbox
+        .run("log-inspect --gate")
+        .says("the disk has gone")
+        .says("counted and not examined")
+        .exits(2);
 }
 
 #[test]
 fn the_last_of_300_broken_servers_is_named_and_so_is_one_with_a_quote() {
     let sandbox = Sandbox::new("mcp_servers: {s299: {command: x}, \"bob's\": {command: x}}");
-    let names = (0..300).map(|number| format!("s{number}")).chain(["bob's".to_owned()]);
-    let log: String =
-        names.map(|name| format!("WARNING m: Failed to connect to MCP server '{name}': gone\n")).collect();
+    let names = (0..300)
+        .map(|number| format!("s{number}"))
+        .chain(["bob's".to_owned()]);
+    let log: String = names
+        .map(|name| format!("WARNING m: Failed to connect to MCP server '{name}': gone\n"))
+        .collect();
     sandbox.write("logs/agent.log", log).touch("logs/agent.log");
     let mut problems = sandbox.problems("log-inspect");
     problems.sort();
-    assert_eq!(problems, ["warning logs/broken bob's", "warning logs/broken s299"]);
+    assert_eq!(
+        problems,
+        ["warning logs/broken bob's", "warning logs/broken s299"]
+    );
 }
 
 #[test]
 fn findings_beyond_the_tenth_are_counted() {
     let sandbox = Sandbox::new("");
-    let log: String = (0..13).map(|number| format!("ERROR app: {}\n", sentence(number)).repeat(99)).collect();
-    sandbox.write("logs/a.log", log).touch("logs/a.log").run("log-inspect").says("3 more kinds");
+    let log: String = (0..13)
+        .map(|number| format!("ERROR app: {}\n", sentence(number)).repeat(99))
+        .collect();
+    sandbox
+        .write("logs/a.log", log)
+        .touch("logs/a.log")
+        .run("log-inspect")
+        .says("3 more kinds");
 }
 
 #[test]
@@ -102,20 +145,42 @@ fn what_cannot_be_read_is_not_clean() {
     std::os::unix::fs::symlink("/nowhere", sandbox.home.join("logs")).unwrap();
     sandbox.run("log-inspect --gate").says("logs").exits(2);
     std::fs::remove_file(sandbox.home.join("logs")).unwrap();
-    sandbox.write("logs/a.log.1.xz", b"\xfd7zXZ\0").touch("logs/a.log.1.xz");
-    sandbox.run("log-inspect --gate").says("a.log.1.xz").exits(2);
+    sandbox
+        .write("logs/a.log.1.xz", b"\xfd7zXZ\0")
+        .touch("logs/a.log.1.xz");
+    sandbox
+        .run("log-inspect --gate")
+        .says("a.log.1.xz")
+        .exits(2);
     std::os::unix::fs::symlink("/nowhere", sandbox.home.join("logs/agent.log")).unwrap();
-    sandbox.run("log-inspect --gate").says("agent.log is a link");
+    sandbox
+        .run("log-inspect --gate")
+        .says("agent.log is a link");
     sandbox.write("cron/jobs.json", b"{\"jobs\": [{\"name\": \"\xb1\xb8\"}]}");
-    assert!(sandbox.problems("log-inspect").contains(&"error cron/unloadable jobs.json".to_owned()));
+    assert!(
+        sandbox
+            .problems("log-inspect")
+            .contains(&"error cron/unloadable jobs.json".to_owned())
+    );
 }
 
 #[test]
 fn structured_lines_are_grouped_by_their_message() {
-    for form in [r#"level=error msg="TEXT""#, r#"{"level":"error","msg":"TEXT"}"#] {
+    for form in [
+        r#"level=error msg="TEXT""#,
+        r#"{"level":"error","msg":"TEXT"}"#,
+    ] {
         let sandbox = Sandbox::new("");
-        let log = ["the disk has gone", "no route to the host"].map(|text| form.replace("TEXT", text) + "\n");
-        let report = sandbox.write("logs/a.log", log.concat()).touch("logs/a.log").json("log-inspect");
-        assert_eq!(report["logs"]["groups"].as_array().unwrap().len(), 2, "{form}");
+        let log = ["the disk has gone", "no route to the host"]
+            .map(|text| form.replace("TEXT", text) + "\n");
+        let report = sandbox
+            .write("logs/a.log", log.concat())
+            .touch("logs/a.log")
+            .json("log-inspect");
+        assert_eq!(
+            report["logs"]["groups"].as_array().unwrap().len(),
+            2,
+            "{form}"
+        );
     }
 }

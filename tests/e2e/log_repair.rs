@@ -22,10 +22,16 @@ fn backed_up(sandbox: &Sandbox) -> String {
 #[test]
 fn a_trim_keeps_the_text_and_an_open_writer_carries_on() {
     let sandbox = oversized();
-    let (path, before, done) =
-        (sandbox.home.join("logs/mcp-stderr.log"), sandbox.read("logs/mcp-stderr.log"), AtomicBool::new(false));
+    let (path, before, done) = (
+        sandbox.home.join("logs/mcp-stderr.log"),
+        sandbox.read("logs/mcp-stderr.log"),
+        AtomicBool::new(false),
+    );
     let found = sandbox.run("log-inspect");
-    found.says("ECONNREFUSED").says("MCP server docs").says("Nothing rotates it");
+    found
+        .says("ECONNREFUSED")
+        .says("MCP server docs")
+        .says("Nothing rotates it");
     let mut writer = std::fs::File::options().append(true).open(&path).unwrap();
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -39,17 +45,28 @@ fn a_trim_keeps_the_text_and_an_open_writer_carries_on() {
         run.says("Done.");
     });
     writer.write_all(b"after\n").unwrap();
-    assert_eq!(writer.metadata().unwrap().ino(), path.metadata().unwrap().ino());
+    assert_eq!(
+        writer.metadata().unwrap().ino(),
+        path.metadata().unwrap().ino()
+    );
     let left = sandbox.read("logs/mcp-stderr.log").replace('\0', "");
     assert!(left.len() < before.len() / 10);
-    assert_eq!((backed_up(&sandbox) + &left).replace("meanwhile\n", ""), before + "after\n");
+    assert_eq!(
+        (backed_up(&sandbox) + &left).replace("meanwhile\n", ""),
+        before + "after\n"
+    );
 }
 
 #[test]
 fn keeping_only_the_tail_says_what_is_lost() {
     let sandbox = oversized();
-    sandbox.run("log-inspect --keep-tail 1KB").says("would make").says("are lost");
-    sandbox.run("log-inspect --keep-tail 1KB --apply").says("are lost");
+    sandbox
+        .run("log-inspect --keep-tail 1KB")
+        .says("would make")
+        .says("are lost");
+    sandbox
+        .run("log-inspect --keep-tail 1KB --apply")
+        .says("are lost");
     assert_eq!(backed_up(&sandbox).len(), 1000);
 }
 
@@ -58,17 +75,28 @@ fn a_giant_log_is_read_in_part_and_one_that_hermes_rotates_is_left_alone() {
     let sandbox = Sandbox::new("logging: {max_size_mb: 100}");
     for (name, mebibytes) in [("logs/update.log", 74 << 10), ("logs/agent.log", 21)] {
         sandbox.write(name, "");
-        std::fs::File::options().write(true).open(sandbox.home.join(name)).unwrap().set_len(mebibytes << 20).unwrap();
+        std::fs::File::options()
+            .write(true)
+            .open(sandbox.home.join(name))
+            .unwrap()
+            .set_len(mebibytes << 20)
+            .unwrap();
         sandbox.touch(name);
     }
-    sandbox.run("log-inspect").says("74 GiB").says("Only 64 MiB of update.log").says("logging.max_size_mb");
-    sandbox.run("log-inspect --diff").says("update.log").lacks("agent.log");
+    sandbox
+        .run("log-inspect")
+        .says("74 GiB")
+        .says("Only 64 MiB of update.log")
+        .says("logging.max_size_mb");
+    sandbox
+        .run("log-inspect --diff")
+        .says("update.log")
+        .lacks("agent.log");
 }
 
 #[test]
 fn a_dead_feature_is_switched_off_only_by_name_and_that_can_be_undone() {
-    let config =
-        "# mine\nplatform_toolsets: {cli: [file, docs]}\nmcp_servers: {docs: {command: a}, other: {command: b}}\n";
+    let config = "# mine\nplatform_toolsets: {cli: [file, docs]}\nmcp_servers: {docs: {command: a}, other: {command: b}}\n";
     let sandbox = Sandbox::new(config);
     sandbox.log("agent.log", 1.0, crate::logs::STT).log(
         "agent.log",
@@ -76,8 +104,13 @@ fn a_dead_feature_is_switched_off_only_by_name_and_that_can_be_undone() {
         "WARNING m: Failed to connect to MCP server 'docs': gone",
     );
     sandbox.run("log-inspect --apply").says("Nothing to change");
-    sandbox.run("log-inspect --fix sst --apply").says("They have: docs, stt");
-    sandbox.run("log-inspect --fix stt,docs --apply").says("stt.enabled: false").says("no_mcp");
+    sandbox
+        .run("log-inspect --fix sst --apply")
+        .says("They have: docs, stt");
+    sandbox
+        .run("log-inspect --fix stt,docs --apply")
+        .says("stt.enabled: false")
+        .says("no_mcp");
     sandbox.run("log-inspect").is_silent();
     sandbox.run("log-inspect --rollback");
     assert_eq!(sandbox.read("config.yaml"), config);
@@ -86,7 +119,9 @@ fn a_dead_feature_is_switched_off_only_by_name_and_that_can_be_undone() {
 #[test]
 fn heavy_parts_speak_against_the_baseline_with_what_prunes_them() {
     let sandbox = Sandbox::new("");
-    sandbox.write("state-snapshots/a/state.db", "x").run("log-inspect --update-baseline");
+    sandbox
+        .write("state-snapshots/a/state.db", "x")
+        .run("log-inspect --update-baseline");
     let grow = |mebibytes: u64| {
         std::fs::File::create(sandbox.home.join("state-snapshots/a/state.db"))
             .unwrap()
@@ -104,7 +139,9 @@ fn heavy_parts_speak_against_the_baseline_with_what_prunes_them() {
         .says("files to 1,500")
         .says("cron.output_retention");
     grow(3000);
-    sandbox.run("weekly-checkup --update-baseline").says("state-snapshots takes 2.9 GiB");
+    sandbox
+        .run("weekly-checkup --update-baseline")
+        .says("state-snapshots takes 2.9 GiB");
     grow(100);
     sandbox.run("weekly-checkup --scheduled").is_silent();
     grow(3000);

@@ -14,7 +14,10 @@ fn chat(system: &str, tools: &[Value]) -> Value {
 fn on(sandbox: &Sandbox, bodies: &[Value], flags: &str) -> Run {
     std::fs::write(
         sandbox.dir.path().join("body.json"),
-        bodies.iter().map(|body| format!("{body}\n")).collect::<String>(),
+        bodies
+            .iter()
+            .map(|body| format!("{body}\n"))
+            .collect::<String>(),
     )
     .unwrap();
     Run::of(&mut sandbox.shell(&format!("prompt-size --request body.json {flags}")))
@@ -22,37 +25,71 @@ fn on(sandbox: &Sandbox, bodies: &[Value], flags: &str) -> Run {
 
 #[test]
 fn the_three_apis_are_counted_alike() {
-    let (sandbox, flat) = (Sandbox::new(""), json!([{"name": "a", "description": "字"}]));
+    let (sandbox, flat) = (
+        Sandbox::new(""),
+        json!([{"name": "a", "description": "字"}]),
+    );
     let parts = json!([{"type": "text", "text": "Be "}, {"type": "text", "text": "brief 字"}]);
-    let later = [json!({"role": "assistant", "content": "x"}), json!({"role": "system", "content": "a reminder"})];
+    let later = [
+        json!({"role": "assistant", "content": "x"}),
+        json!({"role": "system", "content": "a reminder"}),
+    ];
     for body in [
         json!({"messages": [{"role": "developer", "content": parts}, later[0], later[1]], "functions": flat}),
         json!({"model": "m", "instructions": "Be ", "input": [{"role": "system", "content": "brief 字"}], "tools": flat}),
         json!({"custom_id": "1", "params": {"system": parts, "messages": [], "tools": flat}}),
     ] {
-        let report: Value =
-            serde_json::from_str(&on(&sandbox, &[chat(&"Title? ".repeat(99), &[]), body], "--json").out).unwrap();
+        let report: Value = serde_json::from_str(
+            &on(
+                &sandbox,
+                &[chat(&"Title? ".repeat(99), &[]), body],
+                "--json",
+            )
+            .out,
+        )
+        .unwrap();
         let cost = &report["prompt"]["request"];
         assert_eq!(
             (&cost["system_prompt"], &cost["tools"]),
-            (&12.into(), &r#"[{"name": "a", "description": "字"}]"#.len().into())
+            (
+                &12.into(),
+                &r#"[{"name": "a", "description": "字"}]"#.len().into()
+            )
         );
     }
-    on(&sandbox, &[json!({"contents": []})], "--gate").exits(2).says("no request");
-    on(&sandbox, &[json!({"messages": [], "tools": "all"})], "--gate").exits(2);
+    on(&sandbox, &[json!({"contents": []})], "--gate")
+        .exits(2)
+        .says("no request");
+    on(
+        &sandbox,
+        &[json!({"messages": [], "tools": "all"})],
+        "--gate",
+    )
+    .exits(2);
 }
 
 #[test]
 fn the_gate_names_a_large_new_tool_and_the_diff_shows_changed_text() {
     let sandbox = Sandbox::new("");
-    let before = [chat("# Rules\nBe brief.", &[tool("read", "Reads a file. Any file."), tool("old", "")])];
+    let before = [chat(
+        "# Rules\nBe brief.",
+        &[tool("read", "Reads a file. Any file."), tool("old", "")],
+    )];
     on(&sandbox, &before, "--gate").exits(1).says("no baseline");
     on(&sandbox, &before, "--update-baseline").says(".lean/baseline.json");
     on(&sandbox, &before, "--gate").is_silent();
-    let after =
-        [chat("# Rules\nBe briefer.", &[tool("read", "Reads a file. Text only."), tool("deploy", &"x".repeat(5000))])];
+    let after = [chat(
+        "# Rules\nBe briefer.",
+        &[
+            tool("read", "Reads a file. Text only."),
+            tool("deploy", &"x".repeat(5000)),
+        ],
+    )];
     let failed = on(&sandbox, &after, "--gate");
-    failed.exits(1).says("New: deploy").says("over the tolerance");
+    failed
+        .exits(1)
+        .says("New: deploy")
+        .says("over the tolerance");
     on(&sandbox, &after, "--diff")
         .says("+ tool deploy: 5,")
         .says("- tool old")
@@ -60,7 +97,9 @@ fn the_gate_names_a_large_new_tool_and_the_diff_shows_changed_text() {
         .says("-Any file.\n+Text only.");
     Run::of(&mut sandbox.shell(failed.command("Keep:"))).says("Saved");
     on(&sandbox, &after, "--gate").is_silent();
-    Run::of(&mut sandbox.shell("prompt-size --request gone.json --gate")).exits(2).says("gone.json does not exist");
+    Run::of(&mut sandbox.shell("prompt-size --request gone.json --gate"))
+        .exits(2)
+        .says("gone.json does not exist");
 }
 
 #[test]
@@ -68,10 +107,22 @@ fn the_cache_check_names_the_part_and_the_bytes_after_it() {
     let (sandbox, tools) = (Sandbox::new(""), [tool("a", ""), tool("b", "")]);
     let at = |time: &str| chat(&format!("Hello\n# Now\n{time}{}", "x".repeat(999)), &tools);
     on(&sandbox, &[at("1"), at("1")], "--cache-check").is_silent();
-    on(&sandbox, &[at("1"), at("2")], "--cache-check --gate").exits(1).says("section \"Now\"").says("1,000 B");
-    on(&sandbox, &[chat("", &tools), chat("", &[tools[1].clone(), tools[0].clone()])], "--cache-check")
-        .says("the order of the tools");
-    on(&sandbox, &[at("1")], "--cache-check --gate").exits(2).says("two requests");
+    on(&sandbox, &[at("1"), at("2")], "--cache-check --gate")
+        .exits(1)
+        .says("section \"Now\"")
+        .says("1,000 B");
+    on(
+        &sandbox,
+        &[
+            chat("", &tools),
+            chat("", &[tools[1].clone(), tools[0].clone()]),
+        ],
+        "--cache-check",
+    )
+    .says("the order of the tools");
+    on(&sandbox, &[at("1")], "--cache-check --gate")
+        .exits(2)
+        .says("two requests");
 }
 
 #[test]
@@ -87,7 +138,9 @@ assert b"[DONE]" in urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/cha
     let run = |flags: &str| {
         Run::of(
             sandbox
-                .shell(&format!("prompt-size {flags} -- python3 \"$HERMES_HOME/agent.py\""))
+                .shell(&format!(
+                    "prompt-size {flags} -- python3 \"$HERMES_HOME/agent.py\""
+                ))
                 .env("OPENAI_API_KEY", "real"),
         )
     };
@@ -104,13 +157,21 @@ assert b"[DONE]" in urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/cha
 fn money_comes_from_the_turns_and_a_price_of_the_users_own() {
     let sandbox = Sandbox::new("");
     sandbox.talk("cli", 1.0, &[]).talk("cli", 40.0, &[]);
-    let columns =
-        "ALTER TABLE sessions ADD api_call_count DEFAULT 10; ALTER TABLE sessions ADD cache_read_tokens DEFAULT 1000";
+    let columns = "ALTER TABLE sessions ADD api_call_count DEFAULT 10; ALTER TABLE sessions ADD cache_read_tokens DEFAULT 1000";
     sandbox.database().execute_batch(columns).unwrap();
-    sandbox.run("prompt-size --show").says("~").says("prompt.price");
+    sandbox
+        .run("prompt-size --show")
+        .says("~")
+        .says("prompt.price");
     assert!(sandbox.json("prompt-size")["prompt"]["cli"]["tools"].is_number());
-    sandbox.write("lean/policy.yaml", "prompt: {price: {input: 2, cached: 0.5}}");
+    sandbox.write(
+        "lean/policy.yaml",
+        "prompt: {price: {input: 2, cached: 0.5}}",
+    );
     let report = sandbox.json(&format!("prompt-size --show --now {NOW}"));
     let tokens = report["prompt"]["cli"]["tokens"]["total"].as_f64().unwrap();
-    assert_eq!(report["spending"]["cli"]["per_month"], ((10.0 * tokens - 1000.0) * 2.0 + 500.0) / 1e6);
+    assert_eq!(
+        report["spending"]["cli"]["per_month"],
+        ((10.0 * tokens - 1000.0) * 2.0 + 500.0) / 1e6
+    );
 }

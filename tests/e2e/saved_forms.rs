@@ -10,28 +10,49 @@ const FORMS: [fn(&str) -> Vec<u8>; 4] = [
 ];
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 #[test]
 fn each_form_gives_the_same_report_or_says_what_hermes_would_misread() {
     let sandbox = Sandbox::new("platform_toolsets:\n  cli:\n    - file\n");
-    sandbox.write(".env", TELEGRAM).skill("skills/a", "description: 字\nplatforms: [any]", "b");
+    sandbox
+        .write(".env", TELEGRAM)
+        .skill("skills/a", "description: 字\nplatforms: [any]", "b");
     let sandbox = sandbox.with_baseline();
     sandbox.write("lean/policy.yaml", "prompt:\n  ceiling: 1 KB\n");
     crate::weeks::failing_jobs(&sandbox, &["备份"]);
     let clean = sandbox.run("weekly-checkup").out;
-    assert!(["4 problems", "telegram has", "ceiling", "备份"].iter().all(|part| clean.contains(part)), "{clean}");
-    for name in ["config.yaml", ".env", "lean/policy.yaml", "lean/baseline.json", "cron/jobs.json", "skills/a/SKILL.md"]
-    {
+    assert!(
+        ["4 problems", "telegram has", "ceiling", "备份"]
+            .iter()
+            .all(|part| clean.contains(part)),
+        "{clean}"
+    );
+    for name in [
+        "config.yaml",
+        ".env",
+        "lean/policy.yaml",
+        "lean/baseline.json",
+        "cron/jobs.json",
+        "skills/a/SKILL.md",
+    ] {
         let text = sandbox.read(name);
         for form in FORMS {
-            assert_eq!(sandbox.write(name, form(&text)).run("weekly-checkup").out, clean, "{name}");
+            assert_eq!(
+                sandbox.write(name, form(&text)).run("weekly-checkup").out,
+                clean,
+                "{name}"
+            );
         }
         let wide = sandbox.write(name, utf16(&text)).run("weekly-checkup");
         assert!(
             wide.out == clean
-                || ["config.yaml", "cron/jobs.json", "skills/a/SKILL.md"].contains(&name) && wide.out.contains("UTF-8"),
+                || ["config.yaml", "cron/jobs.json", "skills/a/SKILL.md"].contains(&name)
+                    && wide.out.contains("UTF-8"),
             "{name}"
         );
         sandbox.write(name, text);
@@ -40,10 +61,18 @@ fn each_form_gives_the_same_report_or_says_what_hermes_would_misread() {
 
 #[test]
 fn so_does_a_saved_request() {
-    let (sandbox, text) = (Sandbox::new(""), "{\n\"system\": \"字\",\n\"messages\": []\n}\n");
-    for bytes in FORMS.map(|form| form(text)).into_iter().chain([utf16(text)]) {
-        let mut command =
-            sandbox.write("body", bytes).shell("prompt-size --update-baseline --request \"$HERMES_HOME/body\"");
+    let (sandbox, text) = (
+        Sandbox::new(""),
+        "{\n\"system\": \"字\",\n\"messages\": []\n}\n",
+    );
+    for bytes in FORMS
+        .map(|form| form(text))
+        .into_iter()
+        .chain([utf16(text)])
+    {
+        let mut command = sandbox
+            .write("body", bytes)
+            .shell("prompt-size --update-baseline --request \"$HERMES_HOME/body\"");
         crate::sandbox::Run::of(&mut command).says("request: 3 B");
     }
 }

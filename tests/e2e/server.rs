@@ -18,7 +18,10 @@ pub struct Mock {
 
 impl Mock {
     pub fn new(mut answer: impl FnMut(&Received) -> (u16, Vec<u8>) + Send + 'static) -> Self {
-        let (server, received) = (Arc::new(Server::http("127.0.0.1:0").unwrap()), Arc::new(Mutex::new(Vec::new())));
+        let (server, received) = (
+            Arc::new(Server::http("127.0.0.1:0").unwrap()),
+            Arc::new(Mutex::new(Vec::new())),
+        );
         let mock = Self {
             url: format!("http://{}", server.server_addr()),
             received: received.clone(),
@@ -29,7 +32,13 @@ impl Mock {
                 let headers = request
                     .headers()
                     .iter()
-                    .map(|header| format!("{}: {}\n", header.field.to_string().to_lowercase(), header.value))
+                    .map(|header| {
+                        format!(
+                            "{}: {}\n",
+                            header.field.to_string().to_lowercase(),
+                            header.value
+                        )
+                    })
                     .collect();
                 let got = Received {
                     path: request.url().to_owned(),

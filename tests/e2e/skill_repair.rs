@@ -10,9 +10,15 @@ fn the_copy_that_updates_maintain_stays() {
         sandbox.skill(folder, "", "Same.");
     }
     sandbox.write("skills/a/demo/__pycache__/x.pyc", "x");
-    sandbox.write(".env", format!("HERMES_BUNDLED_SKILLS={}/bundle", sandbox.home.display()));
+    sandbox.write(
+        ".env",
+        format!("HERMES_BUNDLED_SKILLS={}/bundle", sandbox.home.display()),
+    );
     let run = sandbox.run("skill-audit");
-    sandbox.run(run.says("skills/a/demo can go; skills/z/demo stays").command("Fix:"));
+    sandbox.run(
+        run.says("skills/a/demo can go; skills/z/demo stays")
+            .command("Fix:"),
+    );
     assert!(sandbox.tree("skills/a").is_empty() && sandbox.tree("skills/z").len() == 1);
     sandbox.run("skill-audit").is_silent();
 }
@@ -20,7 +26,16 @@ fn the_copy_that_updates_maintain_stays() {
 #[test]
 fn idle_skills_are_archived_and_woken_and_the_users_entries_stay() {
     let sandbox = Sandbox::new("skills:\n  disabled: [mine] # never\n");
-    for name in ["mine", "idle", "fresh", "pinned", "plan", "for-job", "chosen", "no-record"] {
+    for name in [
+        "mine",
+        "idle",
+        "fresh",
+        "pinned",
+        "plan",
+        "for-job",
+        "chosen",
+        "no-record",
+    ] {
         sandbox.skill(&format!("skills/{name}"), "", name);
     }
     let used = |days| json!({"use_count": 1, "last_used_at": days_ago(days)});
@@ -30,16 +45,33 @@ fn idle_skills_are_archived_and_woken_and_the_users_entries_stay() {
         .write("skills/.usage.json", records.to_string())
         .write("cron/jobs.json", r#"[{"id": "j", "skill": "for-job"}]"#);
     sandbox.run("skill-audit --apply").says("Nothing to change");
-    sandbox.write("lean/policy.yaml", "skills: {tiers: {builtin: [chosen]}}").run("skill-audit --apply");
-    assert_eq!(sandbox.read("config.yaml"), "skills:\n  disabled: [mine, idle] # never\n");
-    sandbox.run("skill-audit --wake mine --apply").says("not archived by skill-audit");
+    sandbox
+        .write("lean/policy.yaml", "skills: {tiers: {builtin: [chosen]}}")
+        .run("skill-audit --apply");
+    assert_eq!(
+        sandbox.read("config.yaml"),
+        "skills:\n  disabled: [mine, idle] # never\n"
+    );
+    sandbox
+        .run("skill-audit --wake mine --apply")
+        .says("not archived by skill-audit");
     sandbox.run("skill-audit --wake idle --apply");
     sandbox.run("skill-audit --apply").says("Nothing to change");
-    assert_eq!(sandbox.read("config.yaml"), "skills:\n  disabled: [mine] # never\n");
+    assert_eq!(
+        sandbox.read("config.yaml"),
+        "skills:\n  disabled: [mine] # never\n"
+    );
 
-    sandbox.write("lean/policy.yaml", "skills: {tiers: {}}\nidle: {min_days: 0, min_sessions: 0}");
+    sandbox.write(
+        "lean/policy.yaml",
+        "skills: {tiers: {}}\nidle: {min_days: 0, min_sessions: 0}",
+    );
     sandbox.run("skill-audit --apply --now 2099-01-01T00:00:00Z");
-    assert!(sandbox.read("config.yaml").contains("[mine, chosen, fresh, idle, no-record]"));
+    assert!(
+        sandbox
+            .read("config.yaml")
+            .contains("[mine, chosen, fresh, idle, no-record]")
+    );
 }
 
 proptest! {

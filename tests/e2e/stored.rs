@@ -4,7 +4,10 @@ use crate::agent::{Agent, lean_agent};
 use crate::sandbox::{Run, Sandbox};
 
 fn unpack(sandbox: &Sandbox, sample: &str) {
-    let line = format!("cp -R '{}/tests/stored/{sample}/.' \"$HERMES_HOME\"", env!("CARGO_MANIFEST_DIR"));
+    let line = format!(
+        "cp -R '{}/tests/stored/{sample}/.' \"$HERMES_HOME\"",
+        env!("CARGO_MANIFEST_DIR")
+    );
     Run::of(&mut sandbox.shell(&line)).is_silent();
 }
 
@@ -14,16 +17,30 @@ fn a_state_folder_of_format_1() {
     unpack(&sandbox, "tools-1");
     sandbox.run("weekly-checkup --scheduled").is_silent();
     let report = sandbox.json("weekly-checkup");
-    assert_eq!((report["history"].as_array().unwrap().len(), &report["tiers"]["tea"]), (2, &"archived".into()));
-    assert_eq!(sandbox.problems("weekly-checkup"), ["warning cron/failing backup"]);
-    sandbox.run("weekly-checkup status").says("Hermes cron: 0 9 * * 0");
+    assert_eq!(
+        (
+            report["history"].as_array().unwrap().len(),
+            &report["tiers"]["tea"]
+        ),
+        (2, &"archived".into())
+    );
+    assert_eq!(
+        sandbox.problems("weekly-checkup"),
+        ["warning cron/failing backup"]
+    );
+    sandbox
+        .run("weekly-checkup status")
+        .says("Hermes cron: 0 9 * * 0");
     sandbox
         .agent(|agent| agent["tools"]["terminal"][1] = 9000.into())
         .run("prompt-size")
         .says("Larger: terminal (+5.0 KB)");
     sandbox.run("skill-audit --rollback").says("Undid");
     assert_eq!(sandbox.read("config.yaml"), "# mine\n");
-    assert_eq!(sandbox.read("skills/b/tea/SKILL.md"), sandbox.read("skills/a/tea/SKILL.md"));
+    assert_eq!(
+        sandbox.read("skills/b/tea/SKILL.md"),
+        sandbox.read("skills/a/tea/SKILL.md")
+    );
 }
 
 #[test]
@@ -36,11 +53,15 @@ fn an_agent_home_of_format_1() {
         .unwrap();
     let resumed = agent.say("and now?", "--resume").to_string();
     assert!(
-        ["An older prompt", "oolong", "Three minutes", "call_1"].iter().all(|part| resumed.contains(part))
+        ["An older prompt", "oolong", "Three minutes", "call_1"]
+            .iter()
+            .all(|part| resumed.contains(part))
             && !resumed.contains("Which tea")
     );
     assert!(agent.system().contains("Likes tea"));
-    lean_agent(&agent.sandbox, "skills restore tea").exits(0).says("skills/drinks/tea");
+    lean_agent(&agent.sandbox, "skills restore tea")
+        .exits(0)
+        .says("skills/drinks/tea");
 }
 
 #[test]

@@ -37,7 +37,18 @@ fn only_the_difference_is_reported() {
         "skill-skipped edited",
         "skill-added fresh",
     ];
-    assert_eq!(sandbox.problems(&against), expected.map(|finding| format!("warning upgrade/{finding}")));
-    sandbox.run(&against).says("1.0 to 2.0").says("New: terminal").says("+connections").says("todo → todo_list");
-    sandbox.run("prompt-size --against nowhere --gate").exits(2).says("nowhere is not an executable");
+    assert_eq!(
+        sandbox.problems(&against),
+        expected.map(|finding| format!("warning upgrade/{finding}"))
+    );
+    sandbox
+        .run(&against)
+        .says("1.0 to 2.0")
+        .says("New: terminal")
+        .says("+connections")
+        .says("todo → todo_list");
+    sandbox
+        .run("prompt-size --against nowhere --gate")
+        .exits(2)
+        .says("nowhere is not an executable");
 }

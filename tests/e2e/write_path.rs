@@ -12,25 +12,39 @@ fn dropping(name: &str) -> String {
 #[test]
 fn a_link_and_a_mode_stay_and_the_backup_is_private() {
     let sandbox = Sandbox::new("");
-    let (link, real) = (sandbox.home.join("config.yaml"), sandbox.home.join("dotfiles/hermes.yaml"));
+    let (link, real) = (
+        sandbox.home.join("config.yaml"),
+        sandbox.home.join("dotfiles/hermes.yaml"),
+    );
     sandbox.write("dotfiles/hermes.yaml", CONFIG);
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
-    std::fs::remove_file(&link).and_then(|()| std::os::unix::fs::symlink(&real, &link)).unwrap();
+    std::fs::remove_file(&link)
+        .and_then(|()| std::os::unix::fs::symlink(&real, &link))
+        .unwrap();
     sandbox.run(&dropping("web"));
     assert!(link.is_symlink() && !sandbox.read("config.yaml").contains("web"));
     assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
     let backups = sandbox.tree("lean/backups");
     assert!(backups.values().any(|bytes| bytes == CONFIG.as_bytes()));
-    assert!(backups.keys().all(|path| path.metadata().unwrap().mode() & 0o077 == 0));
+    assert!(
+        backups
+            .keys()
+            .all(|path| path.metadata().unwrap().mode() & 0o077 == 0)
+    );
 }
 
 #[test]
 fn runs_at_once_all_take_effect() {
     let sandbox = Sandbox::new(CONFIG);
     std::thread::scope(|scope| {
-        ["web", "todo", "memory"].map(|name| scope.spawn(|| sandbox.run(&dropping(name)))).len()
+        ["web", "todo", "memory"]
+            .map(|name| scope.spawn(|| sandbox.run(&dropping(name))))
+            .len()
     });
-    assert_eq!(sandbox.read("config.yaml"), "platform_toolsets: {cli: [file]}\n");
+    assert_eq!(
+        sandbox.read("config.yaml"),
+        "platform_toolsets: {cli: [file]}\n"
+    );
 }
 
 #[test]
@@ -38,7 +52,10 @@ fn a_rollback_does_not_discard_later_edits() {
     let sandbox = Sandbox::new(CONFIG);
     sandbox.run(&dropping("web"));
     let edited = sandbox.read("config.yaml") + "timezone: UTC\n";
-    sandbox.write("config.yaml", &edited).run("toolsets-sync --rollback").says("has changed since");
+    sandbox
+        .write("config.yaml", &edited)
+        .run("toolsets-sync --rollback")
+        .says("has changed since");
     assert_eq!(sandbox.read("config.yaml"), edited);
 }
 
@@ -48,5 +65,13 @@ fn backups_are_limited_in_number() {
     for _ in 0..23 {
         sandbox.write("config.yaml", CONFIG).run(&dropping("web"));
     }
-    assert_eq!(sandbox.home.join("lean/backups").read_dir().unwrap().count(), 20);
+    assert_eq!(
+        sandbox
+            .home
+            .join("lean/backups")
+            .read_dir()
+            .unwrap()
+            .count(),
+        20
+    );
 }

@@ -9,7 +9,10 @@ use std::process::Command;
 
 /// In a crontab, a bare `%` ends the command.
 fn command(wrapper: &Path) -> String {
-    let parts: Vec<_> = lean_text::path(wrapper).split('%').map(|part| Shell::join([part])).collect();
+    let parts: Vec<_> = lean_text::path(wrapper)
+        .split('%')
+        .map(|part| Shell::join([part]))
+        .collect();
     format!(" /bin/bash {}", parts.join(r"\%"))
 }
 
@@ -22,11 +25,15 @@ fn table() -> Result<String> {
         .with_context(|| t!("cannot-start", program = "crontab"))?;
     let complaint = String::from_utf8_lossy(&listed.stderr);
     ensure!(
-        listed.status.success() || complaint.contains("no crontab") || complaint.contains("No such file"),
+        listed.status.success()
+            || complaint.contains("no crontab")
+            || complaint.contains("No such file"),
         "crontab: {}",
         complaint.trim()
     );
-    String::from_utf8(listed.stdout).ok().with_context(|| format!("crontab: {}", t!("not-utf8")))
+    String::from_utf8(listed.stdout)
+        .ok()
+        .with_context(|| format!("crontab: {}", t!("not-utf8")))
 }
 
 fn is_ours(line: &str, wrapper: &Path) -> bool {
@@ -39,10 +46,19 @@ pub fn has(wrapper: &Path) -> Result<bool> {
 
 /// With no schedule, the line goes.
 pub fn set(wrapper: &Path, schedule: Option<&Schedule>) -> Result<()> {
-    let others =
-        table()?.lines().filter(|line| !is_ours(line, wrapper)).map(|line| format!("{line}\n")).collect::<String>();
-    let own = schedule.map(|schedule| format!("{schedule}{}\n", command(wrapper))).unwrap_or_default();
-    lean_prompt::run(Command::new("crontab").arg("-"), &(others + &own), std::time::Duration::from_secs(30))?;
+    let others = table()?
+        .lines()
+        .filter(|line| !is_ours(line, wrapper))
+        .map(|line| format!("{line}\n"))
+        .collect::<String>();
+    let own = schedule
+        .map(|schedule| format!("{schedule}{}\n", command(wrapper)))
+        .unwrap_or_default();
+    lean_prompt::run(
+        Command::new("crontab").arg("-"),
+        &(others + &own),
+        std::time::Duration::from_secs(30),
+    )?;
     ensure!(has(wrapper)? == schedule.is_some(), t!("crontab-unchanged"));
     Ok(())
 }

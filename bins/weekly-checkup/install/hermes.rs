@@ -7,19 +7,38 @@ use lean_runner::Session;
 use lean_text::t;
 
 pub fn own_jobs(session: &Session) -> Result<Vec<Job>> {
-    let is_own =
-        |job: &Job| job.script.as_ref().is_some_and(|script| std::path::Path::new(script).ends_with(wrapper::NAME));
-    Ok(cron::jobs(&session.snapshot.home)?.into_iter().filter(is_own).collect())
+    let is_own = |job: &Job| {
+        job.script
+            .as_ref()
+            .is_some_and(|script| std::path::Path::new(script).ends_with(wrapper::NAME))
+    };
+    Ok(cron::jobs(&session.snapshot.home)?
+        .into_iter()
+        .filter(is_own)
+        .collect())
 }
 
 fn refusal(printed: &str) -> String {
-    t!("hermes-refused", said = printed.split_whitespace().take(40).collect::<Vec<_>>().join(" "))
+    t!(
+        "hermes-refused",
+        said = printed
+            .split_whitespace()
+            .take(40)
+            .collect::<Vec<_>>()
+            .join(" ")
+    )
 }
 
 fn remove_all_but(session: &Session, kept: Option<&Job>) -> Result<()> {
-    for job in own_jobs(session)?.iter().filter(|job| kept.is_none_or(|kept| kept.id != job.id)) {
+    for job in own_jobs(session)?
+        .iter()
+        .filter(|job| kept.is_none_or(|kept| kept.id != job.id))
+    {
         let printed = session.hermes(&["cron", "remove", &job.id], "")?;
-        ensure!(own_jobs(session)?.iter().all(|left| left.id != job.id), refusal(&printed));
+        ensure!(
+            own_jobs(session)?.iter().all(|left| left.id != job.id),
+            refusal(&printed)
+        );
     }
     Ok(())
 }

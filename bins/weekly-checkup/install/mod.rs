@@ -76,7 +76,10 @@ impl Installed {
 
     /// For a sample, which no scheduler carries.
     pub fn sent_by_ourselves(self) -> Self {
-        Self { via: Via::Crontab, ..self }
+        Self {
+            via: Via::Crontab,
+            ..self
+        }
     }
 
     fn add(&self, session: &Session, report: &mut Report) -> Result<()> {
@@ -105,7 +108,15 @@ impl Installed {
 
     /// Hermes's jobs follow its `timezone` setting.
     fn zone(&self, session: &Session) -> Option<chrono_tz::Tz> {
-        let from_config = || session.snapshot.settings().ok()?.at(&["timezone"]).str().map(str::to_owned);
+        let from_config = || {
+            session
+                .snapshot
+                .settings()
+                .ok()?
+                .at(&["timezone"])
+                .str()
+                .map(str::to_owned)
+        };
         session
             .snapshot
             .variables()
@@ -120,33 +131,62 @@ impl Installed {
 
     fn describe(&self, session: &Session, report: &mut Report) {
         let via = ["Hermes cron", "crontab", "systemd"][self.via as usize];
-        report.actions.push(t!("scheduled-with", via, schedule = self.schedule.to_string(), deliver = &self.deliver));
-        let next = self.schedule.after(session.snapshot.now, self.zone(session));
-        report.actions.push(t!("next-runs", times = lean_text::list(next.iter().map(|(_, spelled)| spelled))));
-        if self.via == Via::Hermes && !matches!(session.snapshot.gateway(), Ok(Gateway::Running(_))) {
+        report.actions.push(t!(
+            "scheduled-with",
+            via,
+            schedule = self.schedule.to_string(),
+            deliver = &self.deliver
+        ));
+        let next = self
+            .schedule
+            .after(session.snapshot.now, self.zone(session));
+        report.actions.push(t!(
+            "next-runs",
+            times = lean_text::list(next.iter().map(|(_, spelled)| spelled))
+        ));
+        if self.via == Via::Hermes && !matches!(session.snapshot.gateway(), Ok(Gateway::Running(_)))
+        {
             report.actions.push(t!("needs-gateway"));
         }
     }
 }
 
-pub fn install(options: &Options, common: &Common, session: &mut Session, report: &mut Report) -> Result<()> {
+pub fn install(
+    options: &Options,
+    common: &Common,
+    session: &mut Session,
+    report: &mut Report,
+) -> Result<()> {
     ensure!(report.gaps.is_empty(), t!("needs-policy"));
-    let has_hermes = session.snapshot.install().is_ok_and(|install| install.runtime != Runtime::LeanAgent);
+    let has_hermes = session
+        .snapshot
+        .install()
+        .is_ok_and(|install| install.runtime != Runtime::LeanAgent);
     let earlier = Installed::read(&session.store)?;
     let common = &Common {
-        all_profiles: common.all_profiles || earlier.as_ref().is_some_and(|earlier| earlier.all_profiles),
+        all_profiles: common.all_profiles
+            || earlier.as_ref().is_some_and(|earlier| earlier.all_profiles),
         ..common.clone()
     };
-    let schedule = options.schedule.clone().or(earlier.as_ref().map(|earlier| earlier.schedule.clone()));
+    let schedule = options
+        .schedule
+        .clone()
+        .or(earlier.as_ref().map(|earlier| earlier.schedule.clone()));
     let schedule = schedule.map_or_else(|| "0 9 * * 0".parse().map_err(anyhow::Error::msg), Ok)?;
-    let via = options.via.or(earlier.as_ref().map(|earlier| earlier.via)).unwrap_or(if has_hermes {
-        Via::Hermes
-    } else {
-        Via::Crontab
-    });
+    let via = options
+        .via
+        .or(earlier.as_ref().map(|earlier| earlier.via))
+        .unwrap_or(if has_hermes {
+            Via::Hermes
+        } else {
+            Via::Crontab
+        });
     let deliver = target::choose(
         &session.snapshot,
-        options.deliver.as_deref().or(earlier.as_ref().map(|earlier| earlier.deliver.as_str())),
+        options
+            .deliver
+            .as_deref()
+            .or(earlier.as_ref().map(|earlier| earlier.deliver.as_str())),
     )?;
     if via == Via::Hermes || deliver != target::LOCAL {
         session.snapshot.install()?;
@@ -175,8 +215,13 @@ pub fn install(options: &Options, common: &Common, session: &mut Session, report
         all_profiles: common.all_profiles,
     };
     installed.add(session, report)?;
-    session.store.save(FILE, files::pretty_json(&installed)?.as_bytes())?;
-    earlier.filter(|earlier| earlier.via != via).iter().try_for_each(|earlier| earlier.remove(session))?;
+    session
+        .store
+        .save(FILE, files::pretty_json(&installed)?.as_bytes())?;
+    earlier
+        .filter(|earlier| earlier.via != via)
+        .iter()
+        .try_for_each(|earlier| earlier.remove(session))?;
     installed.describe(session, report);
     Ok(())
 }
@@ -190,16 +235,30 @@ fn first_baselines(common: &Common, session: &mut Session, report: &mut Report) 
             baseline.logs.is_some(),
             baseline.disk.is_some(),
         ];
-        let missing: Vec<_> =
-            crate::BASELINE_PARTS.into_iter().zip(has).filter(|(_, has)| !has).map(|(part, _)| part).collect();
+        let missing: Vec<_> = crate::BASELINE_PARTS
+            .into_iter()
+            .zip(has)
+            .filter(|(_, has)| !has)
+            .map(|(part, _)| part)
+            .collect();
         if !missing.is_empty() {
             session.update_baseline(&missing, report);
         }
         Ok(())
     };
     take(session, report)?;
-    for home in session.snapshot.home.all_profiles()?.into_iter().skip(1).filter(|_| common.all_profiles) {
-        ensure!(!owner::is_root() || owner::of(&home.dir).is_none(), t!("other-owner", path = shown(&home.dir)));
+    for home in session
+        .snapshot
+        .home
+        .all_profiles()?
+        .into_iter()
+        .skip(1)
+        .filter(|_| common.all_profiles)
+    {
+        ensure!(
+            !owner::is_root() || owner::of(&home.dir).is_none(),
+            t!("other-owner", path = shown(&home.dir))
+        );
         take(&mut Session::open(common, home, report), report)?;
     }
     Ok(())
@@ -218,13 +277,24 @@ pub fn status(session: &Session, report: &mut Report) -> Result<()> {
     let last = History::read(&session.store.dir)?.runs.pop();
     report.actions.push(last.as_ref().map_or_else(
         || t!("never-ran"),
-        |run| t!("last-ran", time = local_time(run.time), count = run.problems + run.gaps),
+        |run| {
+            t!(
+                "last-ran",
+                time = local_time(run.time),
+                count = run.problems + run.gaps
+            )
+        },
     ));
-    let missing = [&installed.wrapper, &installed.program].into_iter().find(|path| !path.exists());
-    let due = installed
-        .schedule
-        .after(last.map_or(installed.since, |run| run.time.max(installed.since)), installed.zone(session));
-    let overdue = due.first().filter(|(due, _)| (session.snapshot.now - *due).num_hours() >= 2);
+    let missing = [&installed.wrapper, &installed.program]
+        .into_iter()
+        .find(|path| !path.exists());
+    let due = installed.schedule.after(
+        last.map_or(installed.since, |run| run.time.max(installed.since)),
+        installed.zone(session),
+    );
+    let overdue = due
+        .first()
+        .filter(|(due, _)| (session.snapshot.now - *due).num_hours() >= 2);
     let undelivered = own_jobs(session)?
         .into_iter()
         .filter(|job| !job.was_silent(&session.snapshot.home))
@@ -233,14 +303,24 @@ pub fn status(session: &Session, report: &mut Report) -> Result<()> {
         (!installed.is_active(session)?).then(|| t!("job-gone")),
         missing.map(|path| t!("no-such-file", path = shown(path))),
         overdue.map(|(_, time)| t!("job-overdue", name = "weekly-checkup", time)),
-        undelivered.map(|error| format!("{}: {error}", t!("job-undelivered", name = "weekly-checkup"))),
+        undelivered.map(|error| {
+            format!(
+                "{}: {error}",
+                t!("job-undelivered", name = "weekly-checkup")
+            )
+        }),
     ];
-    report.findings.extend(messages.into_iter().flatten().next().map(problem));
+    report
+        .findings
+        .extend(messages.into_iter().flatten().next().map(problem));
     Ok(())
 }
 
 pub fn uninstall(session: &Session, report: &mut Report) -> Result<()> {
-    let (installed, had_job) = (Installed::read(&session.store)?, !own_jobs(session)?.is_empty());
+    let (installed, had_job) = (
+        Installed::read(&session.store)?,
+        !own_jobs(session)?.is_empty(),
+    );
     hermes::remove(session)?;
     if let Some(installed) = &installed {
         installed.remove(session)?;

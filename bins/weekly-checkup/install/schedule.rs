@@ -16,17 +16,35 @@ impl std::str::FromStr for Schedule {
     /// Hermes takes numbers only, so the names of days and months become those.
     fn from_str(text: &str) -> Result<Self, String> {
         let days = "sun mon tue wed thu fri sat".split(' ').zip(0..);
-        let names = days.chain("jan feb mar apr may jun jul aug sep oct nov dec".split(' ').zip(1..));
-        let numeric = names.fold(text.to_lowercase(), |text, (name, number)| text.replace(name, &number.to_string()));
+        let names = days.chain(
+            "jan feb mar apr may jun jul aug sep oct nov dec"
+                .split(' ')
+                .zip(1..),
+        );
+        let numeric = names.fold(text.to_lowercase(), |text, (name, number)| {
+            text.replace(name, &number.to_string())
+        });
         let fields: Vec<_> = numeric.split_whitespace().collect();
         if fields.len() != 5
-            || numeric.contains(|c: char| !c.is_ascii_digit() && !c.is_whitespace() && !"*,-/".contains(c))
+            || numeric.contains(|c: char| {
+                !c.is_ascii_digit() && !c.is_whitespace() && !"*,-/".contains(c)
+            })
         {
             return Err("expected five cron fields, such as \"0 9 * * 0\"".to_owned());
         }
-        let schedule =
-            Self(Box::new(fields.join(" ").parse::<Cron>().map_err(|error| error.to_string())?), fields.join(" "));
-        if schedule.after(Time::UNIX_EPOCH, Some(chrono_tz::UTC)).is_empty() {
+        let schedule = Self(
+            Box::new(
+                fields
+                    .join(" ")
+                    .parse::<Cron>()
+                    .map_err(|error| error.to_string())?,
+            ),
+            fields.join(" "),
+        );
+        if schedule
+            .after(Time::UNIX_EPOCH, Some(chrono_tz::UTC))
+            .is_empty()
+        {
             Err("there is no such day".to_owned())
         } else {
             Ok(schedule)
@@ -63,11 +81,20 @@ impl Schedule {
         }
     }
 
-    fn runs<Zone: TimeZone<Offset: Display>>(&self, time: chrono::DateTime<Zone>, zone: &str) -> Vec<(Time, String)> {
+    fn runs<Zone: TimeZone<Offset: Display>>(
+        &self,
+        time: chrono::DateTime<Zone>,
+        zone: &str,
+    ) -> Vec<(Time, String)> {
         self.0
             .iter_after(time)
             .take(3)
-            .map(|run| (run.to_utc(), format!("{}{zone}", run.format("%Y-%m-%d %H:%M"))))
+            .map(|run| {
+                (
+                    run.to_utc(),
+                    format!("{}{zone}", run.format("%Y-%m-%d %H:%M")),
+                )
+            })
             .collect()
     }
 
@@ -76,11 +103,15 @@ impl Schedule {
         let fields: Vec<_> = self.1.split(' ').collect();
         // Each field is tried alone, on a month that has 31 days and starts on a Sunday.
         let values = |field: usize, all: std::ops::RangeInclusive<u32>| {
-            let alone: Vec<_> = (0..5).map(|other| if other == field { fields[field] } else { "*" }).collect();
+            let alone: Vec<_> = (0..5)
+                .map(|other| if other == field { fields[field] } else { "*" })
+                .collect();
             let matches = |value: &u32| {
                 let mut parts = [0, 0, 1, 1];
                 parts[[0, 1, 2, 3, 2][field]] = value + u32::from(field == 4);
-                let time = chrono::Utc.with_ymd_and_hms(2023, parts[3], parts[2], parts[1], parts[0], 0).single();
+                let time = chrono::Utc
+                    .with_ymd_and_hms(2023, parts[3], parts[2], parts[1], parts[0], 0)
+                    .single();
                 time.zip(alone.join(" ").parse::<Cron>().ok())
                     .is_some_and(|(time, cron)| cron.is_time_matching(&time).unwrap_or(false))
             };
@@ -99,7 +130,10 @@ impl Schedule {
         };
         let (days, months, weekdays) = (values(2, 1..=31), values(3, 1..=12), values(4, 0..=6));
         let time = format!("{}:{}:00", values(1, 0..=23), values(0, 0..=59));
-        let (by_day, by_weekday) = (format!("*-{months}-{days} {time}"), format!("{weekdays} *-{months}-* {time}"));
+        let (by_day, by_weekday) = (
+            format!("*-{months}-{days} {time}"),
+            format!("{weekdays} *-{months}-* {time}"),
+        );
         match (days.as_str(), weekdays.as_str()) {
             (_, "*") => vec![by_day],
             ("*", _) => vec![by_weekday],

@@ -19,20 +19,36 @@ fn is_root() -> bool {
 
 /// Root must not run a script that the home's owner can change.
 fn user_line() -> String {
-    if is_root() { format!("User={}\n", rustix::process::getuid().as_raw()) } else { String::new() }
+    if is_root() {
+        format!("User={}\n", rustix::process::getuid().as_raw())
+    } else {
+        String::new()
+    }
 }
 
 /// Each home has units of its own.
 fn unit(installed: &Installed, kind: &str) -> PathBuf {
-    let config = std::env::var_os("XDG_CONFIG_HOME")
-        .map_or_else(|| std::env::home_dir().unwrap_or_default().join(".config"), PathBuf::from);
-    let folder = if is_root() { "/etc/systemd/system".into() } else { config.join("systemd/user") };
-    folder.join(format!("hermes-lean-{:.8}.{kind}", files::digest(installed.wrapper.as_os_str().as_encoded_bytes())))
+    let config = std::env::var_os("XDG_CONFIG_HOME").map_or_else(
+        || std::env::home_dir().unwrap_or_default().join(".config"),
+        PathBuf::from,
+    );
+    let folder = if is_root() {
+        "/etc/systemd/system".into()
+    } else {
+        config.join("systemd/user")
+    };
+    folder.join(format!(
+        "hermes-lean-{:.8}.{kind}",
+        files::digest(installed.wrapper.as_os_str().as_encoded_bytes())
+    ))
 }
 
 fn systemctl(arguments: &[&str]) -> Result<String> {
     let mut command = Command::new("systemctl");
-    command.args((!is_root()).then_some("--user")).args(arguments).current_dir("/");
+    command
+        .args((!is_root()).then_some("--user"))
+        .args(arguments)
+        .current_dir("/");
     owner::as_root(|| lean_prompt::run(&mut command, "", std::time::Duration::from_secs(60)))
 }
 
@@ -40,7 +56,10 @@ fn systemctl(arguments: &[&str]) -> Result<String> {
 fn with(sample: &str, key: &str, values: &[String]) -> String {
     let line = |line: &str| {
         if line.starts_with(key) {
-            values.iter().map(|value| format!("{key}{value}\n")).collect()
+            values
+                .iter()
+                .map(|value| format!("{key}{value}\n"))
+                .collect()
         } else {
             format!("{line}\n")
         }
@@ -49,22 +68,42 @@ fn with(sample: &str, key: &str, values: &[String]) -> String {
 }
 
 pub fn add(installed: &Installed, report: &mut Report) -> Result<()> {
-    let quoted =
-        shown(&installed.wrapper).replace('\\', r"\\").replace('"', "\\\"").replace('%', "%%").replace('$', "$$");
-    ensure!(!quoted.contains(char::is_control), t!("cannot-write", path = shown(&installed.wrapper)));
+    let quoted = shown(&installed.wrapper)
+        .replace('\\', r"\\")
+        .replace('"', "\\\"")
+        .replace('%', "%%")
+        .replace('$', "$$");
+    ensure!(
+        !quoted.contains(char::is_control),
+        t!("cannot-write", path = shown(&installed.wrapper))
+    );
     let service = with(SERVICE, "ExecStart=", &[format!("/bin/bash \"{quoted}\"")]) + &user_line();
     let timer = unit(installed, "timer");
     owner::as_root(|| {
-        replace(&unit(installed, "service"), service.as_bytes(), Access::Shared)?;
-        replace(&timer, with(TIMER, "OnCalendar=", &installed.schedule.calendars()).as_bytes(), Access::Shared)
+        replace(
+            &unit(installed, "service"),
+            service.as_bytes(),
+            Access::Shared,
+        )?;
+        replace(
+            &timer,
+            with(TIMER, "OnCalendar=", &installed.schedule.calendars()).as_bytes(),
+            Access::Shared,
+        )
     })?;
     let name = files::name(&timer);
-    let steps = [&["daemon-reload"][..], &["enable", &name], &["restart", &name]];
+    let steps = [
+        &["daemon-reload"][..],
+        &["enable", &name],
+        &["restart", &name],
+    ];
     steps
         .into_iter()
         .try_for_each(|step| systemctl(step).map(drop))
         .with_context(|| t!("timer-not-started", path = shown(&timer)))?;
-    report.actions.extend((!is_root()).then(|| t!("needs-linger")));
+    report
+        .actions
+        .extend((!is_root()).then(|| t!("needs-linger")));
     Ok(())
 }
 

@@ -38,14 +38,19 @@ pub struct Model {
 }
 
 pub fn providers() -> &'static [Provider] {
-    static ALL: LazyLock<Vec<Provider>> = LazyLock::new(|| lean_config::built_in(include_str!("providers.yaml")));
+    static ALL: LazyLock<Vec<Provider>> =
+        LazyLock::new(|| lean_config::built_in(include_str!("providers.yaml")));
     &ALL
 }
 
 impl AgentHome {
     pub(crate) fn is_in_china(&self) -> bool {
-        let region =
-            self.settings.at(&["region"]).str().map(str::to_owned).or_else(|| self.variables.get("LEAN_AGENT_REGION"));
+        let region = self
+            .settings
+            .at(&["region"])
+            .str()
+            .map(str::to_owned)
+            .or_else(|| self.variables.get("LEAN_AGENT_REGION"));
         region.is_some_and(|region| region.eq_ignore_ascii_case("cn"))
     }
 }
@@ -57,7 +62,11 @@ impl Provider {
             t!(
                 "unknown-provider",
                 name,
-                names = providers().iter().map(|provider| provider.name.as_str()).collect::<Vec<_>>().join(", ")
+                names = providers()
+                    .iter()
+                    .map(|provider| provider.name.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
             )
         })
     }
@@ -67,7 +76,10 @@ impl Provider {
     }
 
     pub fn key(&self, home: &AgentHome) -> Option<String> {
-        self.keys.iter().find_map(|name| home.variables.get(name)).map(|key| key.trim().to_owned())
+        self.keys
+            .iter()
+            .find_map(|name| home.variables.get(name))
+            .map(|key| key.trim().to_owned())
     }
 
     pub fn tier(&self) -> Tier {
@@ -80,41 +92,83 @@ impl Provider {
 
     /// An address that a key's own variable gives is not written down: without that variable, it would get no key.
     pub(crate) fn is_usually_at(&self, home: &AgentHome, url: &str) -> bool {
-        let usual = if self.keys.is_empty() { self.url.clone() } else { self.url(home) };
+        let usual = if self.keys.is_empty() {
+            self.url.clone()
+        } else {
+            self.url(home)
+        };
         usual.unwrap_or_default().trim_end_matches('/') == url
     }
 
     pub(crate) fn url(&self, home: &AgentHome) -> Option<String> {
-        let moved = home.variables.get(&format!("{}_BASE_URL", self.name.to_uppercase().replace('-', "_")));
-        let ollama = home.variables.get("OLLAMA_HOST").filter(|_| self.tier() == Tier::Ollama).map(|host| {
-            match host.contains("://") {
+        let moved = home.variables.get(&format!(
+            "{}_BASE_URL",
+            self.name.to_uppercase().replace('-', "_")
+        ));
+        let ollama = home
+            .variables
+            .get("OLLAMA_HOST")
+            .filter(|_| self.tier() == Tier::Ollama)
+            .map(|host| match host.contains("://") {
                 true => format!("{}/v1", host.trim_end_matches('/')),
-                false => format!("http://{host}{}/v1", if host.contains(':') { "" } else { ":11434" }),
-            }
-        });
+                false => format!(
+                    "http://{host}{}/v1",
+                    if host.contains(':') { "" } else { ":11434" }
+                ),
+            });
         moved.or(ollama).or_else(|| self.url.clone())
     }
 }
 
 impl Model {
     /// The provider's key goes only to the provider's own address, whatever `url` says.
-    pub fn new(home: &AgentHome, provider: &'static Provider, name: &str, url: Option<String>) -> Result<Self> {
+    pub fn new(
+        home: &AgentHome,
+        provider: &'static Provider,
+        name: &str,
+        url: Option<String>,
+    ) -> Result<Self> {
         let own = provider.url(home);
-        let url = url.or_else(|| own.clone()).unwrap_or_default().trim_end_matches('/').to_owned();
-        let origin = |url: &str| Url::parse(url).ok().filter(Url::has_host).map(|url| url.origin());
+        let url = url
+            .or_else(|| own.clone())
+            .unwrap_or_default()
+            .trim_end_matches('/')
+            .to_owned();
+        let origin = |url: &str| {
+            Url::parse(url)
+                .ok()
+                .filter(Url::has_host)
+                .map(|url| url.origin())
+        };
         ensure!(
             provider.tier() == Tier::Embedded || origin(&url).is_some(),
             t!("needs-base-url", provider = &provider.name)
         );
-        let key = provider.key(home).filter(|_| own.as_deref().and_then(origin) == origin(&url));
+        let key = provider
+            .key(home)
+            .filter(|_| own.as_deref().and_then(origin) == origin(&url));
         // Ollama silently cuts what is past its own default.
         let window = [8192, 4096, 65_536][provider.tier() as usize];
-        Ok(Self { provider, name: name.to_owned(), url, key, window })
+        Ok(Self {
+            provider,
+            name: name.to_owned(),
+            url,
+            key,
+            window,
+        })
     }
 
     fn of(home: &AgentHome, node: &Node, provider: Option<&str>) -> Result<Option<Self>> {
-        let text = |key: &str| node.get(key).str().map(|text| home.expand(text.trim())).filter(|text| !text.is_empty());
-        let Some(name) = text("default").or_else(|| text("model")).or_else(|| node.str().map(str::to_owned)) else {
+        let text = |key: &str| {
+            node.get(key)
+                .str()
+                .map(|text| home.expand(text.trim()))
+                .filter(|text| !text.is_empty())
+        };
+        let Some(name) = text("default")
+            .or_else(|| text("model"))
+            .or_else(|| node.str().map(str::to_owned))
+        else {
             return Ok(None);
         };
         let url = text("base_url");
@@ -124,11 +178,22 @@ impl Model {
                 .find(|provider| url.is_some() && provider.url == url)
                 .map(|provider| provider.name.clone())
         };
-        let provider =
-            provider.map(str::to_owned).or(text("provider").filter(|name| name != "auto")).or_else(by_address);
-        let mut model = Self::new(home, Provider::named(provider.as_deref().unwrap_or("custom"))?, &name, url)?;
+        let provider = provider
+            .map(str::to_owned)
+            .or(text("provider").filter(|name| name != "auto"))
+            .or_else(by_address);
+        let mut model = Self::new(
+            home,
+            Provider::named(provider.as_deref().unwrap_or("custom"))?,
+            &name,
+            url,
+        )?;
         model.key = text("api_key").or(model.key);
-        model.window = node.get("context_length").count().unwrap_or(model.window).max(2048);
+        model.window = node
+            .get("context_length")
+            .count()
+            .unwrap_or(model.window)
+            .max(2048);
         Ok(Some(model))
     }
 
@@ -136,7 +201,11 @@ impl Model {
     pub fn configured(home: &AgentHome) -> Result<Vec<Self>> {
         let mut models = Vec::from_iter(Self::of(home, home.settings.at(&["model"]), None)?);
         for provider in ["ollama", "embedded"] {
-            models.extend(Self::of(home, home.settings.at(&["models", provider]), Some(provider))?);
+            models.extend(Self::of(
+                home,
+                home.settings.at(&["models", provider]),
+                Some(provider),
+            )?);
         }
         models.sort_by_key(Self::tier);
         models.dedup_by_key(|model| model.tier());
@@ -152,7 +221,10 @@ impl Model {
     }
 
     pub(crate) fn require_key(&self, home: &AgentHome) -> Result<()> {
-        let is_own_address = self.provider.url(home).is_some_and(|url| url.trim_end_matches('/') == self.url);
+        let is_own_address = self
+            .provider
+            .url(home)
+            .is_some_and(|url| url.trim_end_matches('/') == self.url);
         ensure!(
             self.key.is_some() || self.provider.keys.is_empty() || !is_own_address,
             t!("variable-unset", name = list(&self.provider.keys))

@@ -40,28 +40,42 @@ fn signs(list: &str, text: &str) -> usize {
             !is_in_word(text[..at].chars().next_back())
                 && (sign.ends_with('*') || !is_in_word(text[at + stem.len()..].chars().next()))
         };
-        text.match_indices(stem).any(|(at, _)| !stem.is_ascii() || stands_alone(at))
+        text.match_indices(stem)
+            .any(|(at, _)| !stem.is_ascii() || stands_alone(at))
     };
     list.split('|').filter(occurs).count()
 }
 
 pub(crate) fn needs_tools(message: &str) -> bool {
     signs(TOOLS, &message.to_lowercase()) > 0
-        || message
-            .split_whitespace()
-            .any(|word| word.len() > 2 && ["/", "./", "~/"].iter().any(|start| word.starts_with(start)))
+        || message.split_whitespace().any(|word| {
+            word.len() > 2
+                && ["/", "./", "~/"]
+                    .iter()
+                    .any(|start| word.starts_with(start))
+        })
 }
 
 pub fn tier(message: &str) -> Tier {
     let text = message.to_lowercase();
     // A Chinese character says about as much as three letters, and has three bytes.
-    let (length, complex, is_simple) = (text.len(), signs(COMPLEX, &text), signs(SIMPLE, &text) > 0);
+    let (length, complex, is_simple) =
+        (text.len(), signs(COMPLEX, &text), signs(SIMPLE, &text) > 0);
     // What is quoted, or follows a colon, is the text to work on, and says nothing about the work.
-    let order: String =
-        text.split([':', '：']).next().unwrap_or("").split(['"', '“', '”', '「', '」']).step_by(2).collect();
-    let is_simple_order =
-        order.len() < 120 && signs(SIMPLE, &order) > 0 && signs(COMPLEX, &order) + signs(MEDIUM, &order) == 0;
-    let is_modest = length < 70 || is_simple || needs_tools(&order) || signs(MEDIUM, &order) + signs(FACT, &order) > 0;
+    let order: String = text
+        .split([':', '：'])
+        .next()
+        .unwrap_or("")
+        .split(['"', '“', '”', '「', '」'])
+        .step_by(2)
+        .collect();
+    let is_simple_order = order.len() < 120
+        && signs(SIMPLE, &order) > 0
+        && signs(COMPLEX, &order) + signs(MEDIUM, &order) == 0;
+    let is_modest = length < 70
+        || is_simple
+        || needs_tools(&order)
+        || signs(MEDIUM, &order) + signs(FACT, &order) > 0;
     if is_simple_order && length < 500 && !needs_tools(&order) && !text.contains("```") {
         Tier::Embedded
     } else if complex == 0 && length < 600 && is_modest {

@@ -10,10 +10,21 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 async fn test(home: &AgentHome, model: &Model) -> Result<()> {
-    let limit =
-        if model.provider.name == "openai" { json!({"max_completion_tokens": 200}) } else { json!({"max_tokens": 8}) };
+    let limit = if model.provider.name == "openai" {
+        json!({"max_completion_tokens": 200})
+    } else {
+        json!({"max_tokens": 8})
+    };
     let client = Client::connect(home, model.clone()).await?;
-    client.complete(home, vec![json!({"role": "user", "content": "Say OK."})], limit, &mut |_| {}).await.map(drop)
+    client
+        .complete(
+            home,
+            vec![json!({"role": "user", "content": "Say OK."})],
+            limit,
+            &mut |_| {},
+        )
+        .await
+        .map(drop)
 }
 
 /// The largest model that runs on this machine and is made for chat.
@@ -21,37 +32,70 @@ async fn in_ollama(home: &AgentHome) -> Option<Model> {
     let provider = Provider::named("ollama").ok()?;
     let url = provider.url(home)?;
     let client = http(&url).timeout(Duration::from_secs(3)).build().ok()?;
-    let tags: Value =
-        client.get(format!("{}/api/tags", url.trim_end_matches("/v1"))).send().await.ok()?.json().await.ok()?;
+    let tags: Value = client
+        .get(format!("{}/api/tags", url.trim_end_matches("/v1")))
+        .send()
+        .await
+        .ok()?
+        .json()
+        .await
+        .ok()?;
     let is = |model: &Value, words: &[&str]| {
-        words
-            .iter()
-            .any(|word| format!("{} {}", model["name"], model["details"]["family"]).to_lowercase().contains(word))
+        words.iter().any(|word| {
+            format!("{} {}", model["name"], model["details"]["family"])
+                .to_lowercase()
+                .contains(word)
+        })
     };
     let usable = tags["models"]
         .as_array()?
         .iter()
         .filter(|model| model["remote_host"].is_null() && !is(model, &["embed", "bert", "cloud"]));
-    let best = usable.max_by_key(|model| (!is(model, &["vision", "llava", "-vl", "code"]), model["size"].as_u64()))?;
+    let best = usable.max_by_key(|model| {
+        (
+            !is(model, &["vision", "llava", "-vl", "code"]),
+            model["size"].as_u64(),
+        )
+    })?;
     Model::new(home, provider, best["name"].as_str()?, None).ok()
 }
 
 fn is_main_provider(home: &AgentHome, provider: &Provider) -> bool {
-    home.settings.at(&["model", "provider"]).str().unwrap_or("custom") == provider.name
+    home.settings
+        .at(&["model", "provider"])
+        .str()
+        .unwrap_or("custom")
+        == provider.name
 }
 
 /// Whatever belonged to another provider is blanked, so that its key and address go nowhere else.
 fn edits(home: &AgentHome, model: &Model, is_main: bool) -> Vec<Edit> {
-    let section = if is_main { vec!["model"] } else { vec!["models", &model.provider.name] };
-    let (old, key) = (home.settings.at(&section), |name| [&section[..], &[name]].concat());
-    let url = if model.provider.is_usually_at(home, &model.url) { "" } else { &model.url };
+    let section = if is_main {
+        vec!["model"]
+    } else {
+        vec!["models", &model.provider.name]
+    };
+    let (old, key) = (home.settings.at(&section), |name| {
+        [&section[..], &[name]].concat()
+    });
+    let url = if model.provider.is_usually_at(home, &model.url) {
+        ""
+    } else {
+        &model.url
+    };
     let is_other = is_main && !is_main_provider(home, model.provider)
-        || old.get("base_url").str().unwrap_or("").trim_end_matches('/') != url;
+        || old
+            .get("base_url")
+            .str()
+            .unwrap_or("")
+            .trim_end_matches('/')
+            != url;
     let mut edits = Vec::from_iter(old.str().map(|_| Edit::new(&section, json!({}))));
     edits.extend(is_main.then(|| Edit::new(&key("provider"), model.provider.name.as_str())));
     edits.push(Edit::new(&key("default"), model.name.as_str()));
     edits.extend(
-        (is_other && (!url.is_empty() || old.get("base_url").is_truthy())).then(|| Edit::new(&key("base_url"), url)),
+        (is_other && (!url.is_empty() || old.get("base_url").is_truthy()))
+            .then(|| Edit::new(&key("base_url"), url)),
     );
     edits.extend(
         ["api_key", "context_length"]
@@ -66,7 +110,10 @@ fn edits(home: &AgentHome, model: &Model, is_main: bool) -> Vec<Edit> {
 pub async fn quickstart(home: &mut AgentHome, console: &mut Console) -> Result<()> {
     home.prepare()?;
     let configured = Model::configured(home)?;
-    let mut keyed: Vec<_> = providers().iter().filter(|provider| provider.key(home).is_some()).collect();
+    let mut keyed: Vec<_> = providers()
+        .iter()
+        .filter(|provider| provider.key(home).is_some())
+        .collect();
     keyed.sort_by_key(|provider| provider.is_hidden(home));
     let mut candidates: Vec<_> = keyed
         .into_iter()
@@ -75,14 +122,22 @@ pub async fn quickstart(home: &mut AgentHome, console: &mut Console) -> Result<(
     // A home that has chosen a local model as its own stays off the cloud.
     candidates.retain(|_| !home.settings.at(&["model"]).is_truthy() || configured.is_empty());
     candidates.extend(in_ollama(home).await);
-    let largest = local::installed(home)?.into_iter().max_by_key(|(_, bytes)| *bytes);
-    candidates
-        .extend(largest.map(|(name, _)| Model::new(home, Provider::named("embedded")?, &name, None)).transpose()?);
+    let largest = local::installed(home)?
+        .into_iter()
+        .max_by_key(|(_, bytes)| *bytes);
+    candidates.extend(
+        largest
+            .map(|(name, _)| Model::new(home, Provider::named("embedded")?, &name, None))
+            .transpose()?,
+    );
     candidates.retain(|model| configured.iter().all(|known| known.tier() != model.tier()));
 
     let mut working = Vec::<Tier>::new();
-    for (model, is_new) in
-        configured.iter().rev().map(|model| (model, false)).chain(candidates.iter().map(|model| (model, true)))
+    for (model, is_new) in configured
+        .iter()
+        .rev()
+        .map(|model| (model, false))
+        .chain(candidates.iter().map(|model| (model, true)))
     {
         if working.contains(&model.tier()) {
             continue;
@@ -92,8 +147,8 @@ pub async fn quickstart(home: &mut AgentHome, console: &mut Console) -> Result<(
             continue;
         }
         if is_new {
-            let is_main =
-                model.tier() == Tier::Cloud || working.is_empty() && !home.settings.at(&["model"]).is_truthy();
+            let is_main = model.tier() == Tier::Cloud
+                || working.is_empty() && !home.settings.at(&["model"]).is_truthy();
             home.edit(&edits(home, model, is_main))?;
         }
         console.say(&t!("model-works", model = model.label()));
@@ -106,9 +161,16 @@ pub async fn quickstart(home: &mut AgentHome, console: &mut Console) -> Result<(
     Ok(())
 }
 
-pub fn choose(home: &mut AgentHome, provider: &str, name: Option<&str>, url: Option<String>) -> Result<String> {
+pub fn choose(
+    home: &mut AgentHome,
+    provider: &str,
+    name: Option<&str>,
+    url: Option<String>,
+) -> Result<String> {
     let provider = Provider::named(provider)?;
-    let name = name.or(provider.model.as_deref()).with_context(|| t!("needs-model-name", provider = &provider.name))?;
+    let name = name
+        .or(provider.model.as_deref())
+        .with_context(|| t!("needs-model-name", provider = &provider.name))?;
     let kept = home
         .settings
         .at(&["model", "base_url"])
@@ -121,20 +183,37 @@ pub fn choose(home: &mut AgentHome, provider: &str, name: Option<&str>, url: Opt
 
 /// The configured models, and the providers that the region can reach.
 pub fn menu(home: &AgentHome) -> Result<Vec<String>> {
-    let models: Vec<_> = Model::configured(home)?.iter().rev().map(Model::label).collect();
-    let head = if models.is_empty() { t!("no-model") } else { t!("models-in-use", models = models.join(", ")) };
+    let models: Vec<_> = Model::configured(home)?
+        .iter()
+        .rev()
+        .map(Model::label)
+        .collect();
+    let head = if models.is_empty() {
+        t!("no-model")
+    } else {
+        t!("models-in-use", models = models.join(", "))
+    };
     let row = |provider: &Provider| {
         format!(
             "  {:16}{}{}",
             provider.name,
             provider.keys.join(", "),
-            if provider.key(home).is_some() { " ✓" } else { "" }
+            if provider.key(home).is_some() {
+                " ✓"
+            } else {
+                ""
+            }
         )
         .trim_end()
         .to_owned()
     };
     Ok([head, t!("providers-title")]
         .into_iter()
-        .chain(providers().iter().filter(|provider| !provider.is_hidden(home)).map(row))
+        .chain(
+            providers()
+                .iter()
+                .filter(|provider| !provider.is_hidden(home))
+                .map(row),
+        )
         .collect())
 }

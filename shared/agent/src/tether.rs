@@ -21,7 +21,9 @@ impl AgentHome {
     /// A command that does not inherit the keys.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        for (name, _) in std::env::vars_os().filter(|(name, _)| names_a_secret(&name.to_string_lossy())) {
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| names_a_secret(&name.to_string_lossy()))
+        {
             command.env_remove(name);
         }
         command.stdin(Stdio::null());
@@ -32,11 +34,27 @@ impl AgentHome {
 impl Tethered {
     pub fn spawn(command: &mut Command) -> Result<Self> {
         let mut watcher = std::process::Command::new("/bin/sh");
-        watcher.args(["-c", "trap '' INT TERM HUP; read -r _; kill -s KILL 0"]).process_group(0);
-        let watcher = Watcher(watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        let child = command.process_group(watcher.0.id() as i32).kill_on_drop(true).spawn();
+        watcher
+            .args(["-c", "trap '' INT TERM HUP; read -r _; kill -s KILL 0"])
+            .process_group(0);
+        let watcher = Watcher(
+            watcher
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?,
+        );
+        let child = command
+            .process_group(watcher.0.id() as i32)
+            .kill_on_drop(true)
+            .spawn();
         Ok(Self {
-            child: child.with_context(|| t!("cannot-start", program = shown(command.as_std().get_program())))?,
+            child: child.with_context(|| {
+                t!(
+                    "cannot-start",
+                    program = shown(command.as_std().get_program())
+                )
+            })?,
             _watcher: watcher,
         })
     }

@@ -41,13 +41,20 @@ pub type Update = fn(&Snapshot, &mut Baseline) -> Result<Vec<String>>;
 
 impl Default for Baseline {
     fn default() -> Self {
-        Self { format: FORMAT, prompt: None, logs: None, disk: None }
+        Self {
+            format: FORMAT,
+            prompt: None,
+            logs: None,
+            disk: None,
+        }
     }
 }
 
 impl Baseline {
     /// An absent file is a baseline with no parts.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(files::versioned(path, FORMAT).with_context(|| t!("baseline-damaged"))?.unwrap_or_default())
+        Ok(files::versioned(path, FORMAT)
+            .with_context(|| t!("baseline-damaged"))?
+            .unwrap_or_default())
     }
 }

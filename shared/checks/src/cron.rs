@@ -12,7 +12,11 @@ use lean_text::{list, t};
 const FAILING: &str = "cron/failing";
 const OVERDUE: &str = "cron/overdue";
 const UNLOADABLE: &str = "cron/unloadable";
-pub const CHECK: Check = Check { family: "cron", rules: &[FAILING, OVERDUE, UNLOADABLE], run };
+pub const CHECK: Check = Check {
+    family: "cron",
+    rules: &[FAILING, OVERDUE, UNLOADABLE],
+    run,
+};
 
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
@@ -23,48 +27,90 @@ fn failing(snapshot: &Snapshot, job: &Job) -> Option<Finding> {
         _ if job.has_failed => (
             t!("job-failing", name),
             job.last_error.as_ref(),
-            t!("job-failing-advice", command = snapshot.hermes_command(&["cron", "pause", &job.id])),
+            t!(
+                "job-failing-advice",
+                command = snapshot.hermes_command(&["cron", "pause", &job.id])
+            ),
         ),
         // Some platforms count having nothing to say as a failed delivery.
-        Some(error) if !job.was_silent(&snapshot.home) => {
-            (t!("job-undelivered", name), Some(error), t!("job-undelivered-advice"))
-        }
+        Some(error) if !job.was_silent(&snapshot.home) => (
+            t!("job-undelivered", name),
+            Some(error),
+            t!("job-undelivered-advice"),
+        ),
         _ => return None,
     };
     let finding = Finding::new(FAILING, Severity::Warning, name, message)
         .details(error.map(|error| snapshot.sanitizer().mask_foreign(&essence(error))));
-    Some(finding.details(job.last_run.map(|time| t!("job-last-run", time = local_time(time)))).advice(advice))
+    Some(
+        finding
+            .details(
+                job.last_run
+                    .map(|time| t!("job-last-run", time = local_time(time))),
+            )
+            .advice(advice),
+    )
 }
 
 /// A script's error is its status and all of its output, of which the end tells most.
 fn essence(error: &str) -> String {
-    let mut lines = error.lines().map(str::trim).filter(|line| !["", "stdout:", "stderr:"].contains(line));
-    [lines.next(), lines.next_back()].into_iter().flatten().collect::<Vec<_>>().join(": ")
+    let mut lines = error
+        .lines()
+        .map(str::trim)
+        .filter(|line| !["", "stdout:", "stderr:"].contains(line));
+    [lines.next(), lines.next_back()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(": ")
 }
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     if let Some(cause) = snapshot.unloadable_jobs() {
         report.add(
-            Finding::new(UNLOADABLE, Severity::Error, "jobs.json", t!("jobs-unloadable")).detail(cause.to_string()),
+            Finding::new(
+                UNLOADABLE,
+                Severity::Error,
+                "jobs.json",
+                t!("jobs-unloadable"),
+            )
+            .detail(cause.to_string()),
         );
     }
-    let jobs = || snapshot.jobs().map(|jobs| jobs.iter().filter(|job| job.is_active));
-    report.findings.extend(jobs()?.filter_map(|job| failing(snapshot, job)));
-    let late: Vec<_> =
-        jobs()?.filter_map(|job| Some((job, job.next_run.filter(|due| snapshot.now - *due > GRACE)?))).collect();
+    let jobs = || {
+        snapshot
+            .jobs()
+            .map(|jobs| jobs.iter().filter(|job| job.is_active))
+    };
+    report
+        .findings
+        .extend(jobs()?.filter_map(|job| failing(snapshot, job)));
+    let late: Vec<_> = jobs()?
+        .filter_map(|job| Some((job, job.next_run.filter(|due| snapshot.now - *due > GRACE)?)))
+        .collect();
     if jobs()?.next().is_none() {
         return Ok(());
     }
     let gateway = snapshot.gateway()?;
     let last_tick = cron::last_tick(&snapshot.home).filter(|tick| snapshot.now - *tick > GRACE);
     let has_had_time = |running: &&lean_home::gateway::Running| {
-        running.started.is_none_or(|started| snapshot.now - started > TimeDelta::minutes(5))
+        running
+            .started
+            .is_none_or(|started| snapshot.now - started > TimeDelta::minutes(5))
     };
     if let Some((tick, _)) = last_tick.zip(gateway.running().filter(has_had_time)) {
-        let waiting =
-            (!late.is_empty()).then(|| t!("jobs-waiting", names = list(late.iter().map(|(job, _)| &job.name))));
-        let finding =
-            Finding::new(OVERDUE, Severity::Warning, "scheduler", t!("scheduler-dead", time = local_time(tick)));
+        let waiting = (!late.is_empty()).then(|| {
+            t!(
+                "jobs-waiting",
+                names = list(late.iter().map(|(job, _)| &job.name))
+            )
+        });
+        let finding = Finding::new(
+            OVERDUE,
+            Severity::Warning,
+            "scheduler",
+            t!("scheduler-dead", time = local_time(tick)),
+        );
         report.add(finding.details(waiting).advice(snapshot.restart_advice()));
         return Ok(());
     }
@@ -75,9 +121,13 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             Gateway::Running(running) => (!has_had_time(&running), snapshot.restart_advice()),
         };
         let message = t!("job-overdue", name = &job.name, time = local_time(due));
-        let mut finding = Finding::new(OVERDUE, Severity::warning_if(!is_meant), &job.name, message).advice(why);
-        finding.batch =
-            Some(Batch { headline: t!("jobs-overdue"), entry: job.name.clone(), remedies: finding.remedies.clone() });
+        let mut finding =
+            Finding::new(OVERDUE, Severity::warning_if(!is_meant), &job.name, message).advice(why);
+        finding.batch = Some(Batch {
+            headline: t!("jobs-overdue"),
+            entry: job.name.clone(),
+            remedies: finding.remedies.clone(),
+        });
         report.add(if matches!(gateway, Gateway::Died { .. }) {
             finding.symptom_of("gateway".to_owned())
         } else {

@@ -23,27 +23,48 @@ pub struct Draft<'a> {
 /// The step that brings one of our own JSON files up to date, unless it is.
 pub fn json_step(path: &std::path::Path, value: &impl serde::Serialize) -> Result<Option<Step>> {
     let (old, new) = (files::exact_text(path)?, files::pretty_json(value)?);
-    Ok((old.as_ref() != Some(&new)).then(|| Step::Replace { path: path.to_owned(), old, new }))
+    Ok((old.as_ref() != Some(&new)).then(|| Step::Replace {
+        path: path.to_owned(),
+        old,
+        new,
+    }))
 }
 
 impl<'a> Draft<'a> {
     /// A config that cannot be read stops the edits of it, and no other step.
     pub fn new(snapshot: &'a Snapshot, grant: bool) -> Self {
         let settings = snapshot.settings().cloned().unwrap_or_default();
-        Self { snapshot, settings, edits: Vec::new(), plan: Plan::default(), grant }
+        Self {
+            snapshot,
+            settings,
+            edits: Vec::new(),
+            plan: Plan::default(),
+            grant,
+        }
     }
 
     /// The platforms in use that have tools now, and would have none.
     pub fn emptied_platforms(&self) -> Result<Vec<String>> {
         let before = self.snapshot.resolver()?;
         let after = self.resolver()?;
-        let is_emptied = |platform: &&String| after.tools(platform).is_empty() && !before.tools(platform).is_empty();
-        Ok(self.snapshot.platforms()?.iter().filter(is_emptied).cloned().collect())
+        let is_emptied = |platform: &&String| {
+            after.tools(platform).is_empty() && !before.tools(platform).is_empty()
+        };
+        Ok(self
+            .snapshot
+            .platforms()?
+            .iter()
+            .filter(is_emptied)
+            .cloned()
+            .collect())
     }
 
     /// Resolves the config as edited.
     pub fn resolver(&self) -> Result<Resolver<'_>> {
-        Ok(Resolver { settings: &self.settings, ..self.snapshot.resolver()? })
+        Ok(Resolver {
+            settings: &self.settings,
+            ..self.snapshot.resolver()?
+        })
     }
 
     /// Fails, with the line to type, where the edit cannot be made safely.
@@ -60,7 +81,11 @@ impl<'a> Draft<'a> {
             Err(Refusal::Unsafe) => bail!(t!("edit-unsafe", file, line)),
         };
         if settings.at(path).style == Style::Alias {
-            bail!(t!("edit-overridden", file = shown(lean_home::settings::managed_path()), line));
+            bail!(t!(
+                "edit-overridden",
+                file = shown(lean_home::settings::managed_path()),
+                line
+            ));
         }
         self.settings = settings;
         self.edits.retain(|earlier| earlier.path != edit.path);
@@ -82,10 +107,27 @@ impl<'a> Draft<'a> {
             self.set(path, names, need)?;
         }
         let node = self.settings.at(path);
-        let old = node.list().unwrap_or(if node.str().is_some() { std::slice::from_ref(node) } else { &[] });
-        let kept: Vec<_> = old.iter().filter(|item| stays(&item.python_str())).collect();
+        let old = node.list().unwrap_or(if node.str().is_some() {
+            std::slice::from_ref(node)
+        } else {
+            &[]
+        });
+        let kept: Vec<_> = old
+            .iter()
+            .filter(|item| stays(&item.python_str()))
+            .collect();
         let names: lean_home::Names = kept.iter().map(|item| item.python_str()).collect();
-        let new = added.iter().filter(|name| !names.contains(*name)).map(|name| name.as_str().into());
-        self.set(path, kept.iter().map(|item| item.to_json()).chain(new).collect::<Value>(), need)
+        let new = added
+            .iter()
+            .filter(|name| !names.contains(*name))
+            .map(|name| name.as_str().into());
+        self.set(
+            path,
+            kept.iter()
+                .map(|item| item.to_json())
+                .chain(new)
+                .collect::<Value>(),
+            need,
+        )
     }
 }

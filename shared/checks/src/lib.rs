@@ -51,7 +51,11 @@ const RULES: [&[&str]; 64] = {
     let mut rules: [&[&str]; 64] = [&[prompt::cache::RULE]; 64];
     let (mut family, mut filled) = (0, 1);
     while family <= WEEKLY.len() {
-        let mut checks = if family < WEEKLY.len() { WEEKLY[family] } else { upgrade::CHECKS };
+        let mut checks = if family < WEEKLY.len() {
+            WEEKLY[family]
+        } else {
+            upgrade::CHECKS
+        };
         while let [check, rest @ ..] = checks {
             (rules[filled], checks) = (check.rules, rest);
             filled += 1;

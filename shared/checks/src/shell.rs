@@ -18,9 +18,16 @@ pub struct Shell {
 impl Shell {
     /// Names come from logs, skills and servers, so each word is quoted. Those after `--` are no flags.
     pub fn command(&self, tool: &str, arguments: &[&str]) -> String {
-        let program = self.bin_dir.as_ref().map_or_else(|| tool.to_owned(), |dir| lean_text::path(dir.join(tool)));
-        let (flags, names) =
-            arguments.split_at(arguments.iter().position(|word| *word == "--").unwrap_or(arguments.len()));
+        let program = self
+            .bin_dir
+            .as_ref()
+            .map_or_else(|| tool.to_owned(), |dir| lean_text::path(dir.join(tool)));
+        let (flags, names) = arguments.split_at(
+            arguments
+                .iter()
+                .position(|word| *word == "--")
+                .unwrap_or(arguments.len()),
+        );
         let mut words = vec![program.as_str()];
         words.extend(flags);
         words.extend(self.flags.iter().map(String::as_str));
@@ -35,7 +42,11 @@ impl Shell {
     }
 
     pub fn join<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-        let quote = |word: &str| shlex::try_quote(&word.replace('\0', "")).map(String::from).unwrap_or_default();
+        let quote = |word: &str| {
+            shlex::try_quote(&word.replace('\0', ""))
+                .map(String::from)
+                .unwrap_or_default()
+        };
         words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
     }
 }

@@ -57,7 +57,9 @@ impl<T> Part<T> {
     }
 
     fn get(&self, load: impl FnOnce() -> Result<T>) -> Result<&T> {
-        self.raw(load).as_ref().map_err(|error| anyhow!("{error:#}"))
+        self.raw(load)
+            .as_ref()
+            .map_err(|error| anyhow!("{error:#}"))
     }
 }
 
@@ -124,8 +126,15 @@ impl Snapshot {
             .install()
             .ok()
             .filter(|_| !is_plain)
-            .map_or(vec!["hermes".to_owned()], |install| install.words(&self.home));
-        let command = Shell::join(words.iter().map(String::as_str).chain(arguments.iter().copied()));
+            .map_or(vec!["hermes".to_owned()], |install| {
+                install.words(&self.home)
+            });
+        let command = Shell::join(
+            words
+                .iter()
+                .map(String::as_str)
+                .chain(arguments.iter().copied()),
+        );
         if !self.shell.flags.iter().any(|flag| flag == "--home") {
             return self.shell.hand_out(command);
         }
@@ -134,20 +143,34 @@ impl Snapshot {
     }
 
     pub fn restart_advice(&self) -> String {
-        t!("restart-advice", command = self.hermes_command(&["gateway", "restart"]))
+        t!(
+            "restart-advice",
+            command = self.hermes_command(&["gateway", "restart"])
+        )
     }
 
     /// For the same files as this run.
     pub fn command_on_inputs(&self, tool: &str, arguments: &[&str]) -> String {
         let inputs: Vec<_> = self.inputs.iter().map(lean_text::path).collect();
-        self.command(tool, &inputs.iter().map(String::as_str).chain(arguments.iter().copied()).collect::<Vec<_>>())
+        self.command(
+            tool,
+            &inputs
+                .iter()
+                .map(String::as_str)
+                .chain(arguments.iter().copied())
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn raw_settings(&self) -> &Result<Settings> {
-        self.parts.settings.raw(|| match Settings::read(&self.home.config_path()) {
-            Err(error) if error.is::<SyntaxError>() => self.meter.load_config(self).ok_or(error),
-            read => read,
-        })
+        self.parts
+            .settings
+            .raw(|| match Settings::read(&self.home.config_path()) {
+                Err(error) if error.is::<SyntaxError>() => {
+                    self.meter.load_config(self).ok_or(error)
+                }
+                read => read,
+            })
     }
 
     pub fn syntax_error(&self) -> Option<&SyntaxError> {
@@ -158,11 +181,15 @@ impl Snapshot {
         if let Some(error) = self.syntax_error() {
             bail!(t!("needs-config", line = error.line, column = error.column));
         }
-        self.raw_settings().as_ref().map_err(|error| anyhow!("{error:#}"))
+        self.raw_settings()
+            .as_ref()
+            .map_err(|error| anyhow!("{error:#}"))
     }
 
     pub fn gateway(&self) -> Result<&Gateway> {
-        self.parts.gateway.get(|| Gateway::read(&self.home, self.now))
+        self.parts
+            .gateway
+            .get(|| Gateway::read(&self.home, self.now))
     }
 
     fn running(&self) -> Option<&lean_home::gateway::Running> {
@@ -171,8 +198,14 @@ impl Snapshot {
 
     pub fn variables(&self) -> Result<&Variables> {
         self.parts.variables.get(|| {
-            let gateway = self.running().map(|running| running.environment.clone()).unwrap_or_default();
-            Ok(Variables { file: Variables::read_file(&self.home.join(".env"))?, gateway })
+            let gateway = self
+                .running()
+                .map(|running| running.environment.clone())
+                .unwrap_or_default();
+            Ok(Variables {
+                file: Variables::read_file(&self.home.join(".env"))?,
+                gateway,
+            })
         })
     }
 
@@ -180,20 +213,34 @@ impl Snapshot {
         self.parts.platforms.get(|| {
             let settings = self.settings()?;
             // These are only further signs of use; the checks that need state.db report it if it is unreadable.
-            let mut seen = database::sources_since(&self.home, self.now - RECENT).unwrap_or_default();
+            let mut seen =
+                database::sources_since(&self.home, self.now - RECENT).unwrap_or_default();
             if self.agent == Agent::None {
                 // A config repository has no .env, so its lists are the only sign of what is in use. Hermes's setup
                 // writes `[hermes-NAME]` for platforms that nobody has chosen.
                 for entry in settings.at(&["platform_toolsets"]).entries() {
                     let stock = format!("hermes-{}", entry.name().replace('_', "-"));
-                    if entry.value.names().is_none_or(|names| names.concat().replace('_', "-") != stock) {
+                    if entry
+                        .value
+                        .names()
+                        .is_none_or(|names| names.concat().replace('_', "-") != stock)
+                    {
                         seen.insert(entry.name().into_owned());
                     }
                 }
-                seen.extend(self.policy.toolsets.iter().flat_map(|rule| rule.platforms.keys().cloned()));
+                seen.extend(
+                    self.policy
+                        .toolsets
+                        .iter()
+                        .flat_map(|rule| rule.platforms.keys().cloned()),
+                );
             }
             seen.retain(|name| platforms::is_known(name));
-            seen.extend(self.running().into_iter().flat_map(|running| running.connected.clone()));
+            seen.extend(
+                self.running()
+                    .into_iter()
+                    .flat_map(|running| running.connected.clone()),
+            );
             Ok(platforms::in_use(settings, self.variables()?, seen))
         })
     }
@@ -203,34 +250,53 @@ impl Snapshot {
             Agent::None => bail!(t!("agent-none")),
             Agent::At(path) => Install::at(path),
             Agent::Find => {
-                let running = self.running().and_then(|running| running.executable.clone());
-                Install::find(&self.home, self.launch.agent.clone().into_iter().chain(running))
+                let running = self
+                    .running()
+                    .and_then(|running| running.executable.clone());
+                Install::find(
+                    &self.home,
+                    self.launch.agent.clone().into_iter().chain(running),
+                )
             }
         })
     }
 
     pub fn skill_scans(&self) -> Result<&Vec<Scan>> {
         self.parts.scans.get(|| match &self.inputs[..] {
-            [] => Ok(skills::scan_home(&self.home, self.settings()?, self.variables()?)),
+            [] => Ok(skills::scan_home(
+                &self.home,
+                self.settings()?,
+                self.variables()?,
+            )),
             folders => Ok(folders.iter().map(|folder| Scan::of(folder)).collect()),
         })
     }
 
     pub fn skills(&self) -> Result<&Library> {
-        self.parts.skills.get(|| Ok(Library::read(self.skill_scans()?)))
+        self.parts
+            .skills
+            .get(|| Ok(Library::read(self.skill_scans()?)))
     }
 
     pub fn skill_records(&self) -> Result<&Records> {
-        self.parts.skill_records.get(|| Records::read(&self.home.join("skills")))
+        self.parts
+            .skill_records
+            .get(|| Records::read(&self.home.join("skills")))
     }
 
     /// The skills that come with the installed Hermes, if they can be found.
     pub fn bundled_skills(&self) -> Option<&Library> {
         let load = || {
-            let named = self.variables().ok()?.get("HERMES_BUNDLED_SKILLS").map(PathBuf::from);
+            let named = self
+                .variables()
+                .ok()?
+                .get("HERMES_BUNDLED_SKILLS")
+                .map(PathBuf::from);
             let told = || self.measured()?.facts.bundled_skills.clone();
-            let dir =
-                named.or_else(told).or_else(|| self.install().ok()?.bundled_skills()).filter(|dir| dir.is_dir())?;
+            let dir = named
+                .or_else(told)
+                .or_else(|| self.install().ok()?.bundled_skills())
+                .filter(|dir| dir.is_dir())?;
             Some(Library::read(&[Scan::of(&dir)]))
         };
         self.parts.bundled_skills.get_or_init(load).as_ref()
@@ -241,11 +307,18 @@ impl Snapshot {
     }
 
     pub fn unloadable_jobs(&self) -> Option<&cron::Unloadable> {
-        self.parts.jobs.raw(|| cron::jobs(&self.home)).as_ref().err()?.downcast_ref()
+        self.parts
+            .jobs
+            .raw(|| cron::jobs(&self.home))
+            .as_ref()
+            .err()?
+            .downcast_ref()
     }
 
     pub fn history(&self) -> Result<&crate::history::History> {
-        self.parts.history.get(|| crate::history::History::read(&self.state_dir))
+        self.parts
+            .history
+            .get(|| crate::history::History::read(&self.state_dir))
     }
 
     pub fn disk(&self) -> Result<&crate::disk::Parts> {
@@ -253,11 +326,15 @@ impl Snapshot {
     }
 
     pub fn logs(&self) -> Result<&lean_logs::Digest> {
-        self.parts.logs.get(|| crate::logs::read::all(self, crate::logs::read::window(self)))
+        self.parts
+            .logs
+            .get(|| crate::logs::read::all(self, crate::logs::read::window(self)))
     }
 
     pub fn log_catalogue(&self) -> &lean_logs::Catalogue {
-        self.parts.log_catalogue.get_or_init(|| lean_logs::Catalogue::with(&self.policy.logs.catalogue))
+        self.parts
+            .log_catalogue
+            .get_or_init(|| lean_logs::Catalogue::with(&self.policy.logs.catalogue))
     }
 
     pub fn usage(&self) -> Result<&Usage> {
@@ -266,25 +343,35 @@ impl Snapshot {
 
     /// A check that gives only notes need not run when nobody would see them.
     pub fn wants_notes(&self, rules: &[&str]) -> bool {
-        self.thorough || self.policy.accept.iter().any(|accept| rules.contains(&accept.rule.as_str()))
+        self.thorough
+            || self
+                .policy
+                .accept
+                .iter()
+                .any(|accept| rules.contains(&accept.rule.as_str()))
     }
 
     pub fn days_of_history(&self) -> Result<i64> {
-        Ok(self.usage()?.since.map_or(0, |since| (self.now - since).num_days().max(0)))
+        Ok(self
+            .usage()?
+            .since
+            .map_or(0, |since| (self.now - since).num_days().max(0)))
     }
 
     /// Whether "no use was seen" can be taken for "unused".
     pub fn has_long_history(&self) -> Result<bool> {
         let limits = &self.policy.idle;
-        Ok(self.days_of_history()? >= limits.min_days.into() && self.usage()?.conversations >= limits.min_sessions)
+        Ok(self.days_of_history()? >= limits.min_days.into()
+            && self.usage()?.conversations >= limits.min_sessions)
     }
 
     /// Repairs leave alone what the user has accepted.
     pub fn accepts(&self, rule: &str, subject: &str) -> bool {
-        self.policy
-            .accept
-            .iter()
-            .any(|accept| accept.rule == rule && self.is_subject(&accept.subject, subject) && accept.holds_at(self.now))
+        self.policy.accept.iter().any(|accept| {
+            accept.rule == rule
+                && self.is_subject(&accept.subject, subject)
+                && accept.holds_at(self.now)
+        })
     }
 
     /// The user types a subject as the report showed it.
@@ -293,7 +380,10 @@ impl Snapshot {
     }
 
     pub fn measurement(&self) -> Result<Option<&Measurement>> {
-        self.parts.measurement.get(|| self.meter.measure(self)).map(Option::as_ref)
+        self.parts
+            .measurement
+            .get(|| self.meter.measure(self))
+            .map(Option::as_ref)
     }
 
     /// For checks that only gain from a measurement. The check that needs one reports its failure.
@@ -302,16 +392,23 @@ impl Snapshot {
     }
 
     pub fn baseline(&self) -> Result<&Baseline> {
-        self.parts.baseline.get(|| Baseline::read(&self.baseline_path))
+        self.parts
+            .baseline
+            .get(|| Baseline::read(&self.baseline_path))
     }
 
     /// The installed Hermes's own dialect if it could be asked, and else each that it may have.
     pub fn dialects(&self) -> &[Dialect] {
         self.parts.dialects.get_or_init(|| {
             let unasked = Answers::default();
-            let answers = self.measured().map_or(&unasked, |found| &found.facts.dialect);
+            let answers = self
+                .measured()
+                .map_or(&unasked, |found| &found.facts.dialect);
             // A config that cannot be read tells no release, and has a finding of its own.
-            Dialect::candidates(answers, self.settings().ok().and_then(Settings::config_version))
+            Dialect::candidates(
+                answers,
+                self.settings().ok().and_then(Settings::config_version),
+            )
         })
     }
 
@@ -334,15 +431,21 @@ impl Snapshot {
     }
 
     pub fn resolver(&self) -> Result<Resolver<'_>> {
-        Ok(Resolver::new(self.dialect(), self.settings()?, self.variables()?))
+        Ok(Resolver::new(
+            self.dialect(),
+            self.settings()?,
+            self.variables()?,
+        ))
     }
 
     /// Knows this home's secrets.
     pub fn sanitizer(&self) -> &Sanitizer {
         self.parts.sanitizer.get_or_init(|| {
             // Secrets that cannot be read here cannot be read by Hermes either, and so are in none of its logs.
-            let of_channels =
-                self.variables().map(|variables| self.policy.notify.secrets(variables)).unwrap_or_default();
+            let of_channels = self
+                .variables()
+                .map(|variables| self.policy.notify.secrets(variables))
+                .unwrap_or_default();
             let secrets = Secrets::of_home(&self.home, self.variables().ok()).with(of_channels);
             Sanitizer::new(secrets)
         })

@@ -20,7 +20,10 @@ pub enum Refusal {
 
 impl Edit {
     pub fn new(path: &[&str], value: impl Into<Value>) -> Self {
-        Self { path: path.iter().map(|key| (*key).to_owned()).collect(), value: value.into() }
+        Self {
+            path: path.iter().map(|key| (*key).to_owned()).collect(),
+            value: value.into(),
+        }
     }
 
     /// `a.b: [c]`.
@@ -36,12 +39,20 @@ impl Edit {
 
     /// The edited text. It has been parsed again, and differs from the old one in this value alone.
     pub fn apply(&self, text: &str) -> Result<String, Refusal> {
-        let parse = |text: &str| Document::parse(text).map(|document| document.root).map_err(|_| Refusal::Unsafe);
+        let parse = |text: &str| {
+            Document::parse(text)
+                .map(|document| document.root)
+                .map_err(|_| Refusal::Unsafe)
+        };
         let (mut text, mut root) = (text.to_owned(), parse(text)?);
         let mut expected = root.to_json();
         let mut slot = &mut expected;
         for key in &self.path {
-            slot = if slot.is_object() || slot.is_null() { &mut slot[key] } else { return Err(Refusal::Unsafe) };
+            slot = if slot.is_object() || slot.is_null() {
+                &mut slot[key]
+            } else {
+                return Err(Refusal::Unsafe);
+            };
         }
         *slot = self.value.clone();
         // A list takes two rounds: new entries go in before old ones go out, so that it is never empty in between.
@@ -53,14 +64,18 @@ impl Edit {
         }
         match root.to_json() == expected {
             true => Ok(text),
-            false if root.at(&self.path).to_json() == self.value && text.contains('*') => Err(Refusal::Shared),
+            false if root.at(&self.path).to_json() == self.value && text.contains('*') => {
+                Err(Refusal::Shared)
+            }
             false => Err(Refusal::Unsafe),
         }
     }
 }
 
 fn nested(path: &[String], value: &Value) -> Value {
-    path.iter().rev().fold(value.clone(), |inner, key| Value::from_iter([(key.clone(), inner)]))
+    path.iter().rev().fold(value.clone(), |inner, key| {
+        Value::from_iter([(key.clone(), inner)])
+    })
 }
 
 struct Source<'a> {
@@ -71,37 +86,54 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn new(text: &'a str) -> Self {
-        let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-        Self { text, newline: if is_crlf { "\r\n" } else { "\n" }, splices: Vec::new() }
+        let is_crlf = text
+            .split_once('\n')
+            .is_some_and(|(first, _)| first.ends_with('\r'));
+        Self {
+            text,
+            newline: if is_crlf { "\r\n" } else { "\n" },
+            splices: Vec::new(),
+        }
     }
 
     fn edited(mut self, root: &Node, edit: &Edit) -> Result<String, Refusal> {
         let (mut holder, mut path): (Option<&Entry>, _) = (None, &edit.path[..]);
-        while let Some(entry) = path.first().and_then(|key| holder.map_or(root, |entry| &entry.value).entry(key)) {
+        while let Some(entry) = path
+            .first()
+            .and_then(|key| holder.map_or(root, |entry| &entry.value).entry(key))
+        {
             if entry.value.style == Style::Alias {
                 return Err(Refusal::Shared);
             }
             (holder, path) = (Some(entry), &path[1..]);
         }
-        let (node, value) = (holder.map_or(root, |entry| &entry.value), nested(path, &edit.value));
+        let (node, value) = (
+            holder.map_or(root, |entry| &entry.value),
+            nested(path, &edit.value),
+        );
         match (holder, node.list(), value.as_array()) {
             _ if !path.is_empty() && (node.is_map() || holder.is_none()) => {
                 self.add_key(node, &path[0], &value[&path[0]], holder)
             }
-            (Some(entry), Some(items @ [_, ..]), Some(wanted)) => {
-                self.change_list(entry, items, wanted).ok_or(Refusal::Unsafe)?
-            }
+            (Some(entry), Some(items @ [_, ..]), Some(wanted)) => self
+                .change_list(entry, items, wanted)
+                .ok_or(Refusal::Unsafe)?,
             (Some(entry), ..) => {
-                let in_flow =
-                    (0..edit.path.len() - path.len()).any(|depth| root.at(&edit.path[..depth]).style == Style::Flow);
-                self.replace(entry, &value, in_flow).ok_or(Refusal::Unsafe)?;
+                let in_flow = (0..edit.path.len() - path.len())
+                    .any(|depth| root.at(&edit.path[..depth]).style == Style::Flow);
+                self.replace(entry, &value, in_flow)
+                    .ok_or(Refusal::Unsafe)?;
             }
             (None, ..) => return Err(Refusal::Unsafe),
         }
-        self.splices.sort_by_key(|(range, _)| (range.start, range.end));
+        self.splices
+            .sort_by_key(|(range, _)| (range.start, range.end));
         let (mut result, mut done) = (String::new(), 0);
         for (range, new) in &self.splices {
-            result += self.text.get(done..range.start.max(done)).ok_or(Refusal::Unsafe)?;
+            result += self
+                .text
+                .get(done..range.start.max(done))
+                .ok_or(Refusal::Unsafe)?;
             result += new;
             done = done.max(range.end);
         }
@@ -110,26 +142,38 @@ impl<'a> Source<'a> {
 
     fn line_start(&self, at: usize) -> usize {
         let after_bom = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-        self.text[..at].rfind('\n').map_or(after_bom.min(at), |newline| newline + 1)
+        self.text[..at]
+            .rfind('\n')
+            .map_or(after_bom.min(at), |newline| newline + 1)
     }
 
     /// Where the line's own text ends, before its line break.
     fn line_end(&self, at: usize) -> usize {
-        self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |length| at + length)
+        self.text[at..]
+            .find(['\r', '\n'])
+            .map_or(self.text.len(), |length| at + length)
     }
 
     /// A block scalar's span runs on over the blank lines after it.
     fn end_of(&self, node: &Node) -> usize {
-        self.text[..node.span.end].trim_end_matches([' ', '\r', '\n']).len()
+        self.text[..node.span.end]
+            .trim_end_matches([' ', '\r', '\n'])
+            .len()
     }
 
     fn indent_of(&self, at: usize) -> String {
-        " ".repeat(self.text[self.line_start(at)..].chars().take_while(|c| *c == ' ').count())
+        " ".repeat(
+            self.text[self.line_start(at)..]
+                .chars()
+                .take_while(|c| *c == ' ')
+                .count(),
+        )
     }
 
     fn after_colon(&self, entry: &Entry) -> Option<usize> {
         let rest = self.text[entry.key.span.end..].trim_start();
-        rest.starts_with(':').then(|| self.text.len() - rest.len() + 1)
+        rest.starts_with(':')
+            .then(|| self.text.len() - rest.len() + 1)
     }
 
     fn insert(&mut self, at: usize, text: String) {
@@ -137,7 +181,10 @@ impl<'a> Source<'a> {
     }
 
     fn insert_lines_after(&mut self, at: usize, lines: &[String]) {
-        self.insert(self.line_end(at), lines.iter().flat_map(|line| [self.newline, line]).collect());
+        self.insert(
+            self.line_end(at),
+            lines.iter().flat_map(|line| [self.newline, line]).collect(),
+        );
     }
 
     fn add_key(&mut self, map: &Node, key: &str, value: &Value, holder: Option<&Entry>) {
@@ -151,13 +198,21 @@ impl<'a> Source<'a> {
             }
             return;
         }
-        let own = map.entries().iter().find(|entry| entry.key.span.start >= map.span.start);
-        let indent = map.is_map().then(|| self.indent_of(own.map_or(map.span.start, |entry| entry.key.span.start)));
+        let own = map
+            .entries()
+            .iter()
+            .find(|entry| entry.key.span.start >= map.span.start);
+        let indent = map
+            .is_map()
+            .then(|| self.indent_of(own.map_or(map.span.start, |entry| entry.key.span.start)));
         let lines = render::entry(key, value, &indent.unwrap_or_default());
         if holder.is_some() {
             self.insert_lines_after(self.end_of(map), &lines);
         } else if self.line_start(self.text.len()) == self.text.len() {
-            self.insert(self.text.len(), lines.iter().flat_map(|line| [line, self.newline]).collect());
+            self.insert(
+                self.text.len(),
+                lines.iter().flat_map(|line| [line, self.newline]).collect(),
+            );
         } else {
             self.insert_lines_after(self.text.len(), &lines);
         }
@@ -166,8 +221,16 @@ impl<'a> Source<'a> {
     fn replace(&mut self, entry: &Entry, value: &Value, in_flow: bool) -> Option<()> {
         let (colon, old) = (self.after_colon(entry)?, &entry.value);
         let is_omitted = old.is_null() && !self.text[old.span.clone()].starts_with(['~', 'n', 'N']);
-        let written = colon..if is_omitted { colon } else { self.end_of(old).max(colon) };
-        let lines = render::block(value, &format!("{}  ", self.indent_of(entry.key.span.start))).filter(|_| !in_flow);
+        let written = colon..if is_omitted {
+            colon
+        } else {
+            self.end_of(old).max(colon)
+        };
+        let lines = render::block(
+            value,
+            &format!("{}  ", self.indent_of(entry.key.span.start)),
+        )
+        .filter(|_| !in_flow);
         let is_block = old.style == Style::Block && old.text().is_none()
             || self.text[colon..].trim_start().starts_with(['|', '>']);
         match lines {
@@ -175,7 +238,9 @@ impl<'a> Source<'a> {
                 self.insert_lines_after(written.end, &lines);
                 self.splices.push((written, String::new()));
             }
-            None if is_omitted || is_block => self.splices.push((written, format!(" {}", render::flow(value)))),
+            None if is_omitted || is_block => self
+                .splices
+                .push((written, format!(" {}", render::flow(value)))),
             None => self.splices.push((old.span.clone(), render::flow(value))),
         }
         Some(())
@@ -184,16 +249,24 @@ impl<'a> Source<'a> {
     /// Entries that stay keep their spelling and comments. New ones go at the end.
     fn change_list(&mut self, entry: &Entry, items: &[Node], wanted: &[Value]) -> Option<()> {
         let mut rest = wanted.iter().peekable();
-        let stays: Vec<bool> =
-            items.iter().map(|item| rest.next_if(|next| **next == item.to_json()).is_some()).collect();
+        let stays: Vec<bool> = items
+            .iter()
+            .map(|item| rest.next_if(|next| **next == item.to_json()).is_some())
+            .collect();
         let added: Vec<_> = rest.map(render::flow).collect();
         let last = items.last()?;
         match (entry.value.style == Style::Flow, added.is_empty()) {
-            (true, false) => self.insert(last.span.end, added.iter().flat_map(|item| [", ", item]).collect()),
+            (true, false) => self.insert(
+                last.span.end,
+                added.iter().flat_map(|item| [", ", item]).collect(),
+            ),
             (true, true) => self.remove_flow(items, &stays),
             (false, false) => {
                 let dash = self.dash(&items[0])?;
-                let lines: Vec<_> = added.iter().map(|item| format!("{}- {item}", self.indent_of(dash))).collect();
+                let lines: Vec<_> = added
+                    .iter()
+                    .map(|item| format!("{}- {item}", self.indent_of(dash)))
+                    .collect();
                 self.insert_lines_after(self.end_of(last), &lines);
             }
             (false, true) => {
@@ -222,7 +295,9 @@ impl<'a> Source<'a> {
         if self.text[last..end].contains('#') && self.line_end(dash) == end {
             self.insert(dash, "# ".to_owned());
         } else {
-            let previous_break = self.text[..start].strip_suffix('\n').map(|text| text.trim_end_matches('\r').len())?;
+            let previous_break = self.text[..start]
+                .strip_suffix('\n')
+                .map(|text| text.trim_end_matches('\r').len())?;
             self.splices.push((previous_break..end, String::new()));
         }
         Some(())
@@ -239,7 +314,12 @@ impl<'a> Source<'a> {
                 range.start = before.len() - 1;
             } else if let Some(rest) = after.strip_prefix(',') {
                 let next = rest.trim_start_matches(' ');
-                range.end = self.text.len() - if next.starts_with('#') { rest.len() } else { next.len() };
+                range.end = self.text.len()
+                    - if next.starts_with('#') {
+                        rest.len()
+                    } else {
+                        next.len()
+                    };
             }
             if before.ends_with('\n') && self.line_end(range.end) == range.end {
                 range.start = before[..before.len() - 1].trim_end_matches('\r').len();

@@ -39,7 +39,11 @@ pub(crate) enum Kind {
 
 impl Event {
     pub fn error(&self, reason: &str) -> SyntaxError {
-        SyntaxError { line: self.line, column: self.column, reason: reason.to_owned() }
+        SyntaxError {
+            line: self.line,
+            column: self.column,
+            reason: reason.to_owned(),
+        }
     }
 }
 
@@ -60,7 +64,12 @@ impl<'a> Events<'a> {
         let mut parser = Parser::new();
         parser.set_encoding(libyaml_safer::Encoding::Utf8);
         parser.set_input(body.as_bytes().chain(ending.as_bytes()));
-        Ok(Self { parser, text, offset: text.len() - body.len(), reached: Mark::default() })
+        Ok(Self {
+            parser,
+            text,
+            offset: text.len() - body.len(),
+            reached: Mark::default(),
+        })
     }
 
     pub fn next(&mut self) -> Result<Event, SyntaxError> {
@@ -72,24 +81,60 @@ impl<'a> Events<'a> {
             EventData::StreamStart { .. } => return self.next(),
             EventData::StreamEnd => (Kind::EndOfText, None, None),
             EventData::DocumentStart { .. } => (Kind::DocumentStart, None, None),
-            EventData::DocumentEnd { .. } | EventData::SequenceEnd | EventData::MappingEnd => (Kind::End, None, None),
+            EventData::DocumentEnd { .. } | EventData::SequenceEnd | EventData::MappingEnd => {
+                (Kind::End, None, None)
+            }
             EventData::Alias { anchor } => (Kind::Alias { name: anchor }, None, None),
-            EventData::Scalar { anchor, tag, mut value, style, .. } => {
-                let has_added_ending = end > self.text.len() && !self.text.ends_with(['\r', '\u{85}']);
+            EventData::Scalar {
+                anchor,
+                tag,
+                mut value,
+                style,
+                ..
+            } => {
+                let has_added_ending =
+                    end > self.text.len() && !self.text.ends_with(['\r', '\u{85}']);
                 if has_added_ending && value.ends_with('\n') && !self.ends_in_a_blank_line() {
                     value.pop();
                 }
-                (Kind::Scalar { value, is_plain: style == ScalarStyle::Plain }, anchor, tag)
+                (
+                    Kind::Scalar {
+                        value,
+                        is_plain: style == ScalarStyle::Plain,
+                    },
+                    anchor,
+                    tag,
+                )
             }
-            EventData::SequenceStart { anchor, tag, style, .. } => {
-                (Kind::ListStart { is_flow: style == SequenceStyle::Flow }, anchor, tag)
-            }
-            EventData::MappingStart { anchor, tag, style, .. } => {
-                (Kind::MapStart { is_flow: style == MappingStyle::Flow }, anchor, tag)
-            }
+            EventData::SequenceStart {
+                anchor, tag, style, ..
+            } => (
+                Kind::ListStart {
+                    is_flow: style == SequenceStyle::Flow,
+                },
+                anchor,
+                tag,
+            ),
+            EventData::MappingStart {
+                anchor, tag, style, ..
+            } => (
+                Kind::MapStart {
+                    is_flow: style == MappingStyle::Flow,
+                },
+                anchor,
+                tag,
+            ),
         };
-        let bytes = (start.index as usize + self.offset).min(self.text.len())..end.min(self.text.len());
-        Ok(Event { kind, anchor, tag, line: start.line as usize + 1, column: start.column as usize + 1, bytes })
+        let bytes =
+            (start.index as usize + self.offset).min(self.text.len())..end.min(self.text.len());
+        Ok(Event {
+            kind,
+            anchor,
+            tag,
+            line: start.line as usize + 1,
+            column: start.column as usize + 1,
+            bytes,
+        })
     }
 
     fn ends_in_a_blank_line(&self) -> bool {
@@ -101,7 +146,10 @@ impl<'a> Events<'a> {
         match catch_unwind(AssertUnwindSafe(|| self.parser.parse())) {
             Ok(Ok(event)) => Ok(event),
             Ok(Err(error)) => Err(self.explain(&error)),
-            Err(_) => Err(error_at(self.reached, "a value that starts with `!` needs quotes")),
+            Err(_) => Err(error_at(
+                self.reached,
+                "a value that starts with `!` needs quotes",
+            )),
         }
     }
 
@@ -109,19 +157,32 @@ impl<'a> Events<'a> {
     fn explain(&self, error: &libyaml_safer::Error) -> SyntaxError {
         let mut mark = error.problem_mark().unwrap_or(self.reached);
         if mark.index as usize + self.offset >= self.text.len() {
-            mark = error.context_mark().filter(|start| start.index > 0).unwrap_or(self.reached);
+            mark = error
+                .context_mark()
+                .filter(|start| start.index > 0)
+                .unwrap_or(self.reached);
         }
         error_at(mark, error.problem())
     }
 }
 
 fn error_at(mark: Mark, reason: &str) -> SyntaxError {
-    SyntaxError { line: mark.line as usize + 1, column: mark.column as usize + 1, reason: reason.to_owned() }
+    SyntaxError {
+        line: mark.line as usize + 1,
+        column: mark.column as usize + 1,
+        reason: reason.to_owned(),
+    }
 }
 
 /// The parser's own error for these has no line.
 fn reject_control_characters(text: &str) -> Result<(), SyntaxError> {
-    let Some(at) = text.find(|c: char| c.is_control() && !"\t\n\r\u{85}".contains(c)) else { return Ok(()) };
+    let Some(at) = text.find(|c: char| c.is_control() && !"\t\n\r\u{85}".contains(c)) else {
+        return Ok(());
+    };
     let column = text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1;
-    Err(SyntaxError { line: text[..at].matches('\n').count() + 1, column, reason: "a control character".into() })
+    Err(SyntaxError {
+        line: text[..at].matches('\n').count() + 1,
+        column,
+        reason: "a control character".into(),
+    })
 }

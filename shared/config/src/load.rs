@@ -64,7 +64,11 @@ impl Document {
             Value::Null => {}
             _ => {
                 let reason = "the top level must be `key: value` lines".to_owned();
-                return Err(SyntaxError { line: document.root.line, column: 1, reason });
+                return Err(SyntaxError {
+                    line: document.root.line,
+                    column: 1,
+                    reason,
+                });
             }
         }
         Ok(document)
@@ -85,7 +89,11 @@ impl Tabs {
 
     fn lines(&self, text: &str) -> Vec<usize> {
         let (mut lines, mut start) = (Vec::new(), 0);
-        for (index, line) in text.split_inclusive('\n').enumerate().take_while(|_| !self.0.is_empty()) {
+        for (index, line) in text
+            .split_inclusive('\n')
+            .enumerate()
+            .take_while(|_| !self.0.is_empty())
+        {
             let code = line.find('#').unwrap_or(line.len());
             lines.extend(self.0.range(start..start + code).next().map(|_| index + 1));
             start += line.len();
@@ -115,7 +123,10 @@ fn extent(node: &Node) -> (usize, usize) {
     match &node.value {
         Value::Str(text) => (own.0 + text.len(), 0),
         Value::List(items) => items.iter().fold(own, sum),
-        Value::Map(entries) => entries.iter().flat_map(|entry| [&entry.key, &entry.value]).fold(own, sum),
+        Value::Map(entries) => entries
+            .iter()
+            .flat_map(|entry| [&entry.key, &entry.value])
+            .fold(own, sum),
         _ => own,
     }
 }
@@ -127,13 +138,19 @@ impl Loader<'_> {
             let event = self.events.next()?;
             match event.kind {
                 Kind::EndOfText => break,
-                Kind::DocumentStart if root.is_some() => return Err(event.error("a second document starts here")),
+                Kind::DocumentStart if root.is_some() => {
+                    return Err(event.error("a second document starts here"));
+                }
                 Kind::DocumentStart | Kind::End => {}
                 _ => root = Some(self.node(&event, 0)?),
             }
         }
         let tab_lines = self.tabs.lines(self.text);
-        Ok(Document { root: root.unwrap_or_default(), duplicates: self.duplicates, tab_lines })
+        Ok(Document {
+            root: root.unwrap_or_default(),
+            duplicates: self.duplicates,
+            tab_lines,
+        })
     }
 
     fn charge(&mut self, node: &Node, event: &Event, depth: usize) -> Result<(), SyntaxError> {
@@ -149,15 +166,22 @@ impl Loader<'_> {
         if depth > MAX_DEPTH {
             return Err(event.error("nested deeper than the limit of 64 levels"));
         }
-        if event.anchor.as_ref().is_some_and(|name| !self.anchor_names.insert(name.clone())) {
+        if event
+            .anchor
+            .as_ref()
+            .is_some_and(|name| !self.anchor_names.insert(name.clone()))
+        {
             return Err(event.error("this anchor name is already in use"));
         }
         let tag = known_tag(event)?;
         let mut node = node_at(event);
         match &event.kind {
             Kind::Alias { name } => {
-                let target =
-                    self.anchors.get(name).cloned().ok_or_else(|| event.error("an alias without an anchor"))?;
+                let target = self
+                    .anchors
+                    .get(name)
+                    .cloned()
+                    .ok_or_else(|| event.error("an alias without an anchor"))?;
                 self.charge(&target, event, depth)?;
                 (node.value, node.style) = (target.value, Style::Alias);
             }
@@ -182,7 +206,12 @@ impl Loader<'_> {
         Ok(node)
     }
 
-    fn sequence(&mut self, node: &mut Node, is_flow: bool, depth: usize) -> Result<(), SyntaxError> {
+    fn sequence(
+        &mut self,
+        node: &mut Node,
+        is_flow: bool,
+        depth: usize,
+    ) -> Result<(), SyntaxError> {
         let mut items = Vec::new();
         loop {
             let event = self.events.next()?;
@@ -207,26 +236,44 @@ impl Loader<'_> {
                 break;
             }
             let symbol = match &event.kind {
-                Kind::Scalar { value, is_plain: true } if event.tag.is_none() => value.as_str(),
+                Kind::Scalar {
+                    value,
+                    is_plain: true,
+                } if event.tag.is_none() => value.as_str(),
                 _ => "",
             };
             let is_merge = symbol == "<<";
             // As values, PyYAML rejects these two.
             let key = match symbol {
-                "<<" | "=" => Node { value: Value::Str(symbol.to_owned()), ..node_at(&event) },
+                "<<" | "=" => Node {
+                    value: Value::Str(symbol.to_owned()),
+                    ..node_at(&event)
+                },
                 _ => self.node(&event, depth + 1)?,
             };
-            let name = key.text().ok_or_else(|| event.error("a key must be a plain name"))?.into_owned();
+            let name = key
+                .text()
+                .ok_or_else(|| event.error("a key must be a plain name"))?
+                .into_owned();
             self.path.push(name.clone());
             let value_event = self.events.next()?;
             let value = self.node(&value_event, depth + 1)?;
-            node.span.end = if value.span.is_empty() { key.span.end } else { value.span.end };
+            node.span.end = if value.span.is_empty() {
+                key.span.end
+            } else {
+                value.span.end
+            };
             if is_merge {
-                let sources = merge_sources(value).ok_or_else(|| event.error("`<<` needs a map or a list of maps"))?;
+                let sources = merge_sources(value)
+                    .ok_or_else(|| event.error("`<<` needs a map or a list of maps"))?;
                 merged.splice(0..0, sources);
             } else if let Some(&place) = places.get(&name) {
                 let earlier: &mut Entry = &mut entries[place];
-                let duplicate = Duplicate { path: self.path.clone(), ignored_line: earlier.key.line, line: key.line };
+                let duplicate = Duplicate {
+                    path: self.path.clone(),
+                    ignored_line: earlier.key.line,
+                    line: key.line,
+                };
                 self.duplicates.push(duplicate);
                 *earlier = Entry { key, value };
             } else {
@@ -247,7 +294,11 @@ impl Loader<'_> {
 }
 
 fn node_at(event: &Event) -> Node {
-    Node { line: event.line, span: event.bytes.clone(), ..Node::default() }
+    Node {
+        line: event.line,
+        span: event.bytes.clone(),
+        ..Node::default()
+    }
 }
 
 /// A flow collection ends at its bracket; a block one has ended with its last child.
@@ -259,7 +310,9 @@ fn close(node: &mut Node, is_flow: bool, end: &Event) {
 
 /// The name of the event's tag. A lone `!` says nothing.
 fn known_tag(event: &Event) -> Result<Option<&str>, SyntaxError> {
-    let Some(tag) = event.tag.as_deref().filter(|tag| *tag != "!") else { return Ok(None) };
+    let Some(tag) = event.tag.as_deref().filter(|tag| *tag != "!") else {
+        return Ok(None);
+    };
     let fitting: &[&str] = match event.kind {
         Kind::ListStart { .. } => &["seq", "omap", "pairs"],
         Kind::MapStart { .. } => &["map", "set"],
@@ -273,9 +326,20 @@ fn known_tag(event: &Event) -> Result<Option<&str>, SyntaxError> {
 
 /// The entries that `<<` brings, those that take precedence first.
 fn merge_sources(value: Node) -> Option<Vec<Entry>> {
-    let entries = |node: Node| if let Value::Map(entries) = node.value { Some(entries) } else { None };
+    let entries = |node: Node| {
+        if let Value::Map(entries) = node.value {
+            Some(entries)
+        } else {
+            None
+        }
+    };
     match value.value {
-        Value::List(maps) => Some(maps.into_iter().map(entries).collect::<Option<Vec<_>>>()?.concat()),
+        Value::List(maps) => Some(
+            maps.into_iter()
+                .map(entries)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
         _ => entries(value),
     }
 }

@@ -40,7 +40,12 @@ pub struct Entry {
     pub value: Node,
 }
 
-static ABSENT: Node = Node { value: Value::Null, line: 0, style: Style::Block, span: 0..0 };
+static ABSENT: Node = Node {
+    value: Value::Null,
+    line: 0,
+    style: Style::Block,
+    span: 0..0,
+};
 
 impl Entry {
     pub fn name(&self) -> Cow<'_, str> {
@@ -63,11 +68,19 @@ impl Node {
     }
 
     pub fn entries(&self) -> &[Entry] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub fn list(&self) -> Option<&[Node]> {
-        if let Value::List(items) = &self.value { Some(items) } else { None }
+        if let Value::List(items) = &self.value {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -79,11 +92,19 @@ impl Node {
     }
 
     pub fn str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value { Some(text) } else { None }
+        if let Value::Str(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn count(&self) -> Option<u64> {
-        if let Value::Int(number) = self.value { number.try_into().ok() } else { None }
+        if let Value::Int(number) = self.value {
+            number.try_into().ok()
+        } else {
+            None
+        }
     }
 
     /// A scalar as Python's `str` spells it, which is how Hermes turns list entries into names.
@@ -101,12 +122,18 @@ impl Node {
 
     /// The scalar entries of a list; `None` for anything that is not a list.
     pub fn names(&self) -> Option<Vec<String>> {
-        Some(self.list()?.iter().filter_map(|item| item.text().map(Cow::into_owned)).collect())
+        Some(
+            self.list()?
+                .iter()
+                .filter_map(|item| item.text().map(Cow::into_owned))
+                .collect(),
+        )
     }
 
     /// As [`Node::names`], for settings where a lone string stands for a list of one.
     pub fn one_or_many(&self) -> Vec<String> {
-        self.names().unwrap_or_else(|| self.str().map(str::to_owned).into_iter().collect())
+        self.names()
+            .unwrap_or_else(|| self.str().map(str::to_owned).into_iter().collect())
     }
 
     /// Python's truth value.
@@ -143,30 +170,44 @@ impl Node {
             Value::Float(number) => (*number).into(),
             Value::Timestamp(text) | Value::Str(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(entries) => entries.iter().map(|entry| (entry.name(), entry.value.to_json())).collect(),
+            Value::Map(entries) => entries
+                .iter()
+                .map(|entry| (entry.name(), entry.value.to_json()))
+                .collect(),
         }
     }
 }
 
 impl From<Value> for Node {
     fn from(value: Value) -> Self {
-        Self { value, ..Self::default() }
+        Self {
+            value,
+            ..Self::default()
+        }
     }
 }
 
 impl Node {
     /// Python's `str` of any value: a list or a map is spelled as Python source.
     pub fn python_str(&self) -> String {
-        let repr = |node: &Node| match node.str().map(|text| text.replace('\\', r"\\").replace('\n', r"\n")) {
+        let repr = |node: &Node| match node
+            .str()
+            .map(|text| text.replace('\\', r"\\").replace('\n', r"\n"))
+        {
             Some(text) if text.contains('\'') && !text.contains('"') => format!("\"{text}\""),
             Some(text) => format!("'{}'", text.replace('\'', r"\'")),
             None => node.python_str(),
         };
         match &self.value {
-            Value::List(items) => format!("[{}]", items.iter().map(repr).collect::<Vec<_>>().join(", ")),
+            Value::List(items) => format!(
+                "[{}]",
+                items.iter().map(repr).collect::<Vec<_>>().join(", ")
+            ),
             Value::Map(entries) => {
-                let pairs: Vec<_> =
-                    entries.iter().map(|entry| format!("{}: {}", repr(&entry.key), repr(&entry.value))).collect();
+                let pairs: Vec<_> = entries
+                    .iter()
+                    .map(|entry| format!("{}: {}", repr(&entry.key), repr(&entry.value)))
+                    .collect();
                 format!("{{{}}}", pairs.join(", "))
             }
             _ => self.text().unwrap_or_default().into_owned(),

@@ -8,7 +8,9 @@ pub(crate) fn resolve(text: &str) -> Result<Value, &'static str> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Value::Bool(true),
-        "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Value::Bool(false),
+        "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+            Value::Bool(false)
+        }
         ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
         "=" | "<<" => return Err("this symbol needs quotes"),
         _ => match number(text) {
@@ -55,7 +57,8 @@ fn base_sixty(text: &str) -> Option<i64> {
     let mut parts = text.split(':');
     let first = digits(parts.next()?, 10)?;
     parts.try_fold(first, |sum, part| {
-        let value = digits(part, 10).filter(|value| *value < 60 && part.len() <= 2 && !part.contains('_'))?;
+        let value = digits(part, 10)
+            .filter(|value| *value < 60 && part.len() <= 2 && !part.contains('_'))?;
         sum.checked_mul(60)?.checked_add(value)
     })
 }
@@ -67,28 +70,57 @@ fn float(text: &str) -> Option<f64> {
     let valid = fraction.chars().all(|c| c == '_' || c.is_ascii_digit())
         && (exponent.is_empty() || exponent[1..].starts_with(['-', '+']) && !whole.contains(':'))
         && (!whole.is_empty() || fraction.starts_with(|c: char| c.is_ascii_digit()));
-    let whole = if whole.is_empty() { 0 } else { base_sixty(whole)? };
-    valid.then(|| format!("{whole}.{}0{exponent}", fraction.replace('_', "")).parse().ok())?
+    let whole = if whole.is_empty() {
+        0
+    } else {
+        base_sixty(whole)?
+    };
+    valid.then(|| {
+        format!("{whole}.{}0{exponent}", fraction.replace('_', ""))
+            .parse()
+            .ok()
+    })?
 }
 
 fn timestamp(text: &str) -> Result<Option<Value>, &'static str> {
     const IMPOSSIBLE: &str = "this looks like a date, but there is no such date or time";
     let fields = |text: &str, separator: char| -> Option<[u32; 3]> {
-        let parse = |field: &str| field.bytes().all(|b| b.is_ascii_digit()).then(|| field.parse().ok())?;
-        text.split(separator).map(parse).collect::<Option<Vec<_>>>()?.try_into().ok()
+        let parse = |field: &str| {
+            field
+                .bytes()
+                .all(|b| b.is_ascii_digit())
+                .then(|| field.parse().ok())?
+        };
+        text.split(separator)
+            .map(parse)
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
     };
     if text.as_bytes().get(4) != Some(&b'-') {
         return Ok(None);
     }
-    let (date, time) = text.split_once(['T', 't', ' ', '\t']).map_or((text, None), |(date, time)| (date, Some(time)));
-    let shaped = date.len() == 10 && date.as_bytes()[7] == b'-' || time.is_some() && date.len() < 10;
-    let Some([year, month, day]) = fields(date, '-').filter(|_| shaped) else { return Ok(None) };
+    let (date, time) = text
+        .split_once(['T', 't', ' ', '\t'])
+        .map_or((text, None), |(date, time)| (date, Some(time)));
+    let shaped =
+        date.len() == 10 && date.as_bytes()[7] == b'-' || time.is_some() && date.len() < 10;
+    let Some([year, month, day]) = fields(date, '-').filter(|_| shaped) else {
+        return Ok(None);
+    };
     if let Some(time) = time.map(str::trim_start) {
-        let (clock, zone) = time.split_at(time.find(['.', 'Z', '+', '-', ' ']).unwrap_or(time.len()));
-        let zoned = zone.chars().all(|c| c.is_ascii_digit() || ".Z+-: ".contains(c));
-        let Some([hour, minute, second]) = fields(clock, ':').filter(|_| zoned) else { return Ok(None) };
+        let (clock, zone) =
+            time.split_at(time.find(['.', 'Z', '+', '-', ' ']).unwrap_or(time.len()));
+        let zoned = zone
+            .chars()
+            .all(|c| c.is_ascii_digit() || ".Z+-: ".contains(c));
+        let Some([hour, minute, second]) = fields(clock, ':').filter(|_| zoned) else {
+            return Ok(None);
+        };
         NaiveTime::from_hms_opt(hour, minute, second).ok_or(IMPOSSIBLE)?;
     }
-    NaiveDate::from_ymd_opt(year as i32, month, day).filter(|_| year > 0).ok_or(IMPOSSIBLE)?;
+    NaiveDate::from_ymd_opt(year as i32, month, day)
+        .filter(|_| year > 0)
+        .ok_or(IMPOSSIBLE)?;
     Ok(Some(Value::Timestamp(text.to_owned())))
 }

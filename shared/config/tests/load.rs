@@ -24,21 +24,38 @@ fn a_caller_gets_only_its_sections() {
     let document = Document::sections(text, &["toolsets"]).unwrap();
     assert_eq!(document.root.to_json(), json!({"toolsets": ["真"]}));
     assert_eq!(document.root.get("toolsets").line, 4);
-    assert!(Document::sections("agent:\n  toolsets: [decoy]\n", &["toolsets"]).unwrap().root.get("toolsets").is_null());
+    assert!(
+        Document::sections("agent:\n  toolsets: [decoy]\n", &["toolsets"])
+            .unwrap()
+            .root
+            .get("toolsets")
+            .is_null()
+    );
 }
 
 #[test]
 fn the_last_of_a_repeated_key_wins_and_both_lines_are_kept() {
     let document = Document::parse("a: {x: 1}\nb: 2\na: {y: 2}\n").unwrap();
     assert_eq!(document.root.to_json(), json!({"a": {"y": 2}, "b": 2}));
-    assert_eq!(document.duplicates, [Duplicate { path: vec!["a".into()], ignored_line: 1, line: 3 }]);
+    assert_eq!(
+        document.duplicates,
+        [Duplicate {
+            path: vec!["a".into()],
+            ignored_line: 1,
+            line: 3
+        }]
+    );
 }
 
 #[test]
 fn anchors_reach_across_sections_and_own_keys_beat_merged_ones() {
-    let text = "one: &one {a: 1, b: 1}\ntwo: &two {b: 2, c: 2}\nmine:\n  a: 0\n  <<: [*one, *two]\n";
+    let text =
+        "one: &one {a: 1, b: 1}\ntwo: &two {b: 2, c: 2}\nmine:\n  a: 0\n  <<: [*one, *two]\n";
     let document = Document::sections(text, &["mine"]).unwrap();
-    assert_eq!(document.root.to_json(), json!({"mine": {"a": 0, "b": 1, "c": 2}}));
+    assert_eq!(
+        document.root.to_json(),
+        json!({"mine": {"a": 0, "b": 1, "c": 2}})
+    );
 }
 
 #[test]
@@ -68,7 +85,10 @@ fn what_pyyaml_rejects_is_rejected_with_its_line_and_without_its_text() {
 fn alias_bombs_and_deep_nesting_are_refused() {
     let mut nested = "a0: &a0 [x, x, x, x, x, x, x, x]\n".to_owned();
     for level in 1..12 {
-        nested += &format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 8].join(","));
+        nested += &format!(
+            "a{level}: &a{level} [{}]\n",
+            vec![format!("*a{}", level - 1); 8].join(",")
+        );
     }
     let flat = format!("a: &a {}\nb: [{}]", "x".repeat(25_000), "*a,".repeat(8_000));
     for bomb in [nested, flat, "[".repeat(50_000), "- ".repeat(200)] {

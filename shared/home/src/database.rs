@@ -11,40 +11,77 @@ use std::path::Path;
 ///
 /// A read-only open of a database at rest would create `-wal` and `-shm`, and an immutable one of a live database
 /// would miss rows. So the way depends on the `-wal`, and the query is repeated if the agent started meanwhile.
-pub fn read<T: Default>(path: &Path, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-    let Some((_, before)) = files::open(path)? else { return Ok(T::default()) };
+pub fn read<T: Default>(
+    path: &Path,
+    query: impl Fn(&Connection) -> rusqlite::Result<T>,
+) -> Result<T> {
+    let Some((_, before)) = files::open(path)? else {
+        return Ok(T::default());
+    };
     // SQLite keeps its other files beside the database itself, not beside a link to it.
-    let real = path.canonicalize().with_context(|| files::cannot_read(path))?;
-    let is_live = || ["-wal", "-journal"].iter().any(|end| real.with_file_name(files::name(&real) + end).exists());
+    let real = path
+        .canonicalize()
+        .with_context(|| files::cannot_read(path))?;
+    let is_live = || {
+        ["-wal", "-journal"]
+            .iter()
+            .any(|end| real.with_file_name(files::name(&real) + end).exists())
+    };
     let run = |mode: &str| {
-        let escaped: String = real.as_os_str().as_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let escaped: String = real
+            .as_os_str()
+            .as_bytes()
+            .iter()
+            .map(|byte| format!("%{byte:02X}"))
+            .collect();
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+            | OpenFlags::SQLITE_OPEN_URI
+            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
         connection.busy_timeout(std::time::Duration::from_millis(750))?;
         query(&connection)
     };
     let at_rest = (!is_live()).then(|| run("immutable=1"));
-    let unchanged = || !is_live() && path.metadata().and_then(|now| now.modified()).ok() == before.modified().ok();
-    let result = at_rest.filter(|_| unchanged()).unwrap_or_else(|| run("mode=ro"));
-    result.map_err(|error| anyhow::anyhow!("{error}")).with_context(|| files::cannot_read(path))
+    let unchanged = || {
+        !is_live() && path.metadata().and_then(|now| now.modified()).ok() == before.modified().ok()
+    };
+    let result = at_rest
+        .filter(|_| unchanged())
+        .unwrap_or_else(|| run("mode=ro"));
+    result
+        .map_err(|error| anyhow::anyhow!("{error}"))
+        .with_context(|| files::cannot_read(path))
 }
 
 pub fn columns(connection: &Connection, table: &str) -> rusqlite::Result<Names> {
-    connection.prepare("SELECT name FROM pragma_table_info(?1)")?.query_map([table], |row| row.get(0))?.collect()
+    connection
+        .prepare("SELECT name FROM pragma_table_info(?1)")?
+        .query_map([table], |row| row.get(0))?
+        .collect()
 }
 
 /// Queries state.db. One without a `sessions` table has no history yet.
-pub fn history<T: Default>(home: &Home, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+pub fn history<T: Default>(
+    home: &Home,
+    query: impl Fn(&Connection) -> rusqlite::Result<T>,
+) -> Result<T> {
     read(&home.join("state.db"), |connection| {
-        if columns(connection, "sessions")?.is_empty() { Ok(T::default()) } else { query(connection) }
+        if columns(connection, "sessions")?.is_empty() {
+            Ok(T::default())
+        } else {
+            query(connection)
+        }
     })
 }
 
 /// The platforms on which a conversation began since then.
 pub fn sources_since(home: &Home, since: Time) -> Result<Names> {
     history(home, |connection| {
-        let mut statement = connection.prepare("SELECT DISTINCT source FROM sessions WHERE started_at >= ?1")?;
-        statement.query_map([since.timestamp()], |row| row.get(0))?.collect()
+        let mut statement =
+            connection.prepare("SELECT DISTINCT source FROM sessions WHERE started_at >= ?1")?;
+        statement
+            .query_map([since.timestamp()], |row| row.get(0))?
+            .collect()
     })
 }
 
@@ -71,7 +108,10 @@ pub fn newest_recorded(home: &Home, platform: &str) -> Result<Option<Recorded>> 
         );
         let schemas = |json: String| Some(Pin::parse(&json)?.tools);
         let recorded = |row: &rusqlite::Row| {
-            Ok(Recorded { system: row.get(0)?, tools: row.get::<_, Option<String>>(1)?.and_then(schemas) })
+            Ok(Recorded {
+                system: row.get(0)?,
+                tools: row.get::<_, Option<String>>(1)?.and_then(schemas),
+            })
         };
         connection.query_row(&sql, [platform], recorded).optional()
     })
@@ -89,7 +129,10 @@ impl Pin {
     /// Rows of releases before 0.21.5 hold names alone, and give `None`.
     fn parse(json: &str) -> Option<Self> {
         let stored: serde_json::Value = serde_json::from_str(json).ok()?;
-        Some(Self { code: stored["version"].as_str().map(str::to_owned), tools: stored["tools"].as_array()?.clone() })
+        Some(Self {
+            code: stored["version"].as_str().map(str::to_owned),
+            tools: stored["tools"].as_array()?.clone(),
+        })
     }
 }
 
@@ -143,8 +186,14 @@ pub fn conversations_since(home: &Home, since: Time) -> Result<Vec<Conversation>
              FROM sessions WHERE started_at >= ?1"
         ))?;
         let conversation = |row: &rusqlite::Row| {
-            Ok(Conversation { platform: row.get(0)?, cached_tokens: row.get(1)?, requests: row.get(2)? })
+            Ok(Conversation {
+                platform: row.get(0)?,
+                cached_tokens: row.get(1)?,
+                requests: row.get(2)?,
+            })
         };
-        statement.query_map([since.timestamp()], conversation)?.collect()
+        statement
+            .query_map([since.timestamp()], conversation)?
+            .collect()
     })
 }

@@ -13,13 +13,21 @@ pub struct Variables {
 
 impl Variables {
     pub fn read_file(path: &Path) -> anyhow::Result<BTreeMap<String, String>> {
-        Ok(files::text(path)?.split(['\n', '\r']).filter_map(assignment).collect())
+        Ok(files::text(path)?
+            .split(['\n', '\r'])
+            .filter_map(assignment)
+            .collect())
     }
 
     /// Blank counts as unset.
     pub fn get(&self, name: &str) -> Option<String> {
-        let own = self.file.get(name).or_else(|| self.gateway.get(name)).cloned();
-        own.or_else(|| std::env::var(name).ok()).filter(|value| !value.trim().is_empty())
+        let own = self
+            .file
+            .get(name)
+            .or_else(|| self.gateway.get(name))
+            .cloned();
+        own.or_else(|| std::env::var(name).ok())
+            .filter(|value| !value.trim().is_empty())
     }
 
     /// `~`, `$NAME` and `${NAME}`, as Python expands a path. What is unset stays as written.
@@ -31,11 +39,20 @@ impl Variables {
 
 pub(crate) fn assignment(line: &str) -> Option<(String, String)> {
     let line = line.trim_start();
-    let (name, value) =
-        line.strip_prefix("export ").unwrap_or(line).split_once('=').filter(|_| !line.starts_with('#'))?;
+    let (name, value) = line
+        .strip_prefix("export ")
+        .unwrap_or(line)
+        .split_once('=')
+        .filter(|_| !line.starts_with('#'))?;
     let value = match value.trim_start().chars().next() {
         Some(quote @ ('"' | '\'')) => unquote(&value.trim_start()[1..], quote),
-        _ => value.split(" #").next()?.split("\t#").next()?.trim().to_owned(),
+        _ => value
+            .split(" #")
+            .next()?
+            .split("\t#")
+            .next()?
+            .trim()
+            .to_owned(),
     };
     Some((name.trim().to_owned(), value))
 }
@@ -43,7 +60,11 @@ pub(crate) fn assignment(line: &str) -> Option<(String, String)> {
 fn unquote(text: &str, quote: char) -> String {
     let (mut value, mut characters) = (String::new(), text.chars().peekable());
     while let Some(character) = characters.next().filter(|character| *character != quote) {
-        let escaped = if character == '\\' { characters.next_if(|next| [quote, '\\'].contains(next)) } else { None };
+        let escaped = if character == '\\' {
+            characters.next_if(|next| [quote, '\\'].contains(next))
+        } else {
+            None
+        };
         value.push(escaped.unwrap_or(character));
     }
     value
@@ -60,7 +81,11 @@ mod tests {
             ("A= # none yet", Some("")),
             ("# A=b", None),
         ] {
-            assert_eq!(super::assignment(line), value.map(|value| ("A".to_owned(), value.to_owned())), "{line}");
+            assert_eq!(
+                super::assignment(line),
+                value.map(|value| ("A".to_owned(), value.to_owned())),
+                "{line}"
+            );
         }
     }
 }

@@ -31,11 +31,18 @@ pub fn from_seconds(seconds: f64) -> Time {
 
 /// An ISO 8601 time. One without an offset is local, as Python takes it.
 pub fn parse_time(text: &str) -> Option<Time> {
-    let local = || text.parse::<chrono::NaiveDateTime>().ok()?.and_local_timezone(chrono::Local).earliest();
+    let local = || {
+        text.parse::<chrono::NaiveDateTime>()
+            .ok()?
+            .and_local_timezone(chrono::Local)
+            .earliest()
+    };
     text.parse().ok().or_else(|| Some(local()?.to_utc()))
 }
 
 /// For a person to read.
 pub fn local_time(time: Time) -> String {
-    time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
+    time.with_timezone(&chrono::Local)
+        .format("%Y-%m-%d %H:%M")
+        .to_string()
 }

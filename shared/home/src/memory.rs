@@ -17,16 +17,38 @@ pub const SEPARATOR: &str = "\n§\n";
 /// Oldest first.
 pub fn notes(path: &std::path::Path) -> Result<Vec<String>> {
     let text = files::text(path)?.replace("\r\n", "\n");
-    Ok(text.trim().split(SEPARATOR).filter(|note| !note.is_empty()).map(str::to_owned).collect())
+    Ok(text
+        .trim()
+        .split(SEPARATOR)
+        .filter(|note| !note.is_empty())
+        .map(str::to_owned)
+        .collect())
 }
 
 pub fn read(home: &Home, settings: &Settings) -> Result<Vec<MemoryFile>> {
     let read = |(name, cap_setting, default)| {
-        let characters = files::text(&home.join("memories").join(name))?.trim().chars().count() as u64;
-        let cap = settings.at(&["memory", cap_setting]).count().unwrap_or(default);
-        Ok(MemoryFile { name, cap_setting, characters, cap })
+        let characters = files::text(&home.join("memories").join(name))?
+            .trim()
+            .chars()
+            .count() as u64;
+        let cap = settings
+            .at(&["memory", cap_setting])
+            .count()
+            .unwrap_or(default);
+        Ok(MemoryFile {
+            name,
+            cap_setting,
+            characters,
+            cap,
+        })
     };
-    [("MEMORY.md", "memory_char_limit", 2200), ("USER.md", "user_char_limit", 1375)].into_iter().map(read).collect()
+    [
+        ("MEMORY.md", "memory_char_limit", 2200),
+        ("USER.md", "user_char_limit", 1375),
+    ]
+    .into_iter()
+    .map(read)
+    .collect()
 }
 
 /// How many writes failed since then, with no later success to show that the agent made room.
@@ -38,7 +60,9 @@ pub fn refused_writes(home: &Home, since: Time) -> Result<u64> {
              WHERE id > (SELECT max(id) FROM messages) - 20000 AND tool_name = 'memory' AND timestamp >= ?1
              ORDER BY id DESC",
         )?;
-        statement.query_map([since.timestamp()], |row| row.get(0))?.collect()
+        statement
+            .query_map([since.timestamp()], |row| row.get(0))?
+            .collect()
     })?;
     Ok(results.into_iter().take_while(|refused| *refused).count() as u64)
 }

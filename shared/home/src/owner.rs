@@ -26,7 +26,11 @@ pub fn is_root() -> bool {
 
 /// The user's own folder, as `~` means it.
 pub fn user_dir() -> PathBuf {
-    ASSUMED_HOME.get().cloned().or_else(std::env::home_dir).unwrap_or_default()
+    ASSUMED_HOME
+        .get()
+        .cloned()
+        .or_else(std::env::home_dir)
+        .unwrap_or_default()
 }
 
 pub fn is_assumed() -> bool {
@@ -39,7 +43,9 @@ fn foreign_link(path: &Path) -> Option<(PathBuf, u32)> {
     for _ in 0..MOST_LINKS {
         let path = pending.pop()?;
         for step in path.ancestors() {
-            let Ok(target) = step.read_link() else { continue };
+            let Ok(target) = step.read_link() else {
+                continue;
+            };
             match step.symlink_metadata().ok()?.uid() {
                 0 => pending.push(step.parent()?.join(target)),
                 uid => return Some((step.to_owned(), uid)),
@@ -70,8 +76,12 @@ pub fn of(dir: &Path) -> Option<u32> {
     }
     // Docker makes a missing volume as root, and the agent is then given leave to write there.
     let is_shared = about.mode() & 0o022 != 0;
-    let agents_files = ["state.db", "logs"].iter().filter_map(|name| dir.join(name).symlink_metadata().ok());
-    agents_files.map(|about| about.uid()).find(|uid| is_shared && *uid != 0)
+    let agents_files = ["state.db", "logs"]
+        .iter()
+        .filter_map(|name| dir.join(name).symlink_metadata().ok());
+    agents_files
+        .map(|about| about.uid())
+        .find(|uid| is_shared && *uid != 0)
 }
 
 /// Does nothing for any other user than root, or in a home of root's own.
@@ -82,8 +92,14 @@ pub fn become_owner_of(dir: &Path, root: Root) -> Result<()> {
     let Some(uid) = of(dir) else { return Ok(()) };
     let user = User::from_uid(Uid::from_raw(uid)).ok().flatten();
     // In a container the owner may have no account. Root's group is never the owner's to have.
-    let folder_group = dir.metadata().map(|about| about.gid()).ok().filter(|gid| *gid != 0);
-    let gid = user.as_ref().map_or(Gid::from_raw(folder_group.unwrap_or(uid)), |user| user.gid);
+    let folder_group = dir
+        .metadata()
+        .map(|about| about.gid())
+        .ok()
+        .filter(|gid| *gid != 0);
+    let gid = user
+        .as_ref()
+        .map_or(Gid::from_raw(folder_group.unwrap_or(uid)), |user| user.gid);
     switch(Uid::from_raw(uid), gid, user.as_ref(), root)
         .with_context(|| t!("cannot-become-owner", path = shown(dir), uid))?;
     ASSUMED_HOME.get_or_init(|| user.map_or_else(|| dir.to_owned(), |user| user.dir));
@@ -97,7 +113,11 @@ fn switch(uid: Uid, gid: Gid, user: Option<&User>, root: Root) -> Result<()> {
         None => nix::unistd::setgroups(&[])?,
     }
     nix::unistd::setgid(gid)?;
-    let saved = if root == Root::Kept { Uid::from_raw(0) } else { uid };
+    let saved = if root == Root::Kept {
+        Uid::from_raw(0)
+    } else {
+        uid
+    };
     Ok(nix::unistd::setresuid(uid, uid, saved)?)
 }
 

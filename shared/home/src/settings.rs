@@ -42,7 +42,8 @@ pub struct Settings {
 
 /// The administrator's settings, which beat the user's.
 pub fn managed_path() -> PathBuf {
-    Path::new(&std::env::var_os("HERMES_MANAGED_DIR").unwrap_or_else(|| "/etc/hermes".into())).join("config.yaml")
+    Path::new(&std::env::var_os("HERMES_MANAGED_DIR").unwrap_or_else(|| "/etc/hermes".into()))
+        .join("config.yaml")
 }
 
 fn sections() -> Vec<&'static str> {
@@ -52,11 +53,16 @@ fn sections() -> Vec<&'static str> {
 impl Settings {
     /// An absent file is an empty one. One that Hermes cannot parse fails with a [`SyntaxError`] inside.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = String::from_utf8(files::read(path, files::TEXT_LIMIT)?.unwrap_or_default()).map_err(|error| {
-            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
-            SyntaxError { line, column: 1, reason: lean_text::t!("not-utf8") }
-        })?;
+        let text = String::from_utf8(files::read(path, files::TEXT_LIMIT)?.unwrap_or_default())
+            .map_err(|error| {
+                let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
+                SyntaxError {
+                    line,
+                    column: 1,
+                    reason: lean_text::t!("not-utf8"),
+                }
+            })?;
         Self::parse(text)
     }
 
@@ -73,8 +79,10 @@ impl Settings {
 
     fn with_managed(text: String, mut document: Document) -> Self {
         // Hermes, too, goes on without an administrator's file that it cannot read.
-        if let Ok(managed) = Document::sections(&files::text(&managed_path()).unwrap_or_default(), &sections())
-            && managed.root.is_map()
+        if let Ok(managed) = Document::sections(
+            &files::text(&managed_path()).unwrap_or_default(),
+            &sections(),
+        ) && managed.root.is_map()
         {
             overlay(&mut document.root, managed.root);
         }
@@ -87,12 +95,23 @@ impl Settings {
 
     /// A switch in any section, also one that the tools do not judge.
     pub fn switch(&self, path: &[String]) -> Option<bool> {
-        self.document.root.at(path).switch().or_else(|| Document::parse(&self.text).ok()?.root.at(path).switch())
+        self.document
+            .root
+            .at(path)
+            .switch()
+            .or_else(|| Document::parse(&self.text).ok()?.root.at(path).switch())
     }
 
     pub fn servers(&self) -> impl Iterator<Item = Server<'_>> {
-        let entries = self.at(&["mcp_servers"]).entries().iter().filter(|entry| entry.value.is_map());
-        entries.map(|entry| Server { name: entry.name().into_owned(), entry: &entry.value })
+        let entries = self
+            .at(&["mcp_servers"])
+            .entries()
+            .iter()
+            .filter(|entry| entry.value.is_map());
+        entries.map(|entry| Server {
+            name: entry.name().into_owned(),
+            entry: &entry.value,
+        })
     }
 
     pub fn server(&self, name: &str) -> Option<Server<'_>> {
@@ -112,7 +131,10 @@ impl Settings {
     }
 
     pub fn enabled_servers(&self) -> Names {
-        self.servers().filter(Server::is_enabled).map(|server| server.name).collect()
+        self.servers()
+            .filter(Server::is_enabled)
+            .map(|server| server.name)
+            .collect()
     }
 
     pub fn config_version(&self) -> Option<u64> {
@@ -121,7 +143,10 @@ impl Settings {
 
     /// Whether the top-level `toolsets` key names kanban.
     pub fn opens_kanban(&self) -> bool {
-        self.at(&["toolsets"]).one_or_many().iter().any(|name| name.contains("kanban"))
+        self.at(&["toolsets"])
+            .one_or_many()
+            .iter()
+            .any(|name| name.contains("kanban"))
     }
 }
 
@@ -154,24 +179,45 @@ impl Server<'_> {
     }
 
     pub fn arguments(&self) -> Vec<String> {
-        [self.entry.get("command"), self.entry.get("args")].into_iter().flat_map(Node::one_or_many).collect()
+        [self.entry.get("command"), self.entry.get("args")]
+            .into_iter()
+            .flat_map(Node::one_or_many)
+            .collect()
     }
 
     /// Connecting could refresh a token. `mcp-remote` is a local proxy that does its own OAuth.
     pub fn uses_oauth(&self) -> bool {
-        self.entry.get("auth").str().is_some_and(|auth| auth.trim().eq_ignore_ascii_case("oauth"))
-            || self.arguments().iter().any(|word| files::name(Path::new(word)).split('@').next() == Some("mcp-remote"))
+        self.entry
+            .get("auth")
+            .str()
+            .is_some_and(|auth| auth.trim().eq_ignore_ascii_case("oauth"))
+            || self
+                .arguments()
+                .iter()
+                .any(|word| files::name(Path::new(word)).split('@').next() == Some("mcp-remote"))
     }
 
     /// Whether `tools.include` and `tools.exclude` let this tool through, given its name in a request.
     pub fn offers(&self, tool: &str) -> bool {
         let filter = self.entry.get("tools");
-        let lists = |key| filter.get(key).one_or_many().iter().any(|own| self.is_tool(tool, own));
-        let helper = [("resource", "resources"), ("prompt", "prompts")].into_iter().find(|(one, many)| {
-            [format!("list_{many}"), format!("read_{one}"), format!("get_{one}")]
+        let lists = |key| {
+            filter
+                .get(key)
+                .one_or_many()
                 .iter()
                 .any(|own| self.is_tool(tool, own))
-        });
+        };
+        let helper = [("resource", "resources"), ("prompt", "prompts")]
+            .into_iter()
+            .find(|(one, many)| {
+                [
+                    format!("list_{many}"),
+                    format!("read_{one}"),
+                    format!("get_{one}"),
+                ]
+                .iter()
+                .any(|own| self.is_tool(tool, own))
+            });
         match helper {
             Some((_, switch)) => filter.get(switch).switch().unwrap_or(true),
             None if filter.get("include").is_truthy() => lists("include"),
@@ -187,7 +233,8 @@ impl Server<'_> {
     /// What follows the server's prefix in a request: `mcp__SERVER__`, or `mcp_SERVER_` before 0.18.
     pub fn own_name<'t>(&self, tool: &'t str) -> Option<&'t str> {
         let server = wire_spelling(&self.name);
-        tool.strip_prefix(&format!("mcp__{server}__")).or_else(|| tool.strip_prefix(&format!("mcp_{server}_")))
+        tool.strip_prefix(&format!("mcp__{server}__"))
+            .or_else(|| tool.strip_prefix(&format!("mcp_{server}_")))
     }
 }
 

@@ -23,7 +23,11 @@ pub fn extents(file: &File, length: u64) -> Vec<Range<u64>> {
 
 /// The bytes that a file really holds. One that is all hole counts in full, since nothing shows that it was trimmed.
 pub fn size(file: &File, length: u64) -> u64 {
-    match extents(file, length).iter().map(|extent| extent.end - extent.start).sum() {
+    match extents(file, length)
+        .iter()
+        .map(|extent| extent.end - extent.start)
+        .sum()
+    {
         0 => length,
         bytes => bytes,
     }
@@ -31,7 +35,9 @@ pub fn size(file: &File, length: u64) -> u64 {
 
 /// Where the text begins, after a hole and the zeros that fill up its block. Moves the file's position.
 pub fn start_of_text(file: &File, length: u64) -> std::io::Result<u64> {
-    let Some(first) = extents(file, length).into_iter().next() else { return Ok(0) };
+    let Some(first) = extents(file, length).into_iter().next() else {
+        return Ok(0);
+    };
     let mut block = vec![0; (first.end - first.start).min(128 << 10) as usize];
     let read = std::os::unix::fs::FileExt::read_at(file, &mut block, first.start)?;
     Ok(first.start + block[..read].iter().take_while(|byte| **byte == 0).count() as u64)

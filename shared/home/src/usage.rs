@@ -12,7 +12,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::BuildHasher;
 
 /// Conversations that no person takes part in.
-const AUTOMATIC: [&str; 8] = ["cron", "subagent", "webhook", "msgraph_webhook", "kanban", "curator", "tool", "batch"];
+const AUTOMATIC: [&str; 8] = [
+    "cron",
+    "subagent",
+    "webhook",
+    "msgraph_webhook",
+    "kanban",
+    "curator",
+    "tool",
+    "batch",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
@@ -61,13 +70,18 @@ struct Function<'a> {
 
 /// Models pass JSON inside a string.
 fn unwrapped(value: Value) -> Value {
-    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value)
+    value
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok())
+        .unwrap_or(value)
 }
 
 /// The skill that a call of `skill_view` loads. Reading one of its other files is part of the same use.
 fn viewed(arguments: &RawValue) -> Option<String> {
     let arguments = unwrapped(serde_json::from_str(arguments.get()).ok()?);
-    let name = arguments["name"].as_str().filter(|_| arguments["file_path"].as_str().is_none_or(str::is_empty))?;
+    let name = arguments["name"]
+        .as_str()
+        .filter(|_| arguments["file_path"].as_str().is_none_or(str::is_empty))?;
     name.rsplit(['/', ':']).next().map(str::to_owned)
 }
 
@@ -75,8 +89,15 @@ fn viewed(arguments: &RawValue) -> Option<String> {
 fn bridged(arguments: &RawValue) -> Option<Vec<String>> {
     let arguments = unwrapped(serde_json::from_str(arguments.get()).ok()?);
     let calls = unwrapped(arguments["calls"].clone());
-    let calls = calls.as_array().map_or(std::slice::from_ref(&arguments), Vec::as_slice);
-    Some(calls.iter().filter_map(|call| call["name"].as_str().map(str::to_owned)).collect())
+    let calls = calls
+        .as_array()
+        .map_or(std::slice::from_ref(&arguments), Vec::as_slice);
+    Some(
+        calls
+            .iter()
+            .filter_map(|call| call["name"].as_str().map(str::to_owned))
+            .collect(),
+    )
 }
 
 impl Usage {
@@ -85,7 +106,11 @@ impl Usage {
             let mut usage = Self::default();
             let platforms = usage.read_sessions(connection)?;
             let known = database::columns(connection, "messages")?;
-            let active = if known.contains("active") { "active" } else { "1" };
+            let active = if known.contains("active") {
+                "active"
+            } else {
+                "1"
+            };
             let mut statement = connection.prepare(&format!(
                 "SELECT id, session_id, tool_calls, tool_name, timestamp, {active} FROM messages
                  WHERE id > ?1 AND (tool_calls IS NOT NULL OR tool_name IS NOT NULL) ORDER BY id LIMIT 50000"
@@ -98,19 +123,29 @@ impl Usage {
                 done = reached;
                 let mut rows = statement.query([done])?;
                 while let Some(row) = rows.next()? {
-                    let text = |column| row.get_ref(column).map(|value| value.as_str().unwrap_or(""));
+                    let text = |column| {
+                        row.get_ref(column)
+                            .map(|value| value.as_str().unwrap_or(""))
+                    };
                     let (session, time) = (text(1)?, row.get(4).unwrap_or(0.0));
                     let platform = platforms.get(session).map_or("", String::as_str);
                     reached = row.get(0)?;
                     usage.record(text(3)?, platform, time, 0);
                     let is_active = row.get(5).unwrap_or(true);
                     let calls = Some(text(2)?).filter(|calls| !calls.is_empty());
-                    for call in
-                        calls.and_then(|calls| serde_json::from_str::<Vec<Call>>(calls).ok()).unwrap_or_default()
+                    for call in calls
+                        .and_then(|calls| serde_json::from_str::<Vec<Call>>(calls).ok())
+                        .unwrap_or_default()
                     {
                         let id = call.id.filter(|_| !is_active || !compacted.is_empty());
                         let id = id.map(|id| platforms.hasher().hash_one((session, id.get())));
-                        if id.is_none_or(|id| if is_active { !compacted.contains(&id) } else { compacted.insert(id) }) {
+                        if id.is_none_or(|id| {
+                            if is_active {
+                                !compacted.contains(&id)
+                            } else {
+                                compacted.insert(id)
+                            }
+                        }) {
                             usage.record_call(call, platform, time);
                         }
                     }
@@ -121,10 +156,19 @@ impl Usage {
     }
 
     /// Counts the conversations, and gives each one's platform. A subagent works for its parent's.
-    fn read_sessions(&mut self, connection: &Connection) -> rusqlite::Result<HashMap<String, String>> {
+    fn read_sessions(
+        &mut self,
+        connection: &Connection,
+    ) -> rusqlite::Result<HashMap<String, String>> {
         let has_parents = database::columns(connection, "sessions")?.contains("parent_session_id");
-        let parent = if has_parents { "parent_session_id" } else { "NULL" };
-        let mut statement = connection.prepare(&format!("SELECT id, source, started_at, {parent} FROM sessions"))?;
+        let parent = if has_parents {
+            "parent_session_id"
+        } else {
+            "NULL"
+        };
+        let mut statement = connection.prepare(&format!(
+            "SELECT id, source, started_at, {parent} FROM sessions"
+        ))?;
         let (mut rows, mut platforms) = (statement.query([])?, HashMap::<String, String>::new());
         while let Some(row) = rows.next()? {
             let (source, parent): (String, Option<String>) = (row.get(1)?, row.get(3)?);
@@ -133,20 +177,28 @@ impl Usage {
                 self.conversations += 1;
                 self.since = Some(self.since.map_or(started, |since| since.min(started)));
             }
-            let inherited = parent.filter(|_| source == "subagent").and_then(|parent| platforms.get(&parent).cloned());
+            let inherited = parent
+                .filter(|_| source == "subagent")
+                .and_then(|parent| platforms.get(&parent).cloned());
             platforms.insert(row.get(0)?, inherited.unwrap_or(source));
         }
         Ok(platforms)
     }
 
     fn record_call(&mut self, call: Call, platform: &str, time: f64) {
-        let Function { name, arguments } =
-            call.function.unwrap_or(Function { name: call.name, arguments: call.arguments });
+        let Function { name, arguments } = call.function.unwrap_or(Function {
+            name: call.name,
+            arguments: call.arguments,
+        });
         self.record(&name, platform, time, 1);
         if let Some(skill) = arguments.filter(|_| name == "skill_view").and_then(viewed) {
             self.skills.entry(skill).or_default().push(time);
         }
-        for inner in arguments.filter(|_| name == "tool_call").and_then(bridged).unwrap_or_default() {
+        for inner in arguments
+            .filter(|_| name == "tool_call")
+            .and_then(bridged)
+            .unwrap_or_default()
+        {
             self.record(&inner, platform, time, 1);
         }
     }
@@ -157,7 +209,13 @@ impl Usage {
         }
         let tool = current_name(tool);
         let Some(known) = self.tools.get_mut(tool) else {
-            self.tools.insert(tool.to_owned(), ToolUse { calls, last: BTreeMap::from([(platform.to_owned(), time)]) });
+            self.tools.insert(
+                tool.to_owned(),
+                ToolUse {
+                    calls,
+                    last: BTreeMap::from([(platform.to_owned(), time)]),
+                },
+            );
             return;
         };
         known.calls += calls;
@@ -170,14 +228,19 @@ impl Usage {
 
 /// The tasks on all kanban boards. A gateway creates an empty board by itself, so only rows are a sign of use.
 pub fn kanban_tasks(home: &Home, variables: &crate::dotenv::Variables) -> Result<u64> {
-    let root = variables.get("HERMES_KANBAN_HOME").map_or_else(|| home.root.clone(), Into::into);
+    let root = variables
+        .get("HERMES_KANBAN_HOME")
+        .map_or_else(|| home.root.clone(), Into::into);
     let named = files::children(&root.join("kanban/boards"))?;
     let boards = named.iter().chain([&root]).map(|dir| dir.join("kanban.db"));
     let count = |connection: &Connection| match database::columns(connection, "tasks")?.is_empty() {
         true => Ok(0),
         false => connection.query_row("SELECT count(*) FROM tasks", [], |row| row.get::<_, u64>(0)),
     };
-    boards.chain(variables.get("HERMES_KANBAN_DB").map(Into::into)).map(|board| database::read(&board, count)).sum()
+    boards
+        .chain(variables.get("HERMES_KANBAN_DB").map(Into::into))
+        .map(|board| database::read(&board, count))
+        .sum()
 }
 
 /// Whether someone has sent `/reload-mcp` since then. The gateway notes that in the conversation.

@@ -5,7 +5,9 @@ use crate::pattern::{Found, Pattern};
 use lean_text::Language;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Class {
     Broken,
@@ -70,16 +72,26 @@ impl Words {
 
 impl Entry {
     pub fn switch_path(&self, subject: &str) -> Option<Vec<String>> {
-        Some(self.switch.as_ref()?.split('.').map(|key| key.replace("{subject}", subject)).collect())
+        Some(
+            self.switch
+                .as_ref()?
+                .split('.')
+                .map(|key| key.replace("{subject}", subject))
+                .collect(),
+        )
     }
 
     /// A pattern of holes alone would match every message.
     pub fn is_sound(&self) -> bool {
-        self.patterns().all(|(pattern, _)| pattern.has(|byte| !byte.is_ascii_whitespace()))
+        self.patterns()
+            .all(|(pattern, _)| pattern.has(|byte| !byte.is_ascii_whitespace()))
     }
 
     fn patterns(&self) -> impl Iterator<Item = (Pattern, bool)> {
-        let own = [&self.pattern].into_iter().chain(&self.also).map(|text| (Pattern::new(text), false));
+        let own = [&self.pattern]
+            .into_iter()
+            .chain(&self.also)
+            .map(|text| (Pattern::new(text), false));
         own.chain(self.ended_by.iter().map(|text| (Pattern::new(text), true)))
     }
 }
@@ -107,17 +119,29 @@ impl Catalogue {
         let entries = [own, &built_in].concat();
         let of_entry = |(entry, known): (usize, &Entry)| {
             let sharing = |is_ending| {
-                (0..entries.len()).filter(|other| is_ending && entries[*other].ended_by == known.ended_by).collect()
+                (0..entries.len())
+                    .filter(|other| is_ending && entries[*other].ended_by == known.ended_by)
+                    .collect()
             };
             known
                 .patterns()
-                .map(|(pattern, is_ending)| Matcher { pattern, entry, is_ending, ends: sharing(is_ending) })
+                .map(|(pattern, is_ending)| Matcher {
+                    pattern,
+                    entry,
+                    is_ending,
+                    ends: sharing(is_ending),
+                })
                 .collect::<Vec<_>>()
         };
         let matchers: Vec<_> = entries.iter().enumerate().flat_map(of_entry).collect();
-        let with_digits =
-            (0..matchers.len()).filter(|index| matchers[*index].pattern.has(u8::is_ascii_digit)).collect();
-        Self { entries, matchers, with_digits }
+        let with_digits = (0..matchers.len())
+            .filter(|index| matchers[*index].pattern.has(u8::is_ascii_digit))
+            .collect();
+        Self {
+            entries,
+            matchers,
+            with_digits,
+        }
     }
 
     fn find<'a>(&self, matcher: usize, message: &'a [u8]) -> Option<Found<'a>> {
@@ -129,7 +153,10 @@ impl Catalogue {
     }
 
     pub(crate) fn first_match_with_digits(&self, message: &[u8]) -> Option<usize> {
-        self.with_digits.iter().copied().find(|matcher| self.find(*matcher, message).is_some())
+        self.with_digits
+            .iter()
+            .copied()
+            .find(|matcher| self.find(*matcher, message).is_some())
     }
 }
 
@@ -141,8 +168,18 @@ mod tests {
     fn every_entry_is_in_both_languages_and_no_pattern_is_shadowed() {
         let catalogue = Catalogue::with(&[]);
         for (index, entry) in catalogue.entries.iter().enumerate() {
-            assert!([&entry.reason].into_iter().chain(&entry.remedy).all(|words| matches!(words, Words::Each { .. })));
-            assert_eq!(entry.class == Class::Broken, entry.remedy.is_some(), "{}", entry.pattern);
+            assert!(
+                [&entry.reason]
+                    .into_iter()
+                    .chain(&entry.remedy)
+                    .all(|words| matches!(words, Words::Each { .. }))
+            );
+            assert_eq!(
+                entry.class == Class::Broken,
+                entry.remedy.is_some(),
+                "{}",
+                entry.pattern
+            );
             for pattern in [&entry.pattern].into_iter().chain(&entry.also) {
                 let found = catalogue.first_match(pattern.as_bytes()).unwrap();
                 assert_eq!(catalogue.matchers[found].entry, index, "{pattern}");

@@ -47,10 +47,21 @@ fn read_ahead(
     let read = move || {
         let (mut streams, mut batch) = (Streams::new(sources, clock), Batch::default());
         while let Some((record, source)) = streams.next_since(since) {
-            batch.0.push((Record { message: Vec::new(), detail: Vec::new(), ..*record }, source, record.message.len()));
+            batch.0.push((
+                Record {
+                    message: Vec::new(),
+                    detail: Vec::new(),
+                    ..*record
+                },
+                source,
+                record.message.len(),
+            ));
             batch.1.extend_from_slice(&record.message);
             if batch.1.len() + batch.0.len() * 16 > BATCH_BYTES {
-                let empty = (Vec::with_capacity(batch.0.len()), Vec::with_capacity(BATCH_BYTES));
+                let empty = (
+                    Vec::with_capacity(batch.0.len()),
+                    Vec::with_capacity(BATCH_BYTES),
+                );
                 if sender.send(std::mem::replace(&mut batch, empty)).is_err() {
                     break;
                 }
@@ -63,21 +74,32 @@ fn read_ahead(
         for (records, messages) in batches {
             let mut rest = &messages[..];
             for (record, source, length) in records {
-                rest.split_off(..length).unwrap_or_default().clone_into(&mut message);
+                rest.split_off(..length)
+                    .unwrap_or_default()
+                    .clone_into(&mut message);
                 let record = Record { message, ..record };
                 visit(&record, source);
                 message = record.message;
             }
         }
-        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        reader
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 impl Reading<'_> {
     pub fn digest(&self, sources: Vec<Source>) -> Digest {
         let paths: Vec<_> = sources.iter().map(|source| source.path.clone()).collect();
-        let partial = sources.iter().filter(|source| source.is_partial).map(|source| source.path.clone()).collect();
-        let (mut groups, mut incidents) = (Groups::new(self.catalogue, self.mask), Incidents::new(self.catalogue));
+        let partial = sources
+            .iter()
+            .filter(|source| source.is_partial)
+            .map(|source| source.path.clone())
+            .collect();
+        let (mut groups, mut incidents) = (
+            Groups::new(self.catalogue, self.mask),
+            Incidents::new(self.catalogue),
+        );
         let (clock, since) = (Clock::at(self.now), self.since.map(Clock::seconds));
         let errors = read_ahead(sources, clock, since, |record, source| {
             let (group, matcher) = groups.of(record, source);
@@ -93,8 +115,18 @@ impl Reading<'_> {
         let beyond_limits = groups.warnings_in_overflow + incidents.unfollowed;
         let (groups, mut total) = (groups.finish(), Tally::default());
         groups.iter().for_each(|group| total.absorb(&group.tally));
-        let unreadable =
-            errors.iter().map(|(source, error)| format!("{}: {error}", files::cannot_read(&paths[*source]))).collect();
-        Digest { paths, partial, unreadable, total, groups, incidents: incidents.finish(), beyond_limits }
+        let unreadable = errors
+            .iter()
+            .map(|(source, error)| format!("{}: {error}", files::cannot_read(&paths[*source])))
+            .collect();
+        Digest {
+            paths,
+            partial,
+            unreadable,
+            total,
+            groups,
+            incidents: incidents.finish(),
+            beyond_limits,
+        }
     }
 }

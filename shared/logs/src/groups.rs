@@ -53,7 +53,11 @@ pub(crate) struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     pub fn new(catalogue: &'a Catalogue, mask: &'a dyn Fn(&str) -> String) -> Self {
-        let overflow = Group { template: "<*>".to_owned(), is_overflow: true, ..Group::default() };
+        let overflow = Group {
+            template: "<*>".to_owned(),
+            is_overflow: true,
+            ..Group::default()
+        };
         let (by_key, by_outline, openings) = Default::default();
         Self {
             catalogue,
@@ -94,9 +98,17 @@ impl<'a> Groups<'a> {
         let key_of = |text: &str| Key {
             level,
             matcher,
-            words: shape::tokens(text).iter().map(|token| template::word(text, token)).collect(),
+            words: shape::tokens(text)
+                .iter()
+                .map(|token| template::word(text, token))
+                .collect(),
         };
-        let room = MOST_GROUPS - if level < Level::Warning { KEPT_FOR_WARNINGS } else { 0 };
+        let room = MOST_GROUPS
+            - if level < Level::Warning {
+                KEPT_FOR_WARNINGS
+            } else {
+                0
+            };
         if self.groups.len() >= room && !self.is_saturated {
             self.join();
             self.is_saturated = self.groups.len() > room * 3 / 4;
@@ -113,7 +125,13 @@ impl<'a> Groups<'a> {
                 let key = key_of(&example);
                 let digests = vec![key.digest()];
                 *self.by_key.entry(key).or_insert_with(|| {
-                    self.groups.push(Group { example, level, source, digests, ..Group::default() });
+                    self.groups.push(Group {
+                        example,
+                        level,
+                        source,
+                        digests,
+                        ..Group::default()
+                    });
                     self.groups.len() - 1
                 })
             }
@@ -123,7 +141,8 @@ impl<'a> Groups<'a> {
             self.by_outline.clear();
             self.outline_bytes = 0;
         }
-        self.by_outline.insert(self.outline[..].into(), (group, matcher));
+        self.by_outline
+            .insert(self.outline[..].into(), (group, matcher));
         (group, matcher)
     }
 
@@ -143,7 +162,8 @@ impl<'a> Groups<'a> {
                 self.groups.push(group);
                 continue;
             }
-            self.warnings_in_overflow += u64::from(key.matcher.is_none() && group.level >= Level::Warning);
+            self.warnings_in_overflow +=
+                u64::from(key.matcher.is_none() && group.level >= Level::Warning);
             let overflow = &mut self.groups[OVERFLOW];
             overflow.tally.absorb(&group.tally);
             overflow.lines.extend(group.lines);
@@ -156,7 +176,13 @@ impl<'a> Groups<'a> {
             places.iter().for_each(|place| key.words[*place] = ANY);
             self.by_key.get(&key).copied()
         };
-        self.by_key.get(key).copied().or_else(|| self.openings.get(&key.words.len())?.iter().filter_map(opened).min())
+        self.by_key.get(key).copied().or_else(|| {
+            self.openings
+                .get(&key.words.len())?
+                .iter()
+                .filter_map(opened)
+                .min()
+        })
     }
 
     fn join(&mut self) {
@@ -164,7 +190,9 @@ impl<'a> Groups<'a> {
         template::generalise(&mut keys);
         let mut templates = HashMap::new();
         for (key, group) in keys.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
-            let place = *templates.entry(key.collapsed()).or_insert(self.groups.len());
+            let place = *templates
+                .entry(key.collapsed())
+                .or_insert(self.groups.len());
             let Some(joined) = self.groups.get_mut(place) else {
                 self.by_key.insert(key, place);
                 self.groups.push(group);
@@ -176,7 +204,11 @@ impl<'a> Groups<'a> {
             joined.digests.truncate(MOST_DIGESTS);
             let known = self.openings.entry(key.words.len()).or_default();
             if known.len() < MOST_OPENINGS {
-                known.insert((0..key.words.len()).filter(|place| key.words[*place] == ANY).collect());
+                known.insert(
+                    (0..key.words.len())
+                        .filter(|place| key.words[*place] == ANY)
+                        .collect(),
+                );
             }
         }
     }
@@ -191,11 +223,14 @@ impl<'a> Groups<'a> {
             group.lines.sort_unstable();
             if let Some(matcher) = key.matcher.map(|matcher| &self.catalogue.matchers[matcher]) {
                 group.entry = (!matcher.is_ending).then_some(matcher.entry);
-                group.class = group.entry.map_or(Class::ByDesign, |entry| self.catalogue.entries[entry].class);
+                group.class = group
+                    .entry
+                    .map_or(Class::ByDesign, |entry| self.catalogue.entries[entry].class);
             }
         }
         self.groups.retain(|group| group.tally.count > 0);
-        self.groups.sort_by_key(|group| std::cmp::Reverse((group.tally.count, group.tally.bytes)));
+        self.groups
+            .sort_by_key(|group| std::cmp::Reverse((group.tally.count, group.tally.bytes)));
         self.groups
     }
 }

@@ -20,17 +20,29 @@ impl Header {
         if let Some(header) = own_header(clock, line) {
             return header;
         }
-        let Some(inner) = after_container_name(line) else { return Self::default() };
-        own_header(clock, inner).unwrap_or_default().within(line, inner, None)
+        let Some(inner) = after_container_name(line) else {
+            return Self::default();
+        };
+        own_header(clock, inner)
+            .unwrap_or_default()
+            .within(line, inner, None)
     }
 
     /// The header of `inner` as that of the `line` which ends with it. The inner time goes before the outer.
     pub fn within(self, line: &[u8], inner: &[u8], outer_time: Option<Seconds>) -> Self {
-        Self { time: self.time.or(outer_time), length: self.length + line.len() - inner.len(), ..self }
+        Self {
+            time: self.time.or(outer_time),
+            length: self.length + line.len() - inner.len(),
+            ..self
+        }
     }
 
     fn before(message: &[u8], line: &[u8], time: Option<Seconds>, level: Level) -> Self {
-        Self { time, level, length: line.len() - message.len() }
+        Self {
+            time,
+            level,
+            length: line.len() - message.len(),
+        }
     }
 }
 
@@ -38,10 +50,21 @@ fn own_header(clock: &mut Clock, line: &[u8]) -> Option<Header> {
     let dated = match line {
         // Ruby's logger starts with the level's letter, and journalctl may start with the weekday.
         [_, b',', b' ', b'[', ..] => &line[3..],
-        [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', b'2', b'0', b'0'..=b'9', ..] => &line[4..],
+        [
+            b'A'..=b'Z',
+            b'a'..=b'z',
+            b'a'..=b'z',
+            b' ',
+            b'2',
+            b'0',
+            b'0'..=b'9',
+            ..,
+        ] => &line[4..],
         _ => line,
     };
-    let Some((time, rest)) = clock.stamp(dated) else { return undated(clock, line) };
+    let Some((time, rest)) = clock.stamp(dated) else {
+        return undated(clock, line);
+    };
     Some(match after_time(clock, rest) {
         Some(header) => header.within(line, rest, Some(time)),
         None => Header::before(after_journal_tag(rest), line, Some(time), Level::None),
@@ -55,7 +78,12 @@ fn undated(clock: &mut Clock, line: &[u8]) -> Option<Header> {
     }
     if let Some((level, rest)) = Level::leading(line) {
         return Some(match clock.stamp(after_separators(rest)) {
-            Some((time, rest)) => Header::before(after_logger(after_separators(rest)), line, Some(time), level),
+            Some((time, rest)) => Header::before(
+                after_logger(after_separators(rest)),
+                line,
+                Some(time),
+                level,
+            ),
             None => Header::before(after_logger(rest), line, None, level),
         });
     }
@@ -80,11 +108,17 @@ fn after_time(clock: &mut Clock, text: &[u8]) -> Option<Header> {
     let mut plain_words = 0;
     for place in 0..=MOST_FIELDS {
         if let Some((level, message)) = Level::after_time(rest) {
-            let message = if place == 0 { message } else { after_separators(message) };
+            let message = if place == 0 {
+                message
+            } else {
+                after_separators(message)
+            };
             return Some(Header::before(after_logger(message), text, None, level));
         }
         // The journal and container runtimes put their fields before a whole line of the program's.
-        let (time, inner) = clock.stamp(rest).map_or((None, rest), |(time, inner)| (Some(time), inner));
+        let (time, inner) = clock
+            .stamp(rest)
+            .map_or((None, rest), |(time, inner)| (Some(time), inner));
         if let Some(header) = undated(clock, inner).filter(|header| header.level != Level::None) {
             return Some(header.within(text, inner, time));
         }
@@ -93,14 +127,21 @@ fn after_time(clock: &mut Clock, text: &[u8]) -> Option<Header> {
         if field.is_empty() || plain_words > 1 {
             break;
         }
-        rest = after_separators(if time.is_some() { inner } else { &inner[field.len()..] });
+        rest = after_separators(if time.is_some() {
+            inner
+        } else {
+            &inner[field.len()..]
+        });
     }
     None
 }
 
 /// A word, or what is in brackets. Of `production.ERROR:` it is the part before the level.
 fn first_field(text: &[u8]) -> &[u8] {
-    if let Some(end) = text.strip_prefix(b"[").and_then(|_| memchr::memchr(b']', text)) {
+    if let Some(end) = text
+        .strip_prefix(b"[")
+        .and_then(|_| memchr::memchr(b']', text))
+    {
         return &text[..=end];
     }
     // A logger's name between dashes may have spaces.
@@ -116,33 +157,55 @@ fn first_field(text: &[u8]) -> &[u8] {
 }
 
 fn after_separators(text: &[u8]) -> &[u8] {
-    skip(text, |byte| matches!(byte, b' ' | b'-' | b'|' | b':' | b'\t'))
+    skip(text, |byte| {
+        matches!(byte, b' ' | b'-' | b'|' | b':' | b'\t')
+    })
 }
 
 /// Passes over Compose's `NAME  | `.
 fn after_container_name(line: &[u8]) -> Option<&[u8]> {
-    let after_name = skip(line, |byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
-    let inner = after_name.strip_prefix(b" ")?.trim_ascii_start().strip_prefix(b"|")?;
+    let after_name = skip(line, |byte| {
+        byte.is_ascii_alphanumeric() || b"_.-".contains(&byte)
+    });
+    let inner = after_name
+        .strip_prefix(b" ")?
+        .trim_ascii_start()
+        .strip_prefix(b"|")?;
     (after_name.len() < line.len()).then(|| inner.strip_prefix(b" ").unwrap_or(inner))
 }
 
 /// Passes over the journal's `HOST PROGRAM[PID]: ` before a line of a traceback, so that its lines join.
 fn after_journal_tag(text: &[u8]) -> &[u8] {
     let mut words = text.splitn(3, |byte| *byte == b' ').skip(1);
-    let (Some([.., b']', b':']), Some(rest)) = (words.next(), words.next()) else { return text };
-    let class = rest.split(|byte| matches!(byte, b':' | b' ')).next().unwrap_or(rest);
-    let is_of_traceback =
-        class.is_empty() || [&b"Traceback"[..], b"Error", b"Exception"].iter().any(|end| class.ends_with(end));
+    let (Some([.., b']', b':']), Some(rest)) = (words.next(), words.next()) else {
+        return text;
+    };
+    let class = rest
+        .split(|byte| matches!(byte, b':' | b' '))
+        .next()
+        .unwrap_or(rest);
+    let is_of_traceback = class.is_empty()
+        || [&b"Traceback"[..], b"Error", b"Exception"]
+            .iter()
+            .any(|end| class.ends_with(end));
     if is_of_traceback { rest } else { text }
 }
 
 /// Passes over `[SESSION] LOGGER: `. Loggers are renamed between releases, so they are no part of a template.
 fn after_logger(text: &[u8]) -> &[u8] {
-    let tagged = text.strip_prefix(b"[").and_then(|rest| rest.get(memchr::memchr(b']', rest)? + 2..));
+    let tagged = text
+        .strip_prefix(b"[")
+        .and_then(|rest| rest.get(memchr::memchr(b']', rest)? + 2..));
     let named = tagged.unwrap_or(text);
-    let Some((logger, rest)) = memchr::memchr(b':', named).map(|colon| named.split_at(colon)) else { return text };
+    let Some((logger, rest)) = memchr::memchr(b':', named).map(|colon| named.split_at(colon))
+    else {
+        return text;
+    };
     // Without an early end, the compiler checks many bytes at once.
-    let is_logger =
-        logger.iter().fold(true, |is, byte| is & matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-'));
-    rest.strip_prefix(b": ").filter(|_| is_logger).unwrap_or(text)
+    let is_logger = logger.iter().fold(true, |is, byte| {
+        is & matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-')
+    });
+    rest.strip_prefix(b": ")
+        .filter(|_| is_logger)
+        .unwrap_or(text)
 }

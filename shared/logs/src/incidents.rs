@@ -29,7 +29,10 @@ impl Incident {
     }
 
     fn add(&mut self, record: &Record, detail: &[u8]) {
-        let had_ended = self.ended.zip(record.time).is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
+        let had_ended = self
+            .ended
+            .zip(record.time)
+            .is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
         if !std::mem::replace(&mut self.is_open, true) && had_ended && !self.recurs() {
             self.began_on.extend(record.time.map(Clock::day));
         }
@@ -48,7 +51,11 @@ pub(crate) struct Incidents<'a> {
 
 impl<'a> Incidents<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        Self { catalogue, by_entry: vec![Vec::new(); catalogue.entries.len()], unfollowed: 0 }
+        Self {
+            catalogue,
+            by_entry: vec![Vec::new(); catalogue.entries.len()],
+            unfollowed: 0,
+        }
     }
 
     /// Records come in order of time.
@@ -58,11 +65,16 @@ impl<'a> Incidents<'a> {
             return self.end(matcher, record);
         }
         let is_broken = self.catalogue.entries[known.entry].class == Class::Broken;
-        let Some(found) = is_broken.then(|| known.pattern.find(&record.message)).flatten() else { return };
+        let Some(found) = is_broken
+            .then(|| known.pattern.find(&record.message))
+            .flatten()
+        else {
+            return;
+        };
         let incidents = &mut self.by_entry[known.entry];
         let place_of = |subject: &[u8]| incidents.iter().position(|(own, _)| own == subject);
-        let is_followed =
-            found.subject.len() < 200 && (incidents.len() < MOST_SUBJECTS || place_of(found.subject).is_some());
+        let is_followed = found.subject.len() < 200
+            && (incidents.len() < MOST_SUBJECTS || place_of(found.subject).is_some());
         self.unfollowed += u64::from(!is_followed);
         let subject = if is_followed { found.subject } else { &[] };
         let place = place_of(subject).unwrap_or(incidents.len());
@@ -77,11 +89,17 @@ impl<'a> Incidents<'a> {
         let known = &self.catalogue.matchers[matcher];
         let mut found = None;
         for entry in &known.ends {
-            for (subject, incident) in self.by_entry[*entry].iter_mut().filter(|(_, incident)| incident.is_open) {
+            for (subject, incident) in self.by_entry[*entry]
+                .iter_mut()
+                .filter(|(_, incident)| incident.is_open)
+            {
                 // In a tool's name, a server's own has `_` for each mark.
                 let is_meant = |logged: &[u8]| {
                     subject.len() == logged.len()
-                        && subject.iter().zip(logged).all(|(own, logged)| own == logged || *logged == b'_')
+                        && subject
+                            .iter()
+                            .zip(logged)
+                            .all(|(own, logged)| own == logged || *logged == b'_')
                 };
                 let found = found.get_or_insert_with(|| known.pattern.find(&record.message));
                 if found.is_some_and(|found| is_meant(found.subject)) {
@@ -96,11 +114,22 @@ impl<'a> Incidents<'a> {
             let known = &self.catalogue.entries[entry];
             incidents.into_iter().map(move |(subject, incident)| {
                 let unnamed = || known.name.clone().unwrap_or_else(|| known.pattern.clone());
-                let subject =
-                    if subject.is_empty() { unnamed() } else { String::from_utf8_lossy(&subject).into_owned() };
-                Incident { entry, subject, ..incident }
+                let subject = if subject.is_empty() {
+                    unnamed()
+                } else {
+                    String::from_utf8_lossy(&subject).into_owned()
+                };
+                Incident {
+                    entry,
+                    subject,
+                    ..incident
+                }
             })
         };
-        self.by_entry.into_iter().enumerate().flat_map(of_entry).collect()
+        self.by_entry
+            .into_iter()
+            .enumerate()
+            .flat_map(of_entry)
+            .collect()
     }
 }

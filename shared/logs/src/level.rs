@@ -15,11 +15,12 @@ pub enum Level {
 impl Level {
     fn of_capitals(word: &[u8]) -> Option<Self> {
         match word {
-            b"INFO" | b"DEBUG" | b"TRACE" | b"NOTICE" | b"INF" | b"DBG" | b"INFORMATION" => Some(Self::Info),
-            b"WARNING" | b"WARN" | b"WRN" => Some(Self::Warning),
-            b"ERROR" | b"ERR" | b"EROR" | b"CRITICAL" | b"CRIT" | b"FATAL" | b"FTL" | b"SEVERE" | b"PANIC" => {
-                Some(Self::Error)
+            b"INFO" | b"DEBUG" | b"TRACE" | b"NOTICE" | b"INF" | b"DBG" | b"INFORMATION" => {
+                Some(Self::Info)
             }
+            b"WARNING" | b"WARN" | b"WRN" => Some(Self::Warning),
+            b"ERROR" | b"ERR" | b"EROR" | b"CRITICAL" | b"CRIT" | b"FATAL" | b"FTL" | b"SEVERE"
+            | b"PANIC" => Some(Self::Error),
             _ => None,
         }
     }
@@ -46,15 +47,25 @@ impl Level {
         }
         // In running text, `error` is only a word.
         let is_set_off = matches!(skip(rest, |byte| byte == b' '), [b']' | b'\t' | b'|', ..]);
-        let level = if is_set_off { Self::named(word)? } else { Self::of_capitals(word)? };
-        Some((level, skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t'))))
+        let level = if is_set_off {
+            Self::named(word)?
+        } else {
+            Self::of_capitals(word)?
+        };
+        Some((
+            level,
+            skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t')),
+        ))
     }
 
     /// As [`Level::leading`], and also `error: `, which after a time is a level and not a compiler's message.
     pub(crate) fn after_time(text: &[u8]) -> Option<(Self, &[u8])> {
         Self::leading(text).or_else(|| {
             let rest = skip(text, |byte| byte.is_ascii_lowercase());
-            Some((Self::named(&text[..text.len() - rest.len()])?, rest.strip_prefix(b": ")?))
+            Some((
+                Self::named(&text[..text.len() - rest.len()])?,
+                rest.strip_prefix(b": ")?,
+            ))
         })
     }
 }

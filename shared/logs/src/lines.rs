@@ -51,7 +51,10 @@ impl<'a> Lines<'a> {
                 None => {}
             }
             // A log that was emptied under a writer starts with zeros, more than a line may have.
-            start += self.buffer[start..self.filled].iter().take_while(|byte| **byte == 0).count();
+            start += self.buffer[start..self.filled]
+                .iter()
+                .take_while(|byte| **byte == 0)
+                .count();
             let kept = (self.filled - start).min(KEPT);
             dropped += (self.filled - start - kept) as u64;
             self.buffer.copy_within(start..start + kept, 0);
@@ -59,19 +62,27 @@ impl<'a> Lines<'a> {
             match self.input.read(&mut self.buffer[kept..]) {
                 Ok(read) => {
                     (self.filled, self.is_exhausted) = (kept + read, read == 0);
-                    self.is_coloured |= memchr::memchr(ESCAPE, &self.buffer[kept..self.filled]).is_some();
+                    self.is_coloured |=
+                        memchr::memchr(ESCAPE, &self.buffer[kept..self.filled]).is_some();
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         };
-        start += self.buffer[start..self.next].iter().take_while(|byte| **byte == 0).count();
+        start += self.buffer[start..self.next]
+            .iter()
+            .take_while(|byte| **byte == 0)
+            .count();
         let mut end = self.next.min(start + KEPT);
         if self.is_coloured {
             end = start + remove_colours(&mut self.buffer[start..end]);
         }
         let text = self.buffer[start..end].trim_ascii_end();
-        let mark = if self.number == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let mark = if self.number == 0 && text.starts_with("\u{feff}".as_bytes()) {
+            3
+        } else {
+            0
+        };
         self.line = start + mark..start + text.len();
         self.bytes = (self.next - start) as u64 + dropped;
         self.number += 1;
@@ -85,7 +96,10 @@ fn remove_colours(line: &mut [u8]) -> usize {
     let mut written = 0;
     while read < line.len() {
         if line[read..].starts_with(&[ESCAPE, b'[']) {
-            read += 3 + line[read + 2..].iter().take_while(|byte| matches!(byte, b'0'..=b'?')).count();
+            read += 3 + line[read + 2..]
+                .iter()
+                .take_while(|byte| matches!(byte, b'0'..=b'?'))
+                .count();
             continue;
         }
         line[written] = line[read];

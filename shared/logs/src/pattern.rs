@@ -26,9 +26,15 @@ impl Pattern {
     pub fn new(text: &str) -> Self {
         let text = text.replace("<*>", "{}");
         let (mut rest, mut pieces) = (text.as_str(), Vec::new());
-        let holes = [("{subject}", Hole::Subject), ("{detail}", Hole::Detail), ("{}", Hole::Other)];
-        while let Some((at, mark, hole)) =
-            holes.iter().filter_map(|(mark, hole)| Some((rest.find(mark)?, mark, *hole))).min_by_key(|(at, ..)| *at)
+        let holes = [
+            ("{subject}", Hole::Subject),
+            ("{detail}", Hole::Detail),
+            ("{}", Hole::Other),
+        ];
+        while let Some((at, mark, hole)) = holes
+            .iter()
+            .filter_map(|(mark, hole)| Some((rest.find(mark)?, mark, *hole)))
+            .min_by_key(|(at, ..)| *at)
         {
             pieces.push((Finder::new(&rest[..at]).into_owned(), hole));
             rest = &rest[at + mark.len()..];
@@ -38,7 +44,9 @@ impl Pattern {
     }
 
     pub fn has(&self, is_wanted: fn(&u8) -> bool) -> bool {
-        self.pieces.iter().any(|(text, _)| text.needle().iter().any(is_wanted))
+        self.pieces
+            .iter()
+            .any(|(text, _)| text.needle().iter().any(is_wanted))
     }
 
     pub fn find<'a>(&self, mut message: &'a [u8]) -> Option<Found<'a>> {

@@ -12,7 +12,9 @@ pub(crate) fn looked_at(message: &[u8]) -> &[u8] {
         return message;
     }
     // Half a secret could not be recognised as one.
-    &message[..memchr::memrchr(b' ', &message[..LOOKED_AT]).filter(|end| *end > 0).unwrap_or(8)]
+    &message[..memchr::memrchr(b' ', &message[..LOOKED_AT])
+        .filter(|end| *end > 0)
+        .unwrap_or(8)]
 }
 
 fn next_digit(text: &[u8], mut at: usize) -> Option<usize> {
@@ -25,14 +27,21 @@ fn next_digit(text: &[u8], mut at: usize) -> Option<usize> {
         }
         at += 8;
     }
-    text[at..].iter().position(u8::is_ascii_digit).map(|found| at + found)
+    text[at..]
+        .iter()
+        .position(u8::is_ascii_digit)
+        .map(|found| at + found)
 }
 
 /// The quick form, made for every record: each run of letters and digits that has a digit becomes `0`.
 pub(crate) fn outline(message: &[u8], outline: &mut Vec<u8>) {
     let mut done = 0;
     while let Some(digit) = next_digit(message, done) {
-        let before = message[done..digit].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let before = message[done..digit]
+            .iter()
+            .rev()
+            .take_while(|byte| byte.is_ascii_alphabetic())
+            .count();
         outline.extend_from_slice(&message[done..digit - before]);
         outline.push(b'0');
         done = end_of_run(message, digit);
@@ -48,13 +57,18 @@ fn end_of_run(text: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = text[at..].first_chunk() {
         let bytes = u64::from_le_bytes(*chunk);
         let ascii = bytes & (ONES * 0x7f);
-        let others = (!(within(ascii, b'0', b'9') | within(ascii | (ONES * 0x20), b'a', b'z')) | bytes) & (ONES * 0x80);
+        let others = (!(within(ascii, b'0', b'9') | within(ascii | (ONES * 0x20), b'a', b'z'))
+            | bytes)
+            & (ONES * 0x80);
         if others != 0 {
             return at + others.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
-    at + text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+    at + text[at..]
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,17 +89,20 @@ pub(crate) enum Kind {
 }
 
 const UNITS: [&str; 22] = [
-    "b", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "byte", "bytes", "ns", "us", "ms", "s", "sec", "secs", "second",
-    "seconds", "min", "minutes", "am", "pm",
+    "b", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "byte", "bytes", "ns", "us", "ms", "s",
+    "sec", "secs", "second", "seconds", "min", "minutes", "am", "pm",
 ];
-const CALENDAR: [&str; 9] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "UTC", "GMT"];
+const CALENDAR: [&str; 9] = [
+    "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "UTC", "GMT",
+];
 
 fn is_value(word: &str) -> bool {
     let core = word.trim_matches(['.', '-']);
     let count = |mark| core.bytes().filter(|byte| *byte == mark).count();
-    let is_path = word.starts_with(['/', '~']) && core.len() > 1 || count(b'/') > 1 || count(b'\\') > 1;
-    let is_host =
-        count(b'.') > 1 && !core.contains(|c: char| c.is_ascii_uppercase()) || count(b'@') == 1 && count(b'.') > 0;
+    let is_path =
+        word.starts_with(['/', '~']) && core.len() > 1 || count(b'/') > 1 || count(b'\\') > 1;
+    let is_host = count(b'.') > 1 && !core.contains(|c: char| c.is_ascii_uppercase())
+        || count(b'@') == 1 && count(b'.') > 0;
     let is_hex = core.len() >= 6 && core.bytes().all(|byte| byte.is_ascii_hexdigit());
     word.contains(|c: char| c.is_ascii_digit())
         || is_path
@@ -97,7 +114,10 @@ fn is_value(word: &str) -> bool {
 
 /// Where the text ends that `key='` or `key="` opens at `at`.
 fn quoted_argument(text: &str, at: usize) -> Option<usize> {
-    let quote = text[at..].chars().next().filter(|c| "'\"".contains(*c) && text[..at].ends_with('='))?;
+    let quote = text[at..]
+        .chars()
+        .next()
+        .filter(|c| "'\"".contains(*c) && text[..at].ends_with('='))?;
     let closes = |end: &usize| !text[end + 1..].starts_with(char::is_alphanumeric);
     Some(
         text[at + 1..]
@@ -110,37 +130,50 @@ fn quoted_argument(text: &str, at: usize) -> Option<usize> {
 
 /// Punctuation separates tokens, and is not compared.
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    let separates = |c: char| c.is_whitespace() || c.is_control() || "=,;:|()[]{}<>\"'`，。：；（）".contains(c);
+    let separates = |c: char| {
+        c.is_whitespace() || c.is_control() || "=,;:|()[]{}<>\"'`，。：；（）".contains(c)
+    };
     let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let quoted = quoted_argument(text, at);
         let is_address = first == '/' && !text[..at].ends_with(char::is_alphanumeric);
         let ends = |c: char| separates(c) && !(is_address && "=:".contains(c));
-        let end = quoted.unwrap_or_else(|| text[at..].find(ends).map_or(text.len(), |length| at + length));
+        let end = quoted.unwrap_or_else(|| {
+            text[at..]
+                .find(ends)
+                .map_or(text.len(), |length| at + length)
+        });
         let (span, word) = (at..end, &text[at..end]);
         at = end.max(at + first.len_utf8());
-        let is_masked =
-            word.trim_matches(['.', '-']) == "***" || word.contains("***") && word.contains(char::is_alphanumeric);
+        let is_masked = word.trim_matches(['.', '-']) == "***"
+            || word.contains("***") && word.contains(char::is_alphanumeric);
         if quoted.is_none() && !is_masked && !word.contains(char::is_alphanumeric) {
             continue;
         }
         let has_port = word.contains('.')
-            && text[end..].strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+            && text[end..]
+                .strip_prefix(':')
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let is_variable = quoted.is_some() || is_masked || has_port || is_value(word);
         match tokens.last_mut().filter(|last| last.kind == Kind::Value) {
-            Some(last) if is_variable || UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(word)) => {
+            Some(last)
+                if is_variable || UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(word)) =>
+            {
                 last.span.end = end
             }
             _ => {
                 let before = &text[..span.start];
                 if let Some(last) = tokens.last_mut().filter(|last| {
-                    is_variable && last.span.end + 1 == span.start && before.ends_with(['(', '{', '[', ':'])
+                    is_variable
+                        && last.span.end + 1 == span.start
+                        && before.ends_with(['(', '{', '[', ':'])
                 }) {
                     last.kind = Kind::Label;
                 }
                 let is_argument = before.ends_with('=')
                     || tokens.last().is_some_and(|last| {
-                        last.kind == Kind::Word && text[last.span.start..span.start].eq_ignore_ascii_case("user ")
+                        last.kind == Kind::Word
+                            && text[last.span.start..span.start].eq_ignore_ascii_case("user ")
                     })
                     || before.ends_with(['\'', '"'])
                         && text[end..].starts_with(['\'', '"'])

@@ -27,10 +27,17 @@ pub fn log_files(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in files::children(dir)? {
         let name = files::name(&path);
-        let is_other = [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip"].iter().any(|end| name.ends_with(end));
+        let is_other = [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip"]
+            .iter()
+            .any(|end| name.ends_with(end));
         if path.is_dir() {
-            found.extend(if path.is_symlink() { Vec::new() } else { log_files(&path)? });
-        } else if !is_other && !name.starts_with('.') && !["lock", "state"].contains(&name.as_str()) {
+            found.extend(if path.is_symlink() {
+                Vec::new()
+            } else {
+                log_files(&path)?
+            });
+        } else if !is_other && !name.starts_with('.') && !["lock", "state"].contains(&name.as_str())
+        {
             found.push(path);
         }
     }
@@ -42,23 +49,39 @@ impl<'a> Source<'a> {
     pub fn whole(path: &Path, input: impl Read + Send + 'a) -> Result<Self> {
         let mut input = BufReader::with_capacity(6, input);
         let start = input.fill_buf().with_context(|| files::cannot_read(path))?;
-        let is_packed_otherwise = [&b"\xfd7zXZ"[..], b"\x28\xb5\x2f\xfd", b"BZh91A", b"PK\x03\x04"]
-            .iter()
-            .any(|magic| start.starts_with(magic));
-        anyhow::ensure!(!is_packed_otherwise, lean_text::t!("log-packed", path = lean_text::path(path)));
+        let is_packed_otherwise = [
+            &b"\xfd7zXZ"[..],
+            b"\x28\xb5\x2f\xfd",
+            b"BZh91A",
+            b"PK\x03\x04",
+        ]
+        .iter()
+        .any(|magic| start.starts_with(magic));
+        anyhow::ensure!(
+            !is_packed_otherwise,
+            lean_text::t!("log-packed", path = lean_text::path(path))
+        );
         let is_gzip = start.starts_with(&[0x1f, 0x8b]);
-        let input: Box<dyn Read + Send> =
-            if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(input)) } else { Box::new(input) };
-        Ok(Self { path: path.to_owned(), input, is_partial: false })
+        let input: Box<dyn Read + Send> = if is_gzip {
+            Box::new(flate2::read::MultiGzDecoder::new(input))
+        } else {
+            Box::new(input)
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            input,
+            is_partial: false,
+        })
     }
 
     /// At most `limit` bytes. What is written after this moment is left for the next run.
     pub fn bounded(path: &Path, mut file: File, limit: u64) -> Result<Self> {
         let length = file.metadata()?.len();
-        if path
-            .extension()
-            .is_some_and(|extension| ["gz", "xz", "bz2", "zst"].iter().any(|packed| extension == *packed))
-        {
+        if path.extension().is_some_and(|extension| {
+            ["gz", "xz", "bz2", "zst"]
+                .iter()
+                .any(|packed| extension == *packed)
+        }) {
             // The last four bytes give the size of the text, modulo 4 GiB.
             let mut size = [0; 4];
             std::os::unix::fs::FileExt::read_at(&file, &mut size, length.saturating_sub(4))?;
@@ -69,23 +92,33 @@ impl<'a> Source<'a> {
                 is_partial: length.max(u32::from_le_bytes(size).into()) > limit,
             });
         }
-        let start = sparse::start_of_text(&file, length).with_context(|| files::cannot_read(path))?;
+        let start =
+            sparse::start_of_text(&file, length).with_context(|| files::cannot_read(path))?;
         let is_partial = length - start > limit;
         let start = start.max(length.saturating_sub(limit));
         file.seek(SeekFrom::Start(start))?;
         let mut input = BufReader::new(file.take(length - start));
         if is_partial {
-            input.skip_until(b'\n').with_context(|| files::cannot_read(path))?;
+            input
+                .skip_until(b'\n')
+                .with_context(|| files::cannot_read(path))?;
         }
-        Ok(Self { path: path.to_owned(), input: Box::new(input), is_partial })
+        Ok(Self {
+            path: path.to_owned(),
+            input: Box::new(input),
+            is_partial,
+        })
     }
 
     /// Rotated files are one log, in which an equal record is a repeat and no copy.
     fn family(&self) -> PathBuf {
         let name = files::name(&self.path);
         let is_rotation = |c: char| c.is_ascii_digit() || c == '.' || c == '-';
-        let stem =
-            if name.starts_with('@') { "current" } else { name.trim_end_matches(".gz").trim_end_matches(is_rotation) };
+        let stem = if name.starts_with('@') {
+            "current"
+        } else {
+            name.trim_end_matches(".gz").trim_end_matches(is_rotation)
+        };
         self.path.with_file_name(stem)
     }
 }
@@ -124,11 +157,19 @@ impl<'a> Streams<'a> {
             errors: Vec::new(),
         };
         for (index, source) in sources.into_iter().enumerate() {
-            let family = families.iter().position(|family| *family == families[index]).unwrap_or(index);
+            let family = families
+                .iter()
+                .position(|family| *family == families[index])
+                .unwrap_or(index);
             let is_echo = has_families && source.path.ends_with("gateway.error.log");
             match Records::new(source.input, clock) {
                 Ok(records) => {
-                    streams.open.push(Stream { source: index, family, is_echo, records });
+                    streams.open.push(Stream {
+                        source: index,
+                        family,
+                        is_echo,
+                        records,
+                    });
                     streams.advance_last();
                 }
                 Err(error) => streams.errors.push((index, error)),
@@ -138,17 +179,23 @@ impl<'a> Streams<'a> {
     }
 
     fn advance_last(&mut self) {
-        let Some(stream) = self.open.last_mut() else { return };
+        let Some(stream) = self.open.last_mut() else {
+            return;
+        };
         match stream.records.advance() {
             Ok(true) => {
                 let mut place = self.open.len() - 1;
-                while place > 0 && self.open[place].records.current.time > self.open[place - 1].records.current.time {
+                while place > 0
+                    && self.open[place].records.current.time
+                        > self.open[place - 1].records.current.time
+                {
                     self.open.swap(place, place - 1);
                     place -= 1;
                 }
             }
             ended => {
-                self.errors.extend(ended.err().map(|error| (stream.source, error)));
+                self.errors
+                    .extend(ended.err().map(|error| (stream.source, error)));
                 self.open.pop();
             }
         }
@@ -170,7 +217,10 @@ impl<'a> Streams<'a> {
             if !self.has_families || !record.has_own_time {
                 break;
             }
-            let (identity, family) = (self.hasher.hash_one((record.time, &record.message)), stream.family);
+            let (identity, family) = (
+                self.hasher.hash_one((record.time, &record.message)),
+                stream.family,
+            );
             let count = *self.counter((identity, family), 1);
             let given = self.counter((identity, usize::MAX), 0);
             if count > *given {
@@ -178,7 +228,9 @@ impl<'a> Streams<'a> {
                 break;
             }
         }
-        self.open.last().map(|stream| (&stream.records.current, stream.source))
+        self.open
+            .last()
+            .map(|stream| (&stream.records.current, stream.source))
     }
 
     fn counter(&mut self, key: (u64, usize), add: u32) -> &mut u32 {
@@ -187,7 +239,9 @@ impl<'a> Streams<'a> {
             std::mem::swap(recent, older);
             recent.clear();
         }
-        let count = recent.entry(key).or_insert_with(|| older.get(&key).copied().unwrap_or(0));
+        let count = recent
+            .entry(key)
+            .or_insert_with(|| older.get(&key).copied().unwrap_or(0));
         *count += add;
         count
     }

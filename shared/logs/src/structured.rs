@@ -5,12 +5,32 @@ use crate::header::Header;
 use crate::level::Level;
 use memchr::memmem;
 
-const TIME_KEYS: [&str; 10] =
-    ["__REALTIME_TIMESTAMP", "ts", "time", "timestamp", "@timestamp", "asctime", "datetime", "date", "t", "@t"];
-const LEVEL_KEYS: [&str; 8] = ["level", "levelname", "severity", "lvl", "log.level", "loglevel", "level_name", "@l"];
+const TIME_KEYS: [&str; 10] = [
+    "__REALTIME_TIMESTAMP",
+    "ts",
+    "time",
+    "timestamp",
+    "@timestamp",
+    "asctime",
+    "datetime",
+    "date",
+    "t",
+    "@t",
+];
+const LEVEL_KEYS: [&str; 8] = [
+    "level",
+    "levelname",
+    "severity",
+    "lvl",
+    "log.level",
+    "loglevel",
+    "level_name",
+    "@l",
+];
 
 fn is_among(keys: &[&str], key: &[u8]) -> bool {
-    keys.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(key))
+    keys.iter()
+        .any(|known| known.as_bytes().eq_ignore_ascii_case(key))
 }
 
 fn level_of(value: &[u8]) -> Option<Level> {
@@ -42,7 +62,12 @@ pub(crate) fn json(clock: &mut Clock, line: &[u8]) -> Header {
     let mut own = Header::default();
     for end in memmem::find_iter(line, b"\":") {
         let start = memchr::memrchr(b'"', &line[..end]).map_or(0, |quote| quote + 1);
-        take(clock, &mut own, &line[start..end], line[end + 2..].trim_ascii_start());
+        take(
+            clock,
+            &mut own,
+            &line[start..end],
+            line[end + 2..].trim_ascii_start(),
+        );
         if own.time.is_some() && own.level != Level::None {
             break;
         }
@@ -84,7 +109,9 @@ pub(crate) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
     let mut header = Header::default();
     let mut message = None;
     let mut rest = line;
-    while let [b'=', value @ ..] = skip(rest, |byte| byte.is_ascii_alphanumeric() || b"_.@".contains(&byte)) {
+    while let [b'=', value @ ..] = skip(rest, |byte| {
+        byte.is_ascii_alphanumeric() || b"_.@".contains(&byte)
+    }) {
         let key = &rest[..rest.len() - value.len() - 1];
         if !take(clock, &mut header, key, value) {
             message = message.or(Some(rest));
@@ -98,7 +125,9 @@ pub(crate) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
 }
 
 fn after_value(value: &[u8]) -> &[u8] {
-    let Some(quoted) = value.strip_prefix(b"\"") else { return skip(value, |byte| byte != b' ') };
+    let Some(quoted) = value.strip_prefix(b"\"") else {
+        return skip(value, |byte| byte != b' ');
+    };
     let end = memchr::memchr_iter(b'"', quoted).find(|at| !quoted[..*at].ends_with(b"\\"));
     end.map_or(&[], |end| &quoted[end + 1..])
 }

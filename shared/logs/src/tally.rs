@@ -22,8 +22,17 @@ pub enum Trend {
 
 impl Tally {
     pub(crate) fn add(&mut self, record: &Record) {
-        let (span, time_sum) = (record.time.map(|time| (time, time)), record.time.unwrap_or(0).into());
-        self.absorb(&Self { count: 1, bytes: record.bytes, span, timed: span.is_some().into(), time_sum });
+        let (span, time_sum) = (
+            record.time.map(|time| (time, time)),
+            record.time.unwrap_or(0).into(),
+        );
+        self.absorb(&Self {
+            count: 1,
+            bytes: record.bytes,
+            span,
+            timed: span.is_some().into(),
+            time_sum,
+        });
     }
 
     pub(crate) fn absorb(&mut self, other: &Self) {
@@ -39,7 +48,9 @@ impl Tally {
 
     /// By where the mean of its times lies within `whole`: in the last third, the first, or between.
     pub fn trend(&self, whole: &Self) -> Option<Trend> {
-        let (first, last) = whole.span.filter(|(first, last)| first < last && self.timed >= 3)?;
+        let (first, last) = whole
+            .span
+            .filter(|(first, last)| first < last && self.timed >= 3)?;
         let mean = (self.time_sum / i128::from(self.timed)) as i64;
         Some(
             [Trend::Falling, Trend::Steady, Trend::Rising]

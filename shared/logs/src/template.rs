@@ -20,7 +20,9 @@ pub(crate) struct Key {
 
 /// The same in every run and release, since baselines hold it.
 pub(crate) fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 /// A word's hash says in its lowest bits what may happen to it.
@@ -45,18 +47,30 @@ pub(crate) fn word(text: &str, token: &Token) -> u64 {
 
 /// Whether shapes that differ only at `place` are one template.
 fn is_variable(alike: &[&Key], place: usize) -> bool {
-    let context = alike[0].words.iter().enumerate().filter(|(at, word)| *at != place && **word != ANY).count();
+    let context = alike[0]
+        .words
+        .iter()
+        .enumerate()
+        .filter(|(at, word)| *at != place && **word != ANY)
+        .count();
     let mut words: Vec<_> = alike.iter().map(|key| key.words[place]).collect();
     words.sort_unstable();
     words.dedup();
-    let is_argument = words.iter().all(|word| *word == ANY || word & IS_ARGUMENT != 0);
+    let is_argument = words
+        .iter()
+        .all(|word| *word == ANY || word & IS_ARGUMENT != 0);
     let has_value = words[0] == ANY;
     match words.len() {
         1 => false,
         _ if is_argument => context >= 1,
         // The first word usually names the event.
-        variety if place == 0 => variety >= 4 * VARIETY && context >= 2 || has_value && context >= 3,
-        variety => (has_value || variety >= VARIETY) && context >= 2 || variety >= 4 * VARIETY && context >= 1,
+        variety if place == 0 => {
+            variety >= 4 * VARIETY && context >= 2 || has_value && context >= 3
+        }
+        variety => {
+            (has_value || variety >= VARIETY) && context >= 2
+                || variety >= 4 * VARIETY && context >= 1
+        }
     }
 }
 
@@ -68,7 +82,9 @@ fn drop_labels(keys: &mut [Key]) {
             let word = key.words[place];
             if word & IS_LABEL != 0 {
                 key.words[place] = ANY;
-                if !known.contains(&key.collapsed()) || key.words.iter().filter(|word| **word != ANY).count() < 2 {
+                if !known.contains(&key.collapsed())
+                    || key.words.iter().filter(|word| **word != ANY).count() < 2
+                {
                     key.words[place] = word;
                 }
             }
@@ -81,12 +97,10 @@ pub(crate) fn generalise(keys: &mut [Key]) {
     let hasher = hashbrown::DefaultHashBuilder::default();
     let at_place = |place: usize, word: u64| hasher.hash_one((place, word));
     let sum = |key: &Key| {
-        key.words
-            .iter()
-            .enumerate()
-            .fold(hasher.hash_one((key.level, key.matcher, key.words.len())), |sum, (place, word)| {
-                sum.wrapping_add(at_place(place, *word))
-            })
+        key.words.iter().enumerate().fold(
+            hasher.hash_one((key.level, key.matcher, key.words.len())),
+            |sum, (place, word)| sum.wrapping_add(at_place(place, *word)),
+        )
     };
     let mut sums: Vec<u64> = keys.iter().map(sum).collect();
     let longest = keys.iter().map(|key| key.words.len()).max().unwrap_or(0);
@@ -96,14 +110,24 @@ pub(crate) fn generalise(keys: &mut [Key]) {
             let mut by_rest = HashMap::<u64, Vec<usize>>::new();
             for (index, key) in keys.iter().enumerate() {
                 if let Some(word) = key.words.get(place).filter(|word| **word & IS_FIXED == 0) {
-                    by_rest.entry(sums[index].wrapping_sub(at_place(place, *word))).or_default().push(index);
+                    by_rest
+                        .entry(sums[index].wrapping_sub(at_place(place, *word)))
+                        .or_default()
+                        .push(index);
                 }
             }
             for (rest, members) in by_rest.into_iter().filter(|(_, members)| members.len() > 1) {
-                if is_variable(&members.iter().map(|index| &keys[*index]).collect::<Vec<_>>(), place) {
+                if is_variable(
+                    &members
+                        .iter()
+                        .map(|index| &keys[*index])
+                        .collect::<Vec<_>>(),
+                    place,
+                ) {
                     has_changed = true;
                     for index in members {
-                        (keys[index].words[place], sums[index]) = (ANY, rest.wrapping_add(at_place(place, ANY)));
+                        (keys[index].words[place], sums[index]) =
+                            (ANY, rest.wrapping_add(at_place(place, ANY)));
                     }
                 }
             }
@@ -116,7 +140,8 @@ impl Key {
     /// Any number of values in a row is one.
     pub fn collapsed(&self) -> Self {
         let mut key = self.clone();
-        key.words.dedup_by(|one, other| *one == ANY && *other == ANY);
+        key.words
+            .dedup_by(|one, other| *one == ANY && *other == ANY);
         key
     }
 
@@ -127,7 +152,11 @@ impl Key {
     /// The text with `<*>` wherever this key has any token. `text` has one token for each word of the key.
     pub fn spell(&self, text: &str, tokens: &[Token]) -> String {
         let (mut template, mut done) = (String::new(), 0);
-        for (token, _) in tokens.iter().zip(&self.words).filter(|(_, word)| **word == ANY) {
+        for (token, _) in tokens
+            .iter()
+            .zip(&self.words)
+            .filter(|(_, word)| **word == ANY)
+        {
             template += &text[done..token.span.start];
             template += "<*>";
             done = token.span.end;

@@ -39,6 +39,10 @@ fn persevere(attempt: impl Fn() -> Result<(), Failure>) -> Result<()> {
 impl Notifier<'_> {
     /// The policy's own certificates, as PEM.
     fn authorities(&self) -> Result<Option<Vec<u8>>> {
-        self.policy.ca_file.as_deref().map(|path| files::read_required(path, files::TEXT_LIMIT)).transpose()
+        self.policy
+            .ca_file
+            .as_deref()
+            .map(|path| files::read_required(path, files::TEXT_LIMIT))
+            .transpose()
     }
 }

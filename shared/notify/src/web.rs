@@ -18,11 +18,17 @@ pub enum Beat {
 /// Values go into the parsed template, so no text can change its structure.
 fn filled(template: &Value, title: &str, text: &str) -> Value {
     match template {
-        Value::String(own) => {
-            own.split("{text}").map(|part| part.replace("{title}", title)).collect::<Vec<_>>().join(text).into()
-        }
+        Value::String(own) => own
+            .split("{text}")
+            .map(|part| part.replace("{title}", title))
+            .collect::<Vec<_>>()
+            .join(text)
+            .into(),
         Value::Array(items) => items.iter().map(|item| filled(item, title, text)).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), filled(field, title, text))).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, field)| (key.clone(), filled(field, title, text)))
+            .collect(),
         other => other.clone(),
     }
 }
@@ -42,13 +48,27 @@ fn is_as_expected(reply: &str, expected: Option<&Value>) -> bool {
 }
 
 impl Notifier<'_> {
-    fn post(&self, url: &str, headers: &[(&String, String)], body: &str, accepts: impl Fn(&str) -> bool) -> Result<()> {
-        #[expect(deprecated, reason = "ring needs no C toolchain beyond cc, and lettre brings it anyway")]
-        let mut tls =
-            TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
+    fn post(
+        &self,
+        url: &str,
+        headers: &[(&String, String)],
+        body: &str,
+        accepts: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        #[expect(
+            deprecated,
+            reason = "ring needs no C toolchain beyond cc, and lettre brings it anyway"
+        )]
+        let mut tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
         if let Some(pem) = self.authorities()? {
-            let certificates = ureq::tls::parse_pem(&pem)
-                .filter_map(|item| if let Ok(PemItem::Certificate(found)) = item { Some(found) } else { None });
+            let certificates = ureq::tls::parse_pem(&pem).filter_map(|item| {
+                if let Ok(PemItem::Certificate(found)) = item {
+                    Some(found)
+                } else {
+                    None
+                }
+            });
             tls = tls.root_certs(RootCerts::new_with_certs(&certificates.collect::<Vec<_>>()));
         }
         // A redirect would turn the POST into a GET, which succeeds and delivers nothing.
@@ -59,20 +79,37 @@ impl Notifier<'_> {
             .http_status_as_error(false);
         let agent = config.build().new_agent();
         persevere(|| {
-            let request = headers.iter().fold(agent.post(url), |request, (name, value)| request.header(*name, value));
-            let mut response =
-                request.content_type("application/json; charset=utf-8").send(body).map_err(|error| match error {
-                    ureq::Error::BadUri(_) | ureq::Error::Http(_) => Failure::Lasting(anyhow!(t!("bad-url"))),
+            let request = headers
+                .iter()
+                .fold(agent.post(url), |request, (name, value)| {
+                    request.header(*name, value)
+                });
+            let mut response = request
+                .content_type("application/json; charset=utf-8")
+                .send(body)
+                .map_err(|error| match error {
+                    ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
+                        Failure::Lasting(anyhow!(t!("bad-url")))
+                    }
                     error => Failure::Passing(error.into()),
                 })?;
             let status = response.status();
-            let reply =
-                response.body_mut().with_config().limit(64 << 10).lossy_utf8(true).read_to_string().unwrap_or_default();
+            let reply = response
+                .body_mut()
+                .with_config()
+                .limit(64 << 10)
+                .lossy_utf8(true)
+                .read_to_string()
+                .unwrap_or_default();
             let refusal = || {
                 anyhow!(t!(
                     "bad-reply",
                     status = status.as_u16(),
-                    reply = reply.split_whitespace().take(30).collect::<Vec<_>>().join(" ")
+                    reply = reply
+                        .split_whitespace()
+                        .take(30)
+                        .collect::<Vec<_>>()
+                        .join(" ")
                 ))
             };
             match status.as_u16() {
@@ -91,15 +128,22 @@ impl Notifier<'_> {
             .collect::<Result<Vec<_>>>()?;
         // In Slack, Feishu and WeCom, `<…>` mentions people and makes links.
         let body = filled(&webhook.body, title, &text.replace('<', "‹")).to_string();
-        self.post(&webhook.url.read(self.variables)?, &headers, &body, |reply| {
-            is_as_expected(reply, webhook.expect.as_ref())
-        })
+        self.post(
+            &webhook.url.read(self.variables)?,
+            &headers,
+            &body,
+            |reply| is_as_expected(reply, webhook.expect.as_ref()),
+        )
     }
 
     pub fn heartbeat(&self, url: &Secret, beat: Beat) -> Result<()> {
         let url = url.read(self.variables)?;
         let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
-        let url = format!("{}{}{query}", path.trim_end_matches('/'), ["/start", "", "/fail"][beat as usize]);
+        let url = format!(
+            "{}{}{query}",
+            path.trim_end_matches('/'),
+            ["/start", "", "/fail"][beat as usize]
+        );
         // Healthchecks answers a ping that it ignores with status 200 too.
         self.post(&url, &[], "", |reply| !reply.starts_with("OK ("))
     }

@@ -18,7 +18,10 @@ pub struct Body {
 /// A string, or a list of parts.
 fn text(content: &Value) -> String {
     match content {
-        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str().or(part.as_str())).collect(),
+        Value::Array(parts) => parts
+            .iter()
+            .filter_map(|part| part["text"].as_str().or(part.as_str()))
+            .collect(),
         other => other.as_str().unwrap_or("").to_owned(),
     }
 }
@@ -28,22 +31,62 @@ impl Body {
     pub fn of(mut value: Value) -> Option<Self> {
         let fields = value.as_object_mut()?;
         let has_conversation = fields.get("messages").is_some_and(Value::is_array)
-            || ["input", "instructions", "prompt"].iter().any(|key| fields.contains_key(*key))
+            || ["input", "instructions", "prompt"]
+                .iter()
+                .any(|key| fields.contains_key(*key))
                 && fields.contains_key("model");
-        if !has_conversation && !fields.get("tools").is_some_and(|_| fields.contains_key("input")) {
-            let inner = ["body", "params", "request"].into_iter().find_map(|key| fields.remove(key))?;
-            return Self::of(inner.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(inner));
+        if !has_conversation
+            && !fields
+                .get("tools")
+                .is_some_and(|_| fields.contains_key("input"))
+        {
+            let inner = ["body", "params", "request"]
+                .into_iter()
+                .find_map(|key| fields.remove(key))?;
+            return Self::of(
+                inner
+                    .as_str()
+                    .and_then(|text| serde_json::from_str(text).ok())
+                    .unwrap_or(inner),
+            );
         }
         // A prompt that is stored with the provider has a size that cannot be known here.
-        fields.get("prompt").is_none_or(|prompt| prompt["id"].is_null()).then_some(())?;
-        let tools =
-            ["tools", "functions"].into_iter().filter_map(|key| fields.remove(key)).filter(|list| !list.is_null());
+        fields
+            .get("prompt")
+            .is_none_or(|prompt| prompt["id"].is_null())
+            .then_some(())?;
+        let tools = ["tools", "functions"]
+            .into_iter()
+            .filter_map(|key| fields.remove(key))
+            .filter(|list| !list.is_null());
         let tools = tools
-            .map(|list| if let Value::Array(tools) = list { Some(tools) } else { None })
+            .map(|list| {
+                if let Value::Array(tools) = list {
+                    Some(tools)
+                } else {
+                    None
+                }
+            })
             .collect::<Option<Vec<_>>>()?;
-        let turns = [&value["messages"], &value["input"]].into_iter().filter_map(Value::as_array).flatten();
-        let is_role = |role: &str| ["system", "developer", "user", "assistant", "tool", "function"].contains(&role);
-        turns.clone().all(|turn| turn["role"].as_str().is_none_or(is_role)).then_some(())?;
+        let turns = [&value["messages"], &value["input"]]
+            .into_iter()
+            .filter_map(Value::as_array)
+            .flatten();
+        let is_role = |role: &str| {
+            [
+                "system",
+                "developer",
+                "user",
+                "assistant",
+                "tool",
+                "function",
+            ]
+            .contains(&role)
+        };
+        turns
+            .clone()
+            .all(|turn| turn["role"].as_str().is_none_or(is_role))
+            .then_some(())?;
         // What follows the model's first answer is conversation, and not fixed cost.
         let opening = turns
             .take_while(|turn| turn["role"] != "assistant")
@@ -55,7 +98,10 @@ impl Body {
             .collect();
         Some(Self {
             model: value["model"].as_str().map(str::to_owned),
-            request: Request { system, tools: tools.into_iter().flatten().collect() },
+            request: Request {
+                system,
+                tools: tools.into_iter().flatten().collect(),
+            },
         })
     }
 
@@ -76,7 +122,8 @@ impl Body {
     fn weight(&self) -> (bool, u64) {
         (
             !self.request.tools.is_empty(),
-            self.request.system.len() as u64 + self.request.tools.iter().map(crate::json_size).sum::<u64>(),
+            self.request.system.len() as u64
+                + self.request.tools.iter().map(crate::json_size).sum::<u64>(),
         )
     }
 
@@ -86,19 +133,31 @@ impl Body {
             return bodies;
         }
         let (has_tools, bytes) = bodies.iter().map(Self::weight).max().unwrap_or_default();
-        bodies.into_iter().filter(|body| body.weight() >= (has_tools, bytes / 2)).collect()
+        bodies
+            .into_iter()
+            .filter(|body| body.weight() >= (has_tools, bytes / 2))
+            .collect()
     }
 
     /// The heaviest, and of equals the first.
     pub fn main(bodies: Vec<Self>) -> Result<Self> {
         bodies
             .into_iter()
-            .reduce(|best, next| if next.weight() > best.weight() { next } else { best })
+            .reduce(|best, next| {
+                if next.weight() > best.weight() {
+                    next
+                } else {
+                    best
+                }
+            })
             .with_context(|| t!("nothing-sent"))
     }
 
     pub fn into_facts(self) -> Facts {
-        let platform = PlatformFacts { request: self.request, ..PlatformFacts::default() };
+        let platform = PlatformFacts {
+            request: self.request,
+            ..PlatformFacts::default()
+        };
         Facts {
             agent: Source::Request,
             model: self.model,

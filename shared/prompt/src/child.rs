@@ -20,7 +20,9 @@ pub(crate) struct Group(pub Child);
 impl Group {
     pub fn spawn(command: &mut Command) -> Result<Self> {
         let child = command.process_group(0).spawn();
-        Ok(Self(child.with_context(|| t!("cannot-start", program = shown(command.get_program())))?))
+        Ok(Self(child.with_context(|| {
+            t!("cannot-start", program = shown(command.get_program()))
+        })?))
     }
 
     pub fn ends_within(&mut self, limit: Duration) -> bool {
@@ -51,17 +53,31 @@ pub(crate) fn last_words(mut stream: impl Read + Send + 'static) -> mpsc::Receiv
             tail.drain(..tail.len().saturating_sub(2048));
             tail.extend(&chunk[..read]);
         }
-        sender.send(String::from_utf8_lossy(&tail).trim_end().lines().last().unwrap_or("").to_owned())
+        sender.send(
+            String::from_utf8_lossy(&tail)
+                .trim_end()
+                .lines()
+                .last()
+                .unwrap_or("")
+                .to_owned(),
+        )
     });
     receiver
 }
 
 /// Sends `question` and returns all of stdout. Stdin stays open until then: its end tells the probe to clean up.
 pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> Result<Vec<u8>> {
-    let mut group = Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-    let (Some(mut stdin), Some(stdout), Some(stderr)) =
-        (group.0.stdin.take(), group.0.stdout.take(), group.0.stderr.take())
-    else {
+    let mut group = Group::spawn(
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped()),
+    )?;
+    let (Some(mut stdin), Some(stdout), Some(stderr)) = (
+        group.0.stdin.take(),
+        group.0.stdout.take(),
+        group.0.stderr.take(),
+    ) else {
         unreachable!("all three streams are piped");
     };
     let (keep_open, closing) = mpsc::channel::<()>();
@@ -70,7 +86,12 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
     let (sender, answer) = mpsc::channel();
     std::thread::spawn(move || {
         let mut bytes = Vec::new();
-        sender.send(stdout.take(ANSWER_LIMIT).read_to_end(&mut bytes).map(|_| bytes))
+        sender.send(
+            stdout
+                .take(ANSWER_LIMIT)
+                .read_to_end(&mut bytes)
+                .map(|_| bytes),
+        )
     });
     let answer = answer.recv_timeout(limit);
     drop(keep_open);
@@ -79,7 +100,10 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
     match answer.map_err(|_| anyhow!(t!("agent-timeout", seconds = limit.as_secs())))?? {
         bytes if bytes.len() as u64 == ANSWER_LIMIT => bail!(t!("agent-flood")),
         bytes if bytes.is_empty() => {
-            bail!(t!("agent-silent", cause = complaint.recv_timeout(CLEANUP_TIME).unwrap_or_default()))
+            bail!(t!(
+                "agent-silent",
+                cause = complaint.recv_timeout(CLEANUP_TIME).unwrap_or_default()
+            ))
         }
         bytes => Ok(bytes),
     }
@@ -88,13 +112,33 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
 /// Runs a command to its end, and gives what it printed. If it fails, its last line is the error.
 pub fn run(command: &mut Command, input: &str, limit: Duration) -> Result<String> {
     let (mut given, mut printed) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    given.write_all(input.as_bytes()).and_then(|()| given.rewind())?;
-    let mut group = Group::spawn(command.stdin(given).stdout(printed.try_clone()?).stderr(printed.try_clone()?))?;
+    given
+        .write_all(input.as_bytes())
+        .and_then(|()| given.rewind())?;
+    let mut group = Group::spawn(
+        command
+            .stdin(given)
+            .stdout(printed.try_clone()?)
+            .stderr(printed.try_clone()?),
+    )?;
     let program = shown(command.get_program());
-    anyhow::ensure!(group.ends_within(limit), t!("program-timeout", program = &program, seconds = limit.as_secs()));
+    anyhow::ensure!(
+        group.ends_within(limit),
+        t!(
+            "program-timeout",
+            program = &program,
+            seconds = limit.as_secs()
+        )
+    );
     let mut bytes = Vec::new();
-    printed.rewind().and_then(|()| printed.take(ANSWER_LIMIT).read_to_end(&mut bytes))?;
+    printed
+        .rewind()
+        .and_then(|()| printed.take(ANSWER_LIMIT).read_to_end(&mut bytes))?;
     let text = String::from_utf8_lossy(&bytes).into_owned();
-    anyhow::ensure!(group.0.wait()?.success(), "{program}: {}", text.trim_end().lines().last().unwrap_or(""));
+    anyhow::ensure!(
+        group.0.wait()?.success(),
+        "{program}: {}",
+        text.trim_end().lines().last().unwrap_or("")
+    );
     Ok(text)
 }

@@ -43,15 +43,23 @@ impl Cost {
     pub const SEPARATOR: u64 = 2;
 
     pub fn of(request: &Request, own_texts: &BTreeMap<String, String>) -> Self {
-        let mut cost = Self { system_prompt: request.system.len() as u64, ..Self::default() };
+        let mut cost = Self {
+            system_prompt: request.system.len() as u64,
+            ..Self::default()
+        };
         for (name, range) in sections::split(&request.system, own_texts) {
             *cost.sections.entry(name).or_default() += range.len() as u64;
         }
-        [cost.skills_index, cost.memory, cost.user_profile] =
-            [SKILLS_INDEX, MEMORY, USER_PROFILE].map(|name| cost.sections.get(name).copied().unwrap_or(0));
+        [cost.skills_index, cost.memory, cost.user_profile] = [SKILLS_INDEX, MEMORY, USER_PROFILE]
+            .map(|name| cost.sections.get(name).copied().unwrap_or(0));
         cost.total = cost.system_prompt;
         for tool in &request.tools {
-            cost.add_tool(Request::field(tool, "name").or(tool["type"].as_str()).unwrap_or("?"), json_size(tool));
+            cost.add_tool(
+                Request::field(tool, "name")
+                    .or(tool["type"].as_str())
+                    .unwrap_or("?"),
+                json_size(tool),
+            );
         }
         cost
     }
@@ -78,7 +86,10 @@ impl Cost {
 
     /// Takes out its schema, or its part of the listing.
     pub fn remove_tool(&mut self, name: &str) {
-        let mut bytes = self.tool_bytes.remove(name).map_or(0, |bytes| bytes + Self::SEPARATOR);
+        let mut bytes = self
+            .tool_bytes
+            .remove(name)
+            .map_or(0, |bytes| bytes + Self::SEPARATOR);
         if let Some(listed) = self.listing_bytes.remove(name)
             && let Some(search) = self.tool_bytes.get_mut(TOOL_SEARCH)
         {
@@ -97,8 +108,15 @@ impl Cost {
     pub fn tool_weights(&self) -> BTreeMap<String, u64> {
         let mut weights = self.listing_bytes.clone();
         for (tool, bytes) in &self.tool_bytes {
-            let listed = if tool == TOOL_SEARCH { self.listing_bytes.values().sum() } else { 0 };
-            weights.insert(tool.clone(), (bytes + Self::SEPARATOR).saturating_sub(listed));
+            let listed = if tool == TOOL_SEARCH {
+                self.listing_bytes.values().sum()
+            } else {
+                0
+            };
+            weights.insert(
+                tool.clone(),
+                (bytes + Self::SEPARATOR).saturating_sub(listed),
+            );
         }
         weights
     }
@@ -112,7 +130,9 @@ impl Cost {
 impl Request {
     /// A field of a tool, in the nested shape of Chat Completions or the flat one of the other APIs.
     pub fn field<'a>(tool: &'a Value, name: &str) -> Option<&'a str> {
-        [&tool["function"], &tool["custom"], tool].into_iter().find_map(|holder| holder[name].as_str())
+        [&tool["function"], &tool["custom"], tool]
+            .into_iter()
+            .find_map(|holder| holder[name].as_str())
     }
 }
 
@@ -128,11 +148,19 @@ pub fn json_size(value: &Value) -> u64 {
     };
     match value {
         Value::String(text) => string(text),
-        Value::Array(items) => items.iter().map(|item| json_size(item) + 2).sum::<u64>().max(2),
-        Value::Object(fields) => {
-            fields.iter().map(|(key, field)| string(key) + json_size(field) + 4).sum::<u64>().max(2)
+        Value::Array(items) => items
+            .iter()
+            .map(|item| json_size(item) + 2)
+            .sum::<u64>()
+            .max(2),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, field)| string(key) + json_size(field) + 4)
+            .sum::<u64>()
+            .max(2),
+        Value::Number(number) if number.is_f64() => {
+            python_float_width(number.as_f64().unwrap_or_default())
         }
-        Value::Number(number) if number.is_f64() => python_float_width(number.as_f64().unwrap_or_default()),
         other => other.to_string().len() as u64,
     }
 }
@@ -141,7 +169,9 @@ pub fn json_size(value: &Value) -> u64 {
 fn python_float_width(number: f64) -> u64 {
     let text = format!("{number:?}");
     let width = match text.split_once('e') {
-        Some((digits, exponent)) => digits.len() + 2 + exponent.trim_start_matches('-').len().max(2),
+        Some((digits, exponent)) => {
+            digits.len() + 2 + exponent.trim_start_matches('-').len().max(2)
+        }
         None => text.len(),
     };
     width as u64
@@ -154,16 +184,36 @@ mod tests {
 
     #[test]
     fn sizes_are_those_of_pythons_json() {
-        let python = r#"{"a": [1, 2.5, 1e-05, 1e+16, null], "中": "x\n\u0001\"", "b": {}, "c": []}"#;
-        assert_eq!(json_size(&serde_json::from_str(python).unwrap()), python.len() as u64);
+        let python =
+            r#"{"a": [1, 2.5, 1e-05, 1e+16, null], "中": "x\n\u0001\"", "b": {}, "c": []}"#;
+        assert_eq!(
+            json_size(&serde_json::from_str(python).unwrap()),
+            python.len() as u64
+        );
     }
 
     #[test]
     fn the_parts_add_up_even_with_a_repeated_name() {
-        let tools = vec![json!({"function": {"name": "a"}}), json!({"name": "b"}), json!({"name": "b"})];
-        let cost = Cost::of(&Request { system: "Hi\n\n# Rules\nNone".into(), tools: tools.clone() }, &BTreeMap::new());
+        let tools = vec![
+            json!({"function": {"name": "a"}}),
+            json!({"name": "b"}),
+            json!({"name": "b"}),
+        ];
+        let cost = Cost::of(
+            &Request {
+                system: "Hi\n\n# Rules\nNone".into(),
+                tools: tools.clone(),
+            },
+            &BTreeMap::new(),
+        );
         assert_eq!(cost.tools, json_size(&tools.into()));
-        assert_eq!(cost.tool_bytes.values().map(|bytes| bytes + Cost::SEPARATOR).sum::<u64>(), cost.tools);
+        assert_eq!(
+            cost.tool_bytes
+                .values()
+                .map(|bytes| bytes + Cost::SEPARATOR)
+                .sum::<u64>(),
+            cost.tools
+        );
         assert_eq!(cost.sections.values().sum::<u64>() + cost.tools, cost.total);
     }
 }

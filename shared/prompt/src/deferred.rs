@@ -10,8 +10,13 @@ pub const TOOL_SEARCH: &str = "tool_search";
 pub const BRIDGE: [&str; 3] = [TOOL_SEARCH, "tool_describe", "tool_call"];
 
 fn lines(tools: &[serde_json::Value]) -> impl Iterator<Item = &str> {
-    let search = tools.iter().find(|tool| Request::field(tool, "name") == Some(TOOL_SEARCH));
-    search.and_then(|tool| Request::field(tool, "description")).unwrap_or("").lines()
+    let search = tools
+        .iter()
+        .find(|tool| Request::field(tool, "name") == Some(TOOL_SEARCH));
+    search
+        .and_then(|tool| Request::field(tool, "description"))
+        .unwrap_or("")
+        .lines()
 }
 
 /// With its line break, as JSON spells both. The break takes as many bytes as the two quotes do.
@@ -25,14 +30,26 @@ fn named_in(line: &str) -> Vec<&str> {
         Some(entry) => entry.split(':').take(1).collect(),
         None => line.split(", ").collect(),
     };
-    let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    if names.iter().all(is_name) { names } else { Vec::new() }
+    let is_name = |name: &&str| {
+        !name.is_empty()
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-".contains(c))
+    };
+    if names.iter().all(is_name) {
+        names
+    } else {
+        Vec::new()
+    }
 }
 
 /// The tools that have a schema or are listed. The listing may give a large server as a count alone.
 pub(crate) fn described_or_listed(tools: &[serde_json::Value]) -> Names {
     let described = tools.iter().filter_map(|tool| Request::field(tool, "name"));
-    described.chain(lines(tools).flat_map(named_in)).map(str::to_owned).collect()
+    described
+        .chain(lines(tools).flat_map(named_in))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The bytes that each deferred tool takes in the listing. The tools of a toolset share its heading.
@@ -44,7 +61,10 @@ pub(crate) fn listing_bytes(
     let mut by_heading = BTreeMap::<&str, Vec<&str>>::new();
     for tool in deferred {
         if let Some(owner) = owners.get(tool) {
-            by_heading.entry(owner.strip_prefix("mcp-").unwrap_or(owner)).or_default().push(tool);
+            by_heading
+                .entry(owner.strip_prefix("mcp-").unwrap_or(owner))
+                .or_default()
+                .push(tool);
         }
     }
     let mut bytes = BTreeMap::new();
@@ -54,7 +74,10 @@ pub(crate) fn listing_bytes(
         if sharers.is_empty()
             && let Some((heading, _)) = line.split_once(" (")
         {
-            sharers = by_heading.get(heading.trim_end_matches(" tools")).cloned().unwrap_or_default();
+            sharers = by_heading
+                .get(heading.trim_end_matches(" tools"))
+                .cloned()
+                .unwrap_or_default();
         }
         let mut left = line_bytes(line);
         for (done, tool) in sharers.iter().enumerate() {
@@ -74,9 +97,16 @@ mod tests {
     const INTRODUCTION: &str = "Search 3 more tools (on demand).\n\nCatalog:";
 
     fn shares(listing: &str) -> BTreeMap<String, u64> {
-        let tools = [json!({"function": {"name": TOOL_SEARCH, "description": format!("{INTRODUCTION}\n{listing}")}})];
-        let owners = [("mcp__a__x", "mcp-a"), ("mcp__a__y", "mcp-a"), ("todo_list", "todo")];
-        let owners = BTreeMap::from(owners.map(|(tool, owner)| (tool.to_owned(), owner.to_owned())));
+        let tools = [
+            json!({"function": {"name": TOOL_SEARCH, "description": format!("{INTRODUCTION}\n{listing}")}}),
+        ];
+        let owners = [
+            ("mcp__a__x", "mcp-a"),
+            ("mcp__a__y", "mcp-a"),
+            ("todo_list", "todo"),
+        ];
+        let owners =
+            BTreeMap::from(owners.map(|(tool, owner)| (tool.to_owned(), owner.to_owned())));
         listing_bytes(&tools, &owners.keys().cloned().collect(), &owners)
     }
 
@@ -89,7 +119,11 @@ mod tests {
             "a (2 tools — names not listed)",
         ] {
             let shares = shares(&format!("{server}\n{todo}"));
-            assert_eq!(shares["mcp__a__x"] + shares["mcp__a__y"], json_size(&server.into()), "{server}");
+            assert_eq!(
+                shares["mcp__a__x"] + shares["mcp__a__y"],
+                json_size(&server.into()),
+                "{server}"
+            );
             assert_eq!(shares["todo_list"], json_size(&todo.into()));
         }
     }

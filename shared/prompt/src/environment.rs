@@ -63,25 +63,38 @@ impl Probe<'_> {
     }
 
     pub(crate) fn environment(&self) -> BTreeMap<String, String> {
-        let caller =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let caller = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let mut variables = self.variables.gateway.clone();
         if variables.is_empty() {
             let is_used = |name: &str| {
                 NEUTRAL.contains(&name.to_uppercase().as_str())
-                    || [format!("${{{name}}}"), format!("${name}")].iter().any(|form| self.settings.text.contains(form))
+                    || [format!("${{{name}}}"), format!("${name}")]
+                        .iter()
+                        .any(|form| self.settings.text.contains(form))
             };
-            variables = caller.filter(|(name, _)| self.install.is_docker_image() || is_used(name)).collect();
+            variables = caller
+                .filter(|(name, _)| self.install.is_docker_image() || is_used(name))
+                .collect();
             if owner::is_assumed() {
                 variables.insert("HOME".to_owned(), lean_text::path(owner::user_dir()));
             }
         }
         variables.retain(|name, _| !PASSING.iter().any(|prefix| name.starts_with(prefix)));
-        let own = variables.remove("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".to_owned());
-        let python = if let Runtime::Python(python) = &self.install.runtime { python.parent() } else { None };
+        let own = variables
+            .remove("PATH")
+            .unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".to_owned());
+        let python = if let Runtime::Python(python) = &self.install.runtime {
+            python.parent()
+        } else {
+            None
+        };
         let python = python.map(lean_text::path).unwrap_or_default();
         let mut dirs: Vec<&str> = Vec::new();
-        for dir in [&self.launch.path, &own, &python].into_iter().flat_map(|path| path.split(':')) {
+        for dir in [&self.launch.path, &own, &python]
+            .into_iter()
+            .flat_map(|path| path.split(':'))
+        {
             if dir.starts_with('/') && !dirs.contains(&dir) {
                 dirs.push(dir);
             }

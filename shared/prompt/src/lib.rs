@@ -22,6 +22,8 @@ pub use cost::{Cost, Request, json_size};
 pub use deferred::{BRIDGE, TOOL_SEARCH};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;
-pub use measurement::{Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured};
+pub use measurement::{
+    Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured,
+};
 pub use probe::Probe;
 pub use sections::{DATE, MEMORY, RULE, SKILLS_INDEX, USER_PROFILE};

@@ -68,7 +68,9 @@ impl Facts {
     /// The name by which a list reaches the tool. Hermes files some under another, as `browser_exec` under `browser-use`.
     fn toolset_of(&self, tool: &str) -> Option<String> {
         let filed = self.owners.get(tool)?;
-        let Some(catalog) = &self.dialect.catalog else { return Some(filed.clone()) };
+        let Some(catalog) = &self.dialect.catalog else {
+            return Some(filed.clone());
+        };
         if filed.starts_with("mcp-") || catalog.knows(filed) {
             return Some(filed.clone());
         }
@@ -155,49 +157,90 @@ impl Measurement {
         mask: &dyn Fn(&str) -> String,
         keeps_descriptions: bool,
     ) -> Self {
-        let mut figures =
-            Figures { source: facts.agent, version: facts.version.clone(), unmeasured, ..Figures::default() };
+        let mut figures = Figures {
+            source: facts.agent,
+            version: facts.version.clone(),
+            unmeasured,
+            ..Figures::default()
+        };
         let own_texts = std::mem::take(&mut facts.own_texts);
         let mut platforms = std::mem::take(&mut facts.platforms);
         for (platform, found) in &mut platforms {
             let request = std::mem::take(&mut found.request);
             let mut cost = Cost::of(&request, &own_texts);
             for (name, bytes) in std::mem::take(&mut cost.sections) {
-                *cost.sections.entry(if name.starts_with('#') { mask(&name) } else { name }).or_default() += bytes;
+                *cost
+                    .sections
+                    .entry(if name.starts_with('#') {
+                        mask(&name)
+                    } else {
+                        name
+                    })
+                    .or_default() += bytes;
             }
-            cost.deferred = found.offered.iter().filter(|name| !cost.tool_bytes.contains_key(*name)).cloned().collect();
-            cost.listing_bytes = deferred::listing_bytes(&request.tools, &cost.deferred, &facts.owners);
-            let asked_for =
-                |name: &&String| found.toolsets.contains(*name) || found.toolsets.contains(&format!("mcp-{name}"));
-            cost.unmeasured = figures.unmeasured.keys().filter(asked_for).cloned().collect();
+            cost.deferred = found
+                .offered
+                .iter()
+                .filter(|name| !cost.tool_bytes.contains_key(*name))
+                .cloned()
+                .collect();
+            cost.listing_bytes =
+                deferred::listing_bytes(&request.tools, &cost.deferred, &facts.owners);
+            let asked_for = |name: &&String| {
+                found.toolsets.contains(*name) || found.toolsets.contains(&format!("mcp-{name}"))
+            };
+            cost.unmeasured = figures
+                .unmeasured
+                .keys()
+                .filter(asked_for)
+                .cloned()
+                .collect();
             for name in cost.offered() {
-                let tool = || Tool { toolset: facts.toolset_of(name), description: Vec::new() };
+                let tool = || Tool {
+                    toolset: facts.toolset_of(name),
+                    description: Vec::new(),
+                };
                 figures.tools.entry(name.clone()).or_insert_with(tool);
             }
             for schema in request.tools.iter().filter(|_| keeps_descriptions) {
-                if let Some(tool) = Request::field(schema, "name").and_then(|name| figures.tools.get_mut(name))
+                if let Some(tool) =
+                    Request::field(schema, "name").and_then(|name| figures.tools.get_mut(name))
                     && tool.description.is_empty()
                 {
                     let text = mask(Request::field(schema, "description").unwrap_or(""));
                     tool.description = text.lines().map(str::to_owned).collect();
                 }
             }
-            figures.skills.extend(sections::skill_lines(&request.system));
+            figures
+                .skills
+                .extend(sections::skill_lines(&request.system));
             figures.platforms.insert(platform.clone(), cost);
         }
         facts.platforms = platforms;
-        Self { figures, facts, fallback_cause: None, tokens: BTreeMap::new() }
+        Self {
+            figures,
+            facts,
+            fallback_cause: None,
+            tokens: BTreeMap::new(),
+        }
     }
 
     pub fn context_length(&self) -> Option<u64> {
-        self.facts.platforms.values().find_map(|platform| platform.context_length).filter(|length| *length > 0)
+        self.facts
+            .platforms
+            .values()
+            .find_map(|platform| platform.context_length)
+            .filter(|length| *length > 0)
     }
 }
 
 impl Figures {
     /// The toolset that a tool counts under. One with no known toolset stands for itself.
     pub fn group<'a>(&'a self, tool: &'a str) -> &'a str {
-        self.tools.get(tool).and_then(|known| known.toolset.as_deref()).unwrap_or(tool)
+        self.tools
+            .get(tool)
+            .and_then(|known| known.toolset.as_deref())
+            .unwrap_or(tool)
     }
 
     pub fn has_group(&self, group: &str) -> bool {
@@ -227,14 +270,26 @@ impl Figures {
     pub fn carrying(&self, earlier: &Self) -> Self {
         let mut carried = self.clone();
         for (platform, cost) in &mut carried.platforms {
-            let Some(before) = earlier.platforms.get(platform) else { continue };
+            let Some(before) = earlier.platforms.get(platform) else {
+                continue;
+            };
             let missing = cost.unmeasured.clone();
-            let absent = |tool: &&String| earlier.server(tool).is_some_and(|server| missing.contains(server));
+            let absent = |tool: &&String| {
+                earlier
+                    .server(tool)
+                    .is_some_and(|server| missing.contains(server))
+            };
             for tool in before.offered().filter(absent) {
-                carried.tools.extend(earlier.tools.get(tool).map(|known| (tool.clone(), known.clone())));
+                carried.tools.extend(
+                    earlier
+                        .tools
+                        .get(tool)
+                        .map(|known| (tool.clone(), known.clone())),
+                );
                 match before.tool_bytes.get(tool) {
                     Some(bytes) if cost.deferred.is_empty() => cost.add_tool(tool, *bytes),
-                    _ => cost.add_deferred(tool, before.listing_bytes.get(tool).copied().unwrap_or(0)),
+                    _ => cost
+                        .add_deferred(tool, before.listing_bytes.get(tool).copied().unwrap_or(0)),
                 }
             }
             // Without the server, the other tools can fall below the threshold of tool search and be spelled out.

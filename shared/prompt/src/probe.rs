@@ -39,7 +39,15 @@ pub(crate) const COPIED: [&str; 13] = [
     "cache/openrouter_model_metadata.json",
     "cache/tool_discovery_cache.json",
 ];
-const LINKED: [&str; 7] = ["skills", "plugins", "node", "node_modules", "bin", "installs", "tools"];
+const LINKED: [&str; 7] = [
+    "skills",
+    "plugins",
+    "node",
+    "node_modules",
+    "bin",
+    "installs",
+    "tools",
+];
 
 /// Lets a test hold the shortcuts against a run without them.
 const NO_SHORTCUTS: &str = "HERMES_LEAN_NO_SHORTCUTS";
@@ -72,19 +80,30 @@ enum Answer {
 impl Probe<'_> {
     pub fn run(&self) -> Result<Facts> {
         // Probes queue on the home folder itself, which needs no file and works when it is read-only.
-        let turn =
-            std::fs::File::open(&self.home.dir).with_context(|| lean_home::files::cannot_read(&self.home.dir))?;
+        let turn = std::fs::File::open(&self.home.dir)
+            .with_context(|| lean_home::files::cannot_read(&self.home.dir))?;
         let _ = turn.lock();
         let (python, checkout) = match &self.install.runtime {
             Runtime::LeanAgent => {
                 let arguments = ["prompt-size", "--json", "--config", "-", "--home"];
                 let config = serde_json::to_vec(&self.settings.text)?;
-                return self.ask(self.command(&self.install.launcher).args(arguments).arg(&self.home.dir), config);
+                return self.ask(
+                    self.command(&self.install.launcher)
+                        .args(arguments)
+                        .arg(&self.home.dir),
+                    config,
+                );
             }
             Runtime::Python(python) => (python.clone(), None),
             Runtime::Managed { script, checkout } => {
-                let argv: Vec<PathBuf> = self.ask(self.command(script).arg("--print-runtime-command"), Vec::new())?;
-                (argv.into_iter().next().context(t!("agent-gibberish"))?, Some(checkout.as_path()))
+                let argv: Vec<PathBuf> = self.ask(
+                    self.command(script).arg("--print-runtime-command"),
+                    Vec::new(),
+                )?;
+                (
+                    argv.into_iter().next().context(t!("agent-gibberish"))?,
+                    Some(checkout.as_path()),
+                )
             }
         };
         // The shortcuts touch private names, so a Hermes that dislikes them gets a second, plain try.
@@ -101,32 +120,64 @@ impl Probe<'_> {
 
     /// The enabled servers that the facts leave out. lean-agent's request does not depend on any.
     pub fn unmeasured(&self, facts: &Facts) -> BTreeMap<String, Unmeasured> {
-        let servers = self.settings.enabled_servers().into_iter().filter(|_| facts.agent == Source::Hermes);
+        let servers = self
+            .settings
+            .enabled_servers()
+            .into_iter()
+            .filter(|_| facts.agent == Source::Hermes);
         let missing = servers.filter(|name| !facts.servers.contains_key(name));
-        missing.map(|name| (name.clone(), self.spared(&name).unwrap_or(Unmeasured::Down))).collect()
+        missing
+            .map(|name| (name.clone(), self.spared(&name).unwrap_or(Unmeasured::Down)))
+            .collect()
     }
 
     fn spared(&self, name: &str) -> Option<Unmeasured> {
-        let by_policy = self.not_contacted.iter().any(|spared| spared == name).then_some(Unmeasured::Policy);
-        by_policy.or_else(|| self.settings.server(name)?.uses_oauth().then_some(Unmeasured::Oauth))
+        let by_policy = self
+            .not_contacted
+            .iter()
+            .any(|spared| spared == name)
+            .then_some(Unmeasured::Policy);
+        by_policy.or_else(|| {
+            self.settings
+                .server(name)?
+                .uses_oauth()
+                .then_some(Unmeasured::Oauth)
+        })
     }
 
     /// A command in the agent's environment.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(self.environment()).current_dir("/");
+        command
+            .env_clear()
+            .envs(self.environment())
+            .current_dir("/");
         command
     }
 
-    fn ask<T: serde::de::DeserializeOwned>(&self, command: &mut Command, mut question: Vec<u8>) -> Result<T> {
+    fn ask<T: serde::de::DeserializeOwned>(
+        &self,
+        command: &mut Command,
+        mut question: Vec<u8>,
+    ) -> Result<T> {
         question.push(b'\n');
-        serde_json::from_slice(&child::ask(command, question, self.time_limit)?).ok().context(t!("agent-gibberish"))
+        serde_json::from_slice(&child::ask(command, question, self.time_limit)?)
+            .ok()
+            .context(t!("agent-gibberish"))
     }
 
-    fn ask_hermes(&self, python: &Path, checkout: Option<&Path>, shortcuts: bool) -> Result<Answer> {
+    fn ask_hermes(
+        &self,
+        python: &Path,
+        checkout: Option<&Path>,
+        shortcuts: bool,
+    ) -> Result<Answer> {
         let scratch = Scratch::new()?;
         let external = self.settings.at(&["skills", "external_dirs"]).one_or_many();
-        let relative = external.iter().map(|dir| dir.trim()).filter(|dir| !dir.starts_with(['/', '~', '$']));
+        let relative = external
+            .iter()
+            .map(|dir| dir.trim())
+            .filter(|dir| !dir.starts_with(['/', '~', '$']));
         let present = |name: &&str| self.home.join(name).exists();
         let job = serde_json::json!({
             "modules": MODULES,
@@ -147,6 +198,9 @@ impl Probe<'_> {
             "migrates": self.migrates,
         });
         let arguments = ["-I", "-B", "-c", include_str!("../probe/bootstrap.py")];
-        self.ask(self.command(python).args(arguments), serde_json::to_vec(&job)?)
+        self.ask(
+            self.command(python).args(arguments),
+            serde_json::to_vec(&job)?,
+        )
     }
 }

@@ -20,7 +20,10 @@ pub(crate) struct Scratch {
 impl Scratch {
     pub fn new() -> Result<Self> {
         remove_abandoned();
-        let dir = tempfile::Builder::new().prefix(PREFIX).permissions(PermissionsExt::from_mode(0o700)).tempdir()?;
+        let dir = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .permissions(PermissionsExt::from_mode(0o700))
+            .tempdir()?;
         let lock = File::open(&dir)?;
         let _ = lock.lock();
         Ok(Self { dir, _lock: lock })
@@ -37,9 +40,13 @@ fn remove_abandoned() {
         if !files::name(&dir).starts_with(PREFIX) {
             continue;
         }
-        let Ok(about) = dir.symlink_metadata() else { continue };
+        let Ok(about) = dir.symlink_metadata() else {
+            continue;
+        };
         let is_ours = about.is_dir() && about.uid() == rustix::process::geteuid().as_raw();
-        let is_old = about.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
+        let is_old = about
+            .modified()
+            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
         if is_ours && is_old && File::open(&dir).is_ok_and(|folder| folder.try_lock().is_ok()) {
             let _ = std::fs::remove_dir_all(&dir);
         }

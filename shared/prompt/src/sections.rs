@@ -24,29 +24,52 @@ pub(crate) fn skills_index(text: &str) -> Option<Range<usize>> {
 pub(crate) fn skill_lines(text: &str) -> impl Iterator<Item = (String, u64)> {
     let lines = text[skills_index(text).unwrap_or_default()].split_inclusive('\n');
     lines.filter_map(|line| {
-        Some((line.strip_prefix("    - ")?.split(": ").next()?.trim_end().to_owned(), line.len() as u64))
+        Some((
+            line.strip_prefix("    - ")?
+                .split(": ")
+                .next()?
+                .trim_end()
+                .to_owned(),
+            line.len() as u64,
+        ))
     })
 }
 
 /// Parts with known borders. Their own headings are private, and never become names.
 fn closed_parts(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<(String, Range<usize>)> {
     let date = text.rfind(DATE_LINE);
-    let [memory, user] = ["MEMORY", "USER PROFILE"].map(|title| text.find(&format!("{RULE}{title}")));
+    let [memory, user] =
+        ["MEMORY", "USER PROFILE"].map(|title| text.find(&format!("{RULE}{title}")));
     let until_next = |start: usize| {
-        let next = [memory, user, date].into_iter().flatten().filter(|next| *next > start).min();
+        let next = [memory, user, date]
+            .into_iter()
+            .flatten()
+            .filter(|next| *next > start)
+            .min();
         start..start + text[start..next.unwrap_or(text.len())].trim_end().len()
     };
     let mut parts = Vec::new();
     parts.extend(skills_index(text).map(|range| (SKILLS_INDEX.to_owned(), range)));
     parts.extend(memory.map(|start| (MEMORY.to_owned(), until_next(start))));
     parts.extend(user.map(|start| (USER_PROFILE.to_owned(), until_next(start))));
-    parts.extend(date.map(|start| (DATE.to_owned(), start..start + text[start..].lines().next().map_or(0, str::len))));
+    parts.extend(date.map(|start| {
+        (
+            DATE.to_owned(),
+            start..start + text[start..].lines().next().map_or(0, str::len),
+        )
+    }));
     if let Some(start) = text.find("# Project Context\n") {
-        let file = text[start..].lines().find_map(|line| line.strip_prefix("## ")).unwrap_or("");
+        let file = text[start..]
+            .lines()
+            .find_map(|line| line.strip_prefix("## "))
+            .unwrap_or("");
         parts.push((format!("context: {file}"), until_next(start)));
     }
     for (name, own) in own_texts.iter().filter(|(_, own)| !own.is_empty()) {
-        parts.extend(text.find(own.as_str()).map(|start| (name.clone(), start..start + own.len())));
+        parts.extend(
+            text.find(own.as_str())
+                .map(|start| (name.clone(), start..start + own.len())),
+        );
     }
     parts.sort_by_key(|(_, range)| range.start);
     parts
@@ -56,11 +79,15 @@ fn closed_parts(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<(String
 fn by_heading(text: &str, range: Range<usize>, parts: &mut Vec<(String, Range<usize>)>) {
     let mut start = range.start;
     for line in text[range.clone()].split_inclusive('\n') {
-        let heading = line.strip_prefix("# ").or_else(|| line.strip_prefix("## ")).map(str::trim);
+        let heading = line
+            .strip_prefix("# ")
+            .or_else(|| line.strip_prefix("## "))
+            .map(str::trim);
         match (heading, parts.last_mut()) {
             (None, Some((_, open))) if start > range.start => open.end += line.len(),
             _ => {
-                let name = heading.map_or(INSTRUCTIONS.to_owned(), |title| format!("# {title:.60}"));
+                let name =
+                    heading.map_or(INSTRUCTIONS.to_owned(), |title| format!("# {title:.60}"));
                 parts.push((name, start..start + line.len()));
             }
         }
@@ -68,7 +95,10 @@ fn by_heading(text: &str, range: Range<usize>, parts: &mut Vec<(String, Range<us
     }
 }
 
-pub(crate) fn split(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<(String, Range<usize>)> {
+pub(crate) fn split(
+    text: &str,
+    own_texts: &BTreeMap<String, String>,
+) -> Vec<(String, Range<usize>)> {
     let (mut parts, mut done) = (Vec::new(), 0);
     for (name, range) in closed_parts(text, own_texts) {
         if range.end > done {
@@ -91,10 +121,36 @@ mod tests {
             "# Me\nkind\n\n# Rules\nfew\n<available_skills>\n    - a: b\n</available_skills>\n\n\
              # Project Context\n\n## AGENTS.md\n# Plan\n\n{RULE}MEMORY\n# PIN 1234\n\n{DATE_LINE}today\nModel: m"
         );
-        let parts = split(&text, &BTreeMap::from([("SOUL.md".to_owned(), "# Me\nkind".to_owned())]));
-        let names: Vec<_> = parts.iter().map(|(name, _)| name.as_str()).filter(|name| *name != INSTRUCTIONS).collect();
-        assert_eq!(names, ["SOUL.md", "# Rules", SKILLS_INDEX, "context: AGENTS.md", MEMORY, DATE]);
-        assert_eq!(parts.iter().map(|(_, range)| &text[range.clone()]).collect::<String>(), text);
-        assert_eq!(skill_lines(&text).collect::<Vec<_>>(), [("a".to_owned(), 11)]);
+        let parts = split(
+            &text,
+            &BTreeMap::from([("SOUL.md".to_owned(), "# Me\nkind".to_owned())]),
+        );
+        let names: Vec<_> = parts
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .filter(|name| *name != INSTRUCTIONS)
+            .collect();
+        assert_eq!(
+            names,
+            [
+                "SOUL.md",
+                "# Rules",
+                SKILLS_INDEX,
+                "context: AGENTS.md",
+                MEMORY,
+                DATE
+            ]
+        );
+        assert_eq!(
+            parts
+                .iter()
+                .map(|(_, range)| &text[range.clone()])
+                .collect::<String>(),
+            text
+        );
+        assert_eq!(
+            skill_lines(&text).collect::<Vec<_>>(),
+            [("a".to_owned(), 11)]
+        );
     }
 }

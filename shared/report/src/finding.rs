@@ -80,7 +80,12 @@ pub struct Gap {
 }
 
 impl Finding {
-    pub fn new(rule: &'static str, severity: Severity, subject: impl Into<String>, message: String) -> Self {
+    pub fn new(
+        rule: &'static str,
+        severity: Severity,
+        subject: impl Into<String>,
+        message: String,
+    ) -> Self {
         Self {
             rule,
             severity,
@@ -126,19 +131,34 @@ impl Finding {
     }
 
     pub fn at(self, file: &std::path::Path, line: usize) -> Self {
-        Self { location: Some(Location { file: lean_text::path(file), line: line.max(1) }), ..self }
+        Self {
+            location: Some(Location {
+                file: lean_text::path(file),
+                line: line.max(1),
+            }),
+            ..self
+        }
     }
 
     pub fn weight(self, weight: u64) -> Self {
-        Self { weight: Some(weight), ..self }
+        Self {
+            weight: Some(weight),
+            ..self
+        }
     }
 
     pub fn cause(self, cause: String) -> Self {
-        Self { cause: Some(cause), ..self }
+        Self {
+            cause: Some(cause),
+            ..self
+        }
     }
 
     pub fn symptom_of(self, cause: String) -> Self {
-        Self { is_symptom: true, ..self.cause(cause) }
+        Self {
+            is_symptom: true,
+            ..self.cause(cause)
+        }
     }
 
     /// The message, behind the profile's name where a report covers several.
@@ -148,7 +168,10 @@ impl Finding {
 
     /// The lines below the headline.
     pub fn body(&self) -> impl Iterator<Item = String> {
-        self.details.iter().cloned().chain(self.remedies.iter().map(Remedy::line))
+        self.details
+            .iter()
+            .cloned()
+            .chain(self.remedies.iter().map(Remedy::line))
     }
 }
 
@@ -165,7 +188,15 @@ impl Remedy {
 impl Gap {
     /// Something that the user asked for, rather than a check.
     pub(crate) fn is_of_an_action(&self) -> bool {
-        ["repair", "baseline", "install", "uninstall", "accept", "delivery"].contains(&self.check.as_str())
+        [
+            "repair",
+            "baseline",
+            "install",
+            "uninstall",
+            "accept",
+            "delivery",
+        ]
+        .contains(&self.check.as_str())
     }
 
     pub fn headline(&self) -> String {
@@ -182,5 +213,8 @@ impl Gap {
 }
 
 pub(crate) fn in_profile(profile: &Option<String>, message: &str) -> String {
-    profile.as_ref().map_or_else(|| message.to_owned(), |profile| format!("[{profile}] {message}"))
+    profile.as_ref().map_or_else(
+        || message.to_owned(),
+        |profile| format!("[{profile}] {message}"),
+    )
 }

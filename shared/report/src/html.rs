@@ -34,8 +34,13 @@ fn kinds() -> [(TileKind, &'static str, String); 3] {
 }
 
 fn treemap(map: &Treemap) -> Markup {
-    let (kinds, weight) =
-        (kinds(), |kind| map.tiles.iter().filter(|tile| tile.kind == kind).map(|tile| tile.bytes).sum::<u64>());
+    let (kinds, weight) = (kinds(), |kind| {
+        map.tiles
+            .iter()
+            .filter(|tile| tile.kind == kind)
+            .map(|tile| tile.bytes)
+            .sum::<u64>()
+    });
     html! {
         figure {
             figcaption {
@@ -63,7 +68,9 @@ fn trend(trend: &Trend) -> Markup {
     let points: Vec<_> = heights
         .iter()
         .zip(0..)
-        .map(|(height, index)| format!("{:.1},{:.1}", f64::from(index) * step, 56.0 - height * 52.0))
+        .map(|(height, index)| {
+            format!("{:.1},{:.1}", f64::from(index) * step, 56.0 - height * 52.0)
+        })
         .collect();
     html! {
         figure.trend {
@@ -131,6 +138,9 @@ impl Report {
 
     /// The problems alone: mail programs do not draw the charts.
     pub fn to_mail(&self, title: &str, footer: &str) -> String {
-        page(title, html! { ol { @for problem in &self.items() { (item(problem)) } } p { (footer) } })
+        page(
+            title,
+            html! { ol { @for problem in &self.items() { (item(problem)) } } p { (footer) } },
+        )
     }
 }

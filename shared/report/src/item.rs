@@ -36,11 +36,25 @@ impl<'a> Item<'a> {
                 } else {
                     shown
                 };
-                (in_profile(&first.profile, &batch.headline), vec![entries], batch.remedies.clone())
+                (
+                    in_profile(&first.profile, &batch.headline),
+                    vec![entries],
+                    batch.remedies.clone(),
+                )
             }
-            _ => (first.headline(), first.details.clone(), first.remedies.clone()),
+            _ => (
+                first.headline(),
+                first.details.clone(),
+                first.remedies.clone(),
+            ),
         };
-        Self { severity: Some(first.severity), headline, details, remedies, findings }
+        Self {
+            severity: Some(first.severity),
+            headline,
+            details,
+            remedies,
+            findings,
+        }
     }
 
     pub fn is_told(&self) -> bool {
@@ -48,19 +62,30 @@ impl<'a> Item<'a> {
     }
 
     pub(crate) fn text(&self, marker: &str) -> String {
-        let body = self.details.iter().cloned().chain(self.remedies.iter().map(Remedy::line));
-        body.fold(format!("{marker} {}", self.headline), |item, line| format!("{item}\n   {line}"))
+        let body = self
+            .details
+            .iter()
+            .cloned()
+            .chain(self.remedies.iter().map(Remedy::line));
+        body.fold(format!("{marker} {}", self.headline), |item, line| {
+            format!("{item}\n   {line}")
+        })
     }
 }
 
 impl Report {
     fn items_of(&self, severity: Severity) -> Vec<Item<'_>> {
         let (mut groups, mut batches) = (Vec::<Vec<_>>::new(), HashMap::new());
-        for finding in self.findings.iter().filter(|finding| finding.severity == severity) {
-            let place = finding
-                .batch
-                .as_ref()
-                .map(|_| *batches.entry((finding.rule, &finding.profile)).or_insert(groups.len()));
+        for finding in self
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+        {
+            let place = finding.batch.as_ref().map(|_| {
+                *batches
+                    .entry((finding.rule, &finding.profile))
+                    .or_insert(groups.len())
+            });
             match place.and_then(|place| groups.get_mut(place)) {
                 Some(group) => group.push(finding),
                 None => groups.push(vec![finding]),
@@ -78,17 +103,35 @@ impl Report {
             remedies: Vec::new(),
             findings: Vec::new(),
         };
-        let gaps = |is_action| self.gaps.iter().filter(|gap| gap.is_of_an_action() == is_action).map(gap).collect();
-        let mut items =
-            [gaps(true), self.items_of(Severity::Error), gaps(false), self.items_of(Severity::Warning)].concat();
+        let gaps = |is_action| {
+            self.gaps
+                .iter()
+                .filter(|gap| gap.is_of_an_action() == is_action)
+                .map(gap)
+                .collect()
+        };
+        let mut items = [
+            gaps(true),
+            self.items_of(Severity::Error),
+            gaps(false),
+            self.items_of(Severity::Warning),
+        ]
+        .concat();
         items.sort_by_key(Item::is_told);
         items
     }
 
     /// The notes, and the findings that were folded into another.
     pub fn notes(&self) -> Vec<Item<'_>> {
-        let related = self.findings.iter().flat_map(|finding| &finding.related).map(|finding| Item::of(vec![finding]));
-        self.items_of(Severity::Note).into_iter().chain(related).collect()
+        let related = self
+            .findings
+            .iter()
+            .flat_map(|finding| &finding.related)
+            .map(|finding| Item::of(vec![finding]));
+        self.items_of(Severity::Note)
+            .into_iter()
+            .chain(related)
+            .collect()
     }
 
     pub fn title(&self) -> String {

@@ -4,7 +4,11 @@ use crate::{Finding, Remedy, Report};
 use serde_json::{Value, json};
 
 fn finding(found: &Finding) -> Value {
-    let lines: Vec<_> = [&found.message].into_iter().chain(&found.details).map(String::as_str).collect();
+    let lines: Vec<_> = [&found.message]
+        .into_iter()
+        .chain(&found.details)
+        .map(String::as_str)
+        .collect();
     let mut object = json!({
         "rule": found.rule,
         "severity": found.severity,
@@ -14,7 +18,10 @@ fn finding(found: &Finding) -> Value {
         "remedies": found.remedies,
         "related": found.related.iter().map(finding).collect::<Vec<_>>(),
     });
-    for (key, value) in [("location", json!(found.location)), ("profile", json!(found.profile))] {
+    for (key, value) in [
+        ("location", json!(found.location)),
+        ("profile", json!(found.profile)),
+    ] {
         if !value.is_null() {
             object[key] = value;
         }

@@ -58,17 +58,27 @@ impl Report {
     }
 
     pub fn gap(&mut self, check: &str, cause: impl Into<String>) {
-        let gap = Gap { check: check.to_owned(), cause: cause.into(), profile: None, also: Vec::new() };
+        let gap = Gap {
+            check: check.to_owned(),
+            cause: cause.into(),
+            profile: None,
+            also: Vec::new(),
+        };
         // Several checks stumble over one unreadable file.
         match self.gaps.iter_mut().find(|known| known.cause == gap.cause) {
-            Some(known) if known.check != check && !known.also.contains(&gap.check) => known.also.push(gap.check),
+            Some(known) if known.check != check && !known.also.contains(&gap.check) => {
+                known.also.push(gap.check)
+            }
             Some(_) => {}
             None => self.gaps.push(gap),
         }
     }
 
     pub fn attach(&mut self, key: &str, data: impl Serialize) {
-        self.data.insert(key.to_owned(), serde_json::to_value(data).expect("report data has string keys"));
+        self.data.insert(
+            key.to_owned(),
+            serde_json::to_value(data).expect("report data has string keys"),
+        );
     }
 
     pub fn is_empty(&self) -> bool {
@@ -84,23 +94,52 @@ impl Report {
     /// Takes in the report of one profile among several.
     pub fn absorb(&mut self, profile: &str, other: Self) {
         let name = || Some(profile.to_owned());
-        self.findings.extend(other.findings.into_iter().map(|finding| Finding { profile: name(), ..finding }));
-        self.gaps.extend(other.gaps.into_iter().map(|gap| Gap { profile: name(), ..gap }));
-        self.actions.extend(other.actions.iter().map(|line| format!("[{profile}] {line}")));
-        self.diff.extend(other.diff);
-        self.tables.extend(
-            other.tables.into_iter().map(|table| Table { title: format!("[{profile}] {}", table.title), ..table }),
+        self.findings
+            .extend(other.findings.into_iter().map(|finding| Finding {
+                profile: name(),
+                ..finding
+            }));
+        self.gaps.extend(other.gaps.into_iter().map(|gap| Gap {
+            profile: name(),
+            ..gap
+        }));
+        self.actions.extend(
+            other
+                .actions
+                .iter()
+                .map(|line| format!("[{profile}] {line}")),
         );
+        self.diff.extend(other.diff);
+        self.tables
+            .extend(other.tables.into_iter().map(|table| Table {
+                title: format!("[{profile}] {}", table.title),
+                ..table
+            }));
         let titled = |title: &str| format!("[{profile}] {title}");
-        self.trends.extend(other.trends.into_iter().map(|trend| Trend { title: titled(&trend.title), ..trend }));
-        self.treemaps.extend(other.treemaps.into_iter().map(|map| Treemap { title: titled(&map.title), ..map }));
-        self.metrics.extend(other.metrics.into_iter().map(|metric| metric.with("profile", profile)));
+        self.trends
+            .extend(other.trends.into_iter().map(|trend| Trend {
+                title: titled(&trend.title),
+                ..trend
+            }));
+        self.treemaps
+            .extend(other.treemaps.into_iter().map(|map| Treemap {
+                title: titled(&map.title),
+                ..map
+            }));
+        self.metrics.extend(
+            other
+                .metrics
+                .into_iter()
+                .map(|metric| metric.with("profile", profile)),
+        );
         self.data.entry("profiles").or_insert(serde_json::json!({}))[profile] = other.data.into();
     }
 
     /// Errors and warnings. Notes never break silence.
     pub fn problems(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.severity != Severity::Note)
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity != Severity::Note)
     }
 
     pub fn status(&self) -> Status {
@@ -113,11 +152,15 @@ impl Report {
 
     /// Puts the worst first, and folds the findings of one cause into the first of them.
     pub fn consolidate(&mut self) {
-        self.findings.sort_by_key(|finding| (finding.severity, finding.is_symptom));
+        self.findings
+            .sort_by_key(|finding| (finding.severity, finding.is_symptom));
         let mut places = std::collections::HashMap::new();
         let mut merged: Vec<Finding> = Vec::new();
         for finding in std::mem::take(&mut self.findings) {
-            let key = finding.cause.clone().map(|cause| (finding.profile.clone(), cause));
+            let key = finding
+                .cause
+                .clone()
+                .map(|cause| (finding.profile.clone(), cause));
             match key.map(|key| *places.entry(key).or_insert(merged.len())) {
                 Some(place) if place < merged.len() => merged[place].related.push(finding),
                 _ => merged.push(finding),

@@ -114,7 +114,11 @@ impl Common {
         if self.home.is_none() && self.profile.is_none() && !self.inputs.is_empty() {
             return Ok(Home::none());
         }
-        let root = if self.keeps_root { Root::Kept } else { Root::GivenUp };
+        let root = if self.keeps_root {
+            Root::Kept
+        } else {
+            Root::GivenUp
+        };
         // Choosing the profile reads a file of the home.
         owner::become_owner_of(&Home::given(self.home.as_deref()).root, root)?;
         let home = Home::locate(self.home.as_deref(), self.profile.as_deref())?;
@@ -126,7 +130,9 @@ impl Common {
 
     pub fn state_dir(&self, home: &Home) -> PathBuf {
         match &self.state_dir {
-            Some(dir) if self.all_profiles && home.dir != home.root => dir.join("profiles").join(home.profile()),
+            Some(dir) if self.all_profiles && home.dir != home.root => {
+                dir.join("profiles").join(home.profile())
+            }
             Some(dir) => dir.clone(),
             None if *home == Home::none() => ".lean".into(),
             None => home.join("lean"),
@@ -141,17 +147,29 @@ impl Common {
             .and_then(|name| which::which(name).ok()?.canonicalize().ok())
             .is_some_and(|found| found == own);
         let is_chosen = self.names_a_home() || self.unattended;
-        let is_default = *home == Home::standard() && Home::locate(None, None).is_ok_and(|found| found == *home);
+        let is_default =
+            *home == Home::standard() && Home::locate(None, None).is_ok_and(|found| found == *home);
         let places = [
-            ("--home", (is_chosen && !is_default).then(|| home.dir.clone())),
-            ("--state-dir", self.state_dir.as_ref().map(|_| self.state_dir(home))),
+            (
+                "--home",
+                (is_chosen && !is_default).then(|| home.dir.clone()),
+            ),
+            (
+                "--state-dir",
+                self.state_dir.as_ref().map(|_| self.state_dir(home)),
+            ),
             ("--policy", self.policy.clone()),
             ("--baseline", self.baseline.clone()),
             ("--agent", self.agent.clone()),
         ];
-        let flags = places.into_iter().filter_map(|(flag, path)| Some([flag.to_owned(), lean_text::path(path?)]));
+        let flags = places
+            .into_iter()
+            .filter_map(|(flag, path)| Some([flag.to_owned(), lean_text::path(path?)]));
         Shell {
-            bin_dir: own.parent().filter(|_| self.unattended || !on_path).map(Path::to_owned),
+            bin_dir: own
+                .parent()
+                .filter(|_| self.unattended || !on_path)
+                .map(Path::to_owned),
             flags: flags.flatten().collect(),
             ..Shell::default()
         }
@@ -166,9 +184,18 @@ pub fn has_piped_input() -> bool {
         return false;
     }
     // A socket is no shell's pipe, and may stay open and empty for the whole run.
-    let is_pipe =
-        rustix::fs::fstat(&stdin).is_ok_and(|about| rustix::fs::FileType::from_raw_mode(about.st_mode).is_fifo());
-    let patience = if is_pipe { None } else { Some(Timespec { tv_sec: 1, tv_nsec: 0 }) };
-    let waited = rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&stdin, PollFlags::IN)], patience.as_ref()));
+    let is_pipe = rustix::fs::fstat(&stdin)
+        .is_ok_and(|about| rustix::fs::FileType::from_raw_mode(about.st_mode).is_fifo());
+    let patience = if is_pipe {
+        None
+    } else {
+        Some(Timespec {
+            tv_sec: 1,
+            tv_nsec: 0,
+        })
+    };
+    let waited = rustix::io::retry_on_intr(|| {
+        poll(&mut [PollFd::new(&stdin, PollFlags::IN)], patience.as_ref())
+    });
     waited.is_ok() && rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting != 0)
 }

@@ -11,6 +11,7 @@ impl Session {
         let _lock = self.store.lock()?;
         let mut history = History::read(&self.snapshot.state_dir)?;
         history.add(&self.snapshot, Run::of(&self.snapshot, report));
-        self.store.save(history::FILE, files::pretty_json(&history)?.as_bytes())
+        self.store
+            .save(history::FILE, files::pretty_json(&history)?.as_bytes())
     }
 }

@@ -43,7 +43,10 @@ pub fn guarded(common: &Common, life: impl FnOnce() -> ExitCode) -> ExitCode {
 
 /// Its message may quote any text, and the home's secrets may not be known yet.
 fn panic_text(panic: &(dyn Any + Send)) -> String {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    let message = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied());
     let unquoted = message.unwrap_or("").split(['`', '"']).next().unwrap_or("");
     t!("panic", message = unquoted.trim_end())
 }
@@ -87,13 +90,21 @@ fn examine(common: &Common, home: Home, work: Work) -> Report {
     }
     if !report.is_empty() {
         let commands = session.snapshot.shell.spelled.take();
-        session.snapshot.sanitizer().sparing(commands).report(&mut report);
+        session
+            .snapshot
+            .sanitizer()
+            .sparing(commands)
+            .report(&mut report);
     }
     report
 }
 
 /// Whether the work ran to its end.
-pub fn isolated(name: &str, report: &mut Report, work: impl FnOnce(&mut Report) -> Result<()>) -> bool {
+pub fn isolated(
+    name: &str,
+    report: &mut Report,
+    work: impl FnOnce(&mut Report) -> Result<()>,
+) -> bool {
     let cause = match catch_unwind(AssertUnwindSafe(|| work(report))) {
         Ok(Ok(())) => return true,
         Ok(Err(error)) => format!("{error:#}"),
@@ -107,8 +118,14 @@ pub fn isolated(name: &str, report: &mut Report, work: impl FnOnce(&mut Report) 
 mod tests {
     #[test]
     fn a_panic_outside_the_checks_fails_the_gate() {
-        let common = super::Common { gate: true, ..Default::default() };
-        assert_eq!(super::guarded(&common, || panic!("boom")), std::process::ExitCode::from(2));
+        let common = super::Common {
+            gate: true,
+            ..Default::default()
+        };
+        assert_eq!(
+            super::guarded(&common, || panic!("boom")),
+            std::process::ExitCode::from(2)
+        );
         let _ = std::panic::take_hook();
         assert!(super::panic_text(&"index 3 is inside `hunter2`").ends_with("index 3 is inside"));
     }

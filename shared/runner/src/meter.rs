@@ -31,7 +31,11 @@ pub enum Measuring {
 
 impl Measuring {
     pub(crate) fn allowing_cache(self) -> Self {
-        if self == Self::Fresh { Self::CachedOrFresh } else { self }
+        if self == Self::Fresh {
+            Self::CachedOrFresh
+        } else {
+            self
+        }
     }
 }
 
@@ -62,31 +66,48 @@ pub(crate) struct AgentMeter {
 
 /// Shows on a terminal only, and leaves nothing behind.
 pub fn spinner(message: String) -> indicatif::ProgressBar {
-    let spinner =
-        indicatif::ProgressBar::new_spinner().with_message(message).with_finish(indicatif::ProgressFinish::AndClear);
+    let spinner = indicatif::ProgressBar::new_spinner()
+        .with_message(message)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
     spinner
 }
 
 /// Counts bytes. As a spinner, it shows on a terminal only.
 pub fn progress() -> indicatif::ProgressBar {
-    let style =
-        indicatif::ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}").expect("a valid template");
-    indicatif::ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+    let style = indicatif::ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}")
+        .expect("a valid template");
+    indicatif::ProgressBar::new(0)
+        .with_style(style)
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 /// A gate has opened since, as when a browser is installed: a later conversation had tools that the cache lacks.
 fn is_overtaken(probe: &Probe, cached: &Cached) -> bool {
     // The check of the measurement reports a state.db that cannot be read.
-    overlooked::tools(probe.home, probe.settings, &cached.measurement, cached.taken)
-        .is_ok_and(|tools| !tools.is_empty())
+    overlooked::tools(
+        probe.home,
+        probe.settings,
+        &cached.measurement,
+        cached.taken,
+    )
+    .is_ok_and(|tools| !tools.is_empty())
 }
 
 impl AgentMeter {
-    fn finished(&self, snapshot: &Snapshot, facts: Facts, unmeasured: BTreeMap<String, Unmeasured>) -> Measurement {
+    fn finished(
+        &self,
+        snapshot: &Snapshot,
+        facts: Facts,
+        unmeasured: BTreeMap<String, Unmeasured>,
+    ) -> Measurement {
         let model = facts.model.as_deref().unwrap_or("");
         let counted = |count: lean_prompt::Tokenizer| {
-            facts.platforms.iter().map(|(platform, found)| (platform.clone(), count(model, &found.request))).collect()
+            facts
+                .platforms
+                .iter()
+                .map(|(platform, found)| (platform.clone(), count(model, &found.request)))
+                .collect()
         };
         let tokens = self.tokenizer.map(counted).unwrap_or_default();
         Measurement {
@@ -95,15 +116,25 @@ impl AgentMeter {
                 facts,
                 unmeasured,
                 &|text| snapshot.sanitizer().mask(text),
-                self.given.as_ref().is_none_or(|given| given.keeps_descriptions),
+                self.given
+                    .as_ref()
+                    .is_none_or(|given| given.keeps_descriptions),
             )
         }
     }
 
-    pub fn probe<'a>(&self, snapshot: &'a Snapshot, install: &'a Install, settings: &'a Settings) -> Result<Probe<'a>> {
+    pub fn probe<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        install: &'a Install,
+        settings: &'a Settings,
+    ) -> Result<Probe<'a>> {
         ensure!(self.policy_is_sound, t!("needs-policy"));
         let probe = self.probe_of_no_platform(snapshot, install, settings)?;
-        Ok(Probe { platforms: snapshot.platforms().unwrap_or(&NO_PLATFORMS), ..probe })
+        Ok(Probe {
+            platforms: snapshot.platforms().unwrap_or(&NO_PLATFORMS),
+            ..probe
+        })
     }
 
     fn probe_of_no_platform<'a>(
@@ -135,9 +166,14 @@ impl AgentMeter {
         let _spinner = spinner(t!("asking-agent"));
         // A home that is read-only can be measured all the same.
         let bytecode = probe.bytecode.clone().filter(|_| {
-            probe.install.runtime != lean_home::install::Runtime::LeanAgent && self.store.folder("cache").is_ok()
+            probe.install.runtime != lean_home::install::Runtime::LeanAgent
+                && self.store.folder("cache").is_ok()
         });
-        Probe { bytecode, ..probe.clone() }.run()
+        Probe {
+            bytecode,
+            ..probe.clone()
+        }
+        .run()
     }
 
     pub fn ask(&self, snapshot: &Snapshot, probe: &Probe) -> Result<Measurement> {
@@ -166,9 +202,17 @@ impl AgentMeter {
         self.cache(snapshot, &fingerprint, self.ask(snapshot, &probe)?)
     }
 
-    fn cache(&self, snapshot: &Snapshot, fingerprint: &Fingerprint, measurement: Measurement) -> Result<Measurement> {
-        let cached =
-            Cached { key: fingerprint.key(measurement.facts.directory.as_deref()), taken: snapshot.now, measurement };
+    fn cache(
+        &self,
+        snapshot: &Snapshot,
+        fingerprint: &Fingerprint,
+        measurement: Measurement,
+    ) -> Result<Measurement> {
+        let cached = Cached {
+            key: fingerprint.key(measurement.facts.directory.as_deref()),
+            taken: snapshot.now,
+            measurement,
+        };
         // Without a cache the next run is only slower.
         let _ = self.store.save(CACHE, &serde_json::to_vec(&cached)?);
         Ok(cached.measurement)
@@ -177,22 +221,35 @@ impl AgentMeter {
     /// Caches what was measured of a config before it was written.
     pub fn remember(&self, snapshot: &Snapshot, measurement: Measurement) -> Result<()> {
         let probe = self.probe_as_is(snapshot)?;
-        self.cache(snapshot, &Fingerprint::of(&probe, snapshot.skill_scans()?), measurement).map(drop)
+        self.cache(
+            snapshot,
+            &Fingerprint::of(&probe, snapshot.skill_scans()?),
+            measurement,
+        )
+        .map(drop)
     }
 }
 
 impl Meter for AgentMeter {
     fn load_config(&self, snapshot: &Snapshot) -> Option<Settings> {
         let text = files::exact_text(&snapshot.home.config_path()).ok()??;
-        let unread = Settings { text, ..Settings::default() };
-        let probe = self.probe_of_no_platform(snapshot, snapshot.install().ok()?, &unread).ok()?;
+        let unread = Settings {
+            text,
+            ..Settings::default()
+        };
+        let probe = self
+            .probe_of_no_platform(snapshot, snapshot.install().ok()?, &unread)
+            .ok()?;
         let data = self.facts(&probe).ok()?.config?;
         Settings::as_loaded(unread.text, &data).ok()
     }
 
     fn measure(&self, snapshot: &Snapshot) -> Result<Option<Measurement>> {
         if let Some(given) = &self.given {
-            return Ok(given.facts.take().map(|facts| self.finished(snapshot, facts, BTreeMap::new())));
+            return Ok(given
+                .facts
+                .take()
+                .map(|facts| self.finished(snapshot, facts, BTreeMap::new())));
         }
         if snapshot.agent == Agent::None || self.measuring == Measuring::Never {
             return Ok(None);
@@ -203,8 +260,16 @@ impl Meter for AgentMeter {
             Err(_) if self.measuring == Measuring::CachedOnly => return Ok(None),
             Err(error) => format!("{error:#}"),
         };
-        let facts = recorded::read(&snapshot.home, settings, platforms).map_err(|error| anyhow!("{cause}; {error:#}"));
-        let measurement = self.finished(snapshot, facts.context(t!("cannot-measure"))?, BTreeMap::new());
-        Ok(Some(Measurement { fallback_cause: Some(cause), ..measurement }))
+        let facts = recorded::read(&snapshot.home, settings, platforms)
+            .map_err(|error| anyhow!("{cause}; {error:#}"));
+        let measurement = self.finished(
+            snapshot,
+            facts.context(t!("cannot-measure"))?,
+            BTreeMap::new(),
+        );
+        Ok(Some(Measurement {
+            fallback_cause: Some(cause),
+            ..measurement
+        }))
     }
 }

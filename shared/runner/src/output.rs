@@ -8,7 +8,10 @@ use std::process::ExitCode;
 /// Whether the text got out. A closed pipe is a normal end.
 pub fn print(text: &str) -> bool {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             let _ = writeln!(std::io::stderr(), "stdout: {error}");
             false
@@ -18,16 +21,23 @@ pub fn print(text: &str) -> bool {
 }
 
 fn width() -> usize {
-    let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let columns = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok());
     columns
-        .or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into()))
+        .or_else(|| {
+            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into())
+        })
         .unwrap_or(80)
         .max(20)
 }
 
 pub fn render(common: &Common, report: Report) -> String {
     match common.format() {
-        Format::Text => report.to_text(TextOptions { show: common.show, width: width() }),
+        Format::Text => report.to_text(TextOptions {
+            show: common.show,
+            width: width(),
+        }),
         Format::Json => report.into_json(),
         Format::Markdown => report.to_markdown(),
         Format::Github => report.to_github(

@@ -64,13 +64,24 @@ impl Session {
 
     fn rollback(&mut self, tool: &str, id: Option<&str>, report: &mut Report) -> Result<()> {
         let _lock = self.store.lock()?;
-        let undone =
-            self.store.rollback(&self.snapshot.home, Some(tool).filter(|tool| *tool != "weekly-checkup"), id)?;
-        report.actions.push(t!("undone", id = undone.id, tool = undone.tool));
-        report.actions.extend(undone.lines.iter().map(|line| format!("  {line}")));
+        let undone = self.store.rollback(
+            &self.snapshot.home,
+            Some(tool).filter(|tool| *tool != "weekly-checkup"),
+            id,
+        )?;
         report
             .actions
-            .extend(self.snapshot.gateway().ok().and_then(|gateway| gateway.running()).map(|_| t!("undone-live")));
+            .push(t!("undone", id = undone.id, tool = undone.tool));
+        report
+            .actions
+            .extend(undone.lines.iter().map(|line| format!("  {line}")));
+        report.actions.extend(
+            self.snapshot
+                .gateway()
+                .ok()
+                .and_then(|gateway| gateway.running())
+                .map(|_| t!("undone-live")),
+        );
         self.reload();
         Ok(())
     }
@@ -93,16 +104,28 @@ impl Session {
                 && path.extension().is_none_or(|extension| extension != "json")
             {
                 // No context: an unchanged line could hold a secret that is not known as one.
-                report.diff.extend(unified_diff([&shown(path); 2], old.as_deref().unwrap_or(""), new, 0));
+                report.diff.extend(unified_diff(
+                    [&shown(path); 2],
+                    old.as_deref().unwrap_or(""),
+                    new,
+                    0,
+                ));
             }
         }
-        report.diff.extend(whole.conflicts.iter().map(|line| self.snapshot.sanitizer().mask_foreign(line)));
+        report.diff.extend(
+            whole
+                .conflicts
+                .iter()
+                .map(|line| self.snapshot.sanitizer().mask_foreign(line)),
+        );
         if !whole.steps.is_empty() {
             report.actions.push(t!("would-change"));
         } else if !has_failed {
             report.actions.push(t!("nothing-to-change"));
         }
-        report.actions.extend(whole.summary.into_iter().chain(whole.left));
+        report
+            .actions
+            .extend(whole.summary.into_iter().chain(whole.left));
         Ok(())
     }
 
@@ -127,11 +150,19 @@ impl Session {
         } else if !has_failed {
             report.actions.push(t!("nothing-to-change"));
         }
-        report.actions.extend(outcome.summary.into_iter().chain(outcome.left));
+        report
+            .actions
+            .extend(outcome.summary.into_iter().chain(outcome.left));
         if let Some(committed) = committed {
-            report.actions.extend(not_live::advice(&self.snapshot, &outcome.needs));
-            report.actions.push(t!("backup-in", path = shown(&committed.backup)));
-            let command = self.snapshot.command(repair.tool, &["--rollback", &committed.id]);
+            report
+                .actions
+                .extend(not_live::advice(&self.snapshot, &outcome.needs));
+            report
+                .actions
+                .push(t!("backup-in", path = shown(&committed.backup)));
+            let command = self
+                .snapshot
+                .command(repair.tool, &["--rollback", &committed.id]);
             report.actions.push(t!("undo", command));
         }
         Ok(())
@@ -154,10 +185,17 @@ impl Session {
         let in_place = in_place?;
         outcome.has_changed = true;
         outcome.summary.extend(plan.summary);
-        outcome.summary.extend(in_place.iter().map(|path| t!("written-in-place", path = shown(path))));
+        outcome.summary.extend(
+            in_place
+                .iter()
+                .map(|path| t!("written-in-place", path = shown(path))),
+        );
         outcome.left.extend(plan.left);
         outcome.needs.extend(plan.needs);
-        let moves_skills = plan.steps.iter().any(|step| matches!(step, Step::Retire { .. }));
+        let moves_skills = plan
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Retire { .. }));
         if let Some(after) = after
             && !moves_skills
         {
@@ -168,7 +206,12 @@ impl Session {
     }
 
     /// The whole plan, and the measurement of the config that it would write.
-    fn plan(&self, planner: Planner, grant: bool, report: &mut Report) -> Result<(Plan, Option<Measurement>)> {
+    fn plan(
+        &self,
+        planner: Planner,
+        grant: bool,
+        report: &mut Report,
+    ) -> Result<(Plan, Option<Measurement>)> {
         ensure!(self.meter.policy_is_sound, t!("needs-policy"));
         let snapshot = &self.snapshot;
         let mut draft = Draft::new(snapshot, grant);
@@ -178,16 +221,30 @@ impl Session {
             let path = snapshot.home.config_path();
             let old = &snapshot.settings()?.text;
             let lines: Vec<_> = draft.edits.iter().map(lean_config::Edit::to_type).collect();
-            ensure!(!snapshot.home.is_managed(), t!("managed", lines = lines.join("  |  ")));
+            ensure!(
+                !snapshot.home.is_managed(),
+                t!("managed", lines = lines.join("  |  "))
+            );
             let step = Step::Replace {
                 old: path.exists().then(|| old.clone()),
                 new: draft.settings.text.clone(),
                 path: path.clone(),
             };
             plan.steps.insert(0, step);
-            plan.summary.splice(0..0, draft.emptied_platforms()?.iter().map(|platform| t!("leaves-no-tool", platform)));
+            plan.summary.splice(
+                0..0,
+                draft
+                    .emptied_platforms()?
+                    .iter()
+                    .map(|platform| t!("leaves-no-tool", platform)),
+            );
             plan.summary.push(t!("in-file", path = shown(path)));
-            plan.summary.extend(draft.edits.iter().map(|edit| format!("  {}", edit.summary())));
+            plan.summary.extend(
+                draft
+                    .edits
+                    .iter()
+                    .map(|edit| format!("  {}", edit.summary())),
+            );
             let mut gains = draft.gains()?;
             if let Some((saving, measurement)) = self.what_if(&draft)? {
                 gains.extend(saving.gains());
@@ -196,9 +253,14 @@ impl Session {
                 self.lower_baseline(&saving, &draft, &mut plan)?;
                 after = Some(measurement);
             }
-            let gains: Vec<_> =
-                gains.iter().map(|(platform, tools)| t!("gains", platform, tools = list(tools))).collect();
-            ensure!(grant || gains.is_empty(), t!("would-widen", gains = gains.join("; ")));
+            let gains: Vec<_> = gains
+                .iter()
+                .map(|(platform, tools)| t!("gains", platform, tools = list(tools)))
+                .collect();
+            ensure!(
+                grant || gains.is_empty(),
+                t!("would-widen", gains = gains.join("; "))
+            );
         }
         self.note_pending(&mut plan)?;
         Ok((plan, after))
@@ -208,14 +270,18 @@ impl Session {
     fn what_if(&self, draft: &Draft) -> Result<Option<(Saving, Measurement)>> {
         let snapshot = &self.snapshot;
         if snapshot.agent == Agent::None
-            || self.meter.measuring == Measuring::CachedOnly && snapshot.baseline()?.prompt.is_none()
+            || self.meter.measuring == Measuring::CachedOnly
+                && snapshot.baseline()?.prompt.is_none()
         {
             return Ok(None);
         }
         let unverified = |cause: String| anyhow::anyhow!(t!("unverified", cause));
         // A tool that starts no agent for a check does so here, since the baseline must come down with the saving.
         let asked;
-        let before = match snapshot.measurement().map_err(|error| unverified(format!("{error:#}")))? {
+        let before = match snapshot
+            .measurement()
+            .map_err(|error| unverified(format!("{error:#}")))?
+        {
             Some(before) => before,
             None => {
                 let ask = || self.meter.ask(snapshot, &self.meter.probe_as_is(snapshot)?);
@@ -226,7 +292,12 @@ impl Session {
         if let Some(cause) = &before.fallback_cause {
             return Err(unverified(cause.clone()));
         }
-        let after = self.meter.ask(snapshot, &self.meter.probe(snapshot, snapshot.install()?, &draft.settings)?)?;
+        let after = self.meter.ask(
+            snapshot,
+            &self
+                .meter
+                .probe(snapshot, snapshot.install()?, &draft.settings)?,
+        )?;
         Ok(Some((Saving::new(&before.figures, &after.figures), after)))
     }
 
@@ -235,25 +306,40 @@ impl Session {
         let snapshot = &self.snapshot;
         let mut baseline = snapshot.baseline()?.clone();
 
-        if let Some(prompt) = baseline.prompt.as_mut().filter(|prompt| prompt.figures.source == saving.source()) {
+        if let Some(prompt) = baseline
+            .prompt
+            .as_mut()
+            .filter(|prompt| prompt.figures.source == saving.source())
+        {
             saving.lower(&mut prompt.figures, &draft.settings.enabled_servers());
         }
         if baseline != *snapshot.baseline()? {
-            plan.steps.extend(json_step(&snapshot.baseline_path, &baseline)?);
+            plan.steps
+                .extend(json_step(&snapshot.baseline_path, &baseline)?);
             plan.summary.push(t!("baseline-lowered"));
         }
         Ok(())
     }
 
     fn note_pending(&self, plan: &mut Plan) -> Result<()> {
-        let is_running = self.snapshot.gateway().is_ok_and(|gateway| gateway.running().is_some());
+        let is_running = self
+            .snapshot
+            .gateway()
+            .is_ok_and(|gateway| gateway.running().is_some());
         if !is_running || plan.needs.iter().all(|need| *need < Need::ReloadMcp) {
             return Ok(());
         }
         let path = self.store.dir.join(PENDING);
         let mut pending: Pending = files::json(&path)?.unwrap_or_default();
-        for (need, since) in [(Need::ReloadMcp, &mut pending.reload_mcp), (Need::Restart, &mut pending.restart)] {
-            *since = plan.needs.contains(&need).then_some(self.snapshot.now).or(*since);
+        for (need, since) in [
+            (Need::ReloadMcp, &mut pending.reload_mcp),
+            (Need::Restart, &mut pending.restart),
+        ] {
+            *since = plan
+                .needs
+                .contains(&need)
+                .then_some(self.snapshot.now)
+                .or(*since);
         }
         plan.steps.extend(json_step(&path, &pending)?);
         Ok(())

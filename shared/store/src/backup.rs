@@ -62,7 +62,12 @@ impl Backup {
     }
 
     pub fn save(&self) -> Result<()> {
-        replace(&self.dir.join(MANIFEST), files::pretty_json(&self.manifest)?.as_bytes(), Access::Private).map(drop)
+        replace(
+            &self.dir.join(MANIFEST),
+            files::pretty_json(&self.manifest)?.as_bytes(),
+            Access::Private,
+        )
+        .map(drop)
     }
 }
 
@@ -79,14 +84,33 @@ impl Store {
     pub(crate) fn new_backup(&self, tool: &str, time: Time) -> Result<Backup> {
         let folder = self.folder("backups")?;
         let stamp = time.format("%Y%m%d-%H%M%S").to_string();
-        let counter =
-            |dir: &PathBuf| Some(files::name(dir).strip_prefix(&stamp)?.trim_start_matches('-').parse().unwrap_or(0));
+        let counter = |dir: &PathBuf| {
+            Some(
+                files::name(dir)
+                    .strip_prefix(&stamp)?
+                    .trim_start_matches('-')
+                    .parse()
+                    .unwrap_or(0),
+            )
+        };
         let taken: Option<u32> = files::children(&folder)?.iter().filter_map(counter).max();
-        let dir = folder.join(taken.map_or_else(|| stamp.clone(), |last| format!("{stamp}-{:03}", last + 1)));
-        let sequence = self.backups()?.sound.last().map_or(0, |last| last.manifest.sequence).saturating_add(1);
+        let dir = folder
+            .join(taken.map_or_else(|| stamp.clone(), |last| format!("{stamp}-{:03}", last + 1)));
+        let sequence = self
+            .backups()?
+            .sound
+            .last()
+            .map_or(0, |last| last.manifest.sequence)
+            .saturating_add(1);
         create_dirs(&dir, Access::Private)?;
-        let manifest =
-            Manifest { format: FORMAT, tool: tool.to_owned(), sequence, time, entries: Vec::new(), undone: false };
+        let manifest = Manifest {
+            format: FORMAT,
+            tool: tool.to_owned(),
+            sequence,
+            time,
+            entries: Vec::new(),
+            undone: false,
+        };
         Ok(Backup { dir, manifest })
     }
 
@@ -107,7 +131,11 @@ impl Store {
     /// Keeps the newest, and every one that holds the only copy of something.
     pub(crate) fn prune_backups(&self) -> Result<()> {
         for old in self.backups()?.sound.iter().rev().skip(KEPT) {
-            let is_needed = old.manifest.entries.iter().any(|entry| old.holds_only_copy(entry));
+            let is_needed = old
+                .manifest
+                .entries
+                .iter()
+                .any(|entry| old.holds_only_copy(entry));
             if !is_needed && old.manifest.format <= FORMAT {
                 std::fs::remove_dir_all(&old.dir)?;
             }

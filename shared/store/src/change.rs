@@ -28,7 +28,13 @@ pub struct Committed {
 
 impl Store {
     pub fn begin<'a>(&'a self, home: &'a Home, tool: &'a str, time: Time) -> Change<'a> {
-        Change { store: self, home, tool, time, backup: None }
+        Change {
+            store: self,
+            home,
+            tool,
+            time,
+            backup: None,
+        }
     }
 
     /// A change of one plan.
@@ -45,7 +51,11 @@ impl Change<'_> {
     pub fn carry_out(&mut self, steps: &[Step]) -> Result<Vec<PathBuf>> {
         let backup = match &mut self.backup {
             Some(backup) => backup,
-            none => none.insert(self.store.new_backup(self.tool, self.time).with_context(|| t!("no-backup"))?),
+            none => none.insert(
+                self.store
+                    .new_backup(self.tool, self.time)
+                    .with_context(|| t!("no-backup"))?,
+            ),
         };
         let first = backup.manifest.entries.len();
         if let Err(error) = prepare(backup, self.home, steps) {
@@ -72,24 +82,42 @@ impl Change<'_> {
         }
         // The change is made; an old backup that will not go is no reason to say otherwise.
         let _ = self.store.prune_backups();
-        Some(Committed { id: backup.id(), backup: backup.dir })
+        Some(Committed {
+            id: backup.id(),
+            backup: backup.dir,
+        })
     }
 }
 
 /// Undoes the steps that were `done` before the one that failed. Whatever may still be needed stays in the manifest.
-fn undo_failed(backup: &mut Backup, home: &Home, done: std::ops::Range<usize>, error: anyhow::Error) -> anyhow::Error {
+fn undo_failed(
+    backup: &mut Backup,
+    home: &Home,
+    done: std::ops::Range<usize>,
+    error: anyhow::Error,
+) -> anyhow::Error {
     // A move between devices can fail after its folder has arrived.
     let has_arrived = backup.holds_only_copy(&backup.manifest.entries[done.end]);
-    backup.manifest.entries.truncate(done.end + usize::from(has_arrived));
-    let is_undone = rollback::restore(&backup.dir, &backup.manifest.entries[done.start..], home).is_ok();
+    backup
+        .manifest
+        .entries
+        .truncate(done.end + usize::from(has_arrived));
+    let is_undone =
+        rollback::restore(&backup.dir, &backup.manifest.entries[done.start..], home).is_ok();
     // A log's copy stays, as after any rollback.
-    let has_copies = backup.manifest.entries[done.start..].iter().any(|entry| backup.holds_only_copy(entry));
+    let has_copies = backup.manifest.entries[done.start..]
+        .iter()
+        .any(|entry| backup.holds_only_copy(entry));
     if is_undone && !has_copies {
         backup.manifest.entries.truncate(done.start);
     }
     // The manifest on disk lists more, which a rollback finds not done and passes over.
     let _ = backup.save();
-    if is_undone { error } else { error.context(t!("partly-done", path = shown(&backup.dir))) }
+    if is_undone {
+        error
+    } else {
+        error.context(t!("partly-done", path = shown(&backup.dir)))
+    }
 }
 
 fn target(step: &Step) -> &Path {
@@ -98,20 +126,35 @@ fn target(step: &Step) -> &Path {
 }
 
 fn copy_name(index: usize, step: &Step) -> String {
-    format!("{index}-{}{}", files::name(target(step)), if matches!(step, Step::Trim { .. }) { ".gz" } else { "" })
+    format!(
+        "{index}-{}{}",
+        files::name(target(step)),
+        if matches!(step, Step::Trim { .. }) {
+            ".gz"
+        } else {
+            ""
+        }
+    )
 }
 
 fn prepare(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
     for step in steps {
         let absolute = std::path::absolute(target(step))?;
-        let path = absolute.strip_prefix(&home.dir).unwrap_or(&absolute).to_owned();
+        let path = absolute
+            .strip_prefix(&home.dir)
+            .unwrap_or(&absolute)
+            .to_owned();
         let copy = copy_name(backup.manifest.entries.len(), step);
         backup.manifest.entries.push(match step {
             Step::Replace { old, new, .. } => {
                 if let Some(old) = old {
                     replace(&backup.dir.join(&copy), old.as_bytes(), Access::Private)?;
                 }
-                Entry::Replaced { path, copy: old.as_ref().map(|_| copy), digest: files::digest(new.as_bytes()) }
+                Entry::Replaced {
+                    path,
+                    copy: old.as_ref().map(|_| copy),
+                    digest: files::digest(new.as_bytes()),
+                }
             }
             Step::Retire { .. } => Entry::Moved { path, copy },
             Step::Trim { .. } => Entry::Trimmed { path, copy },
@@ -127,7 +170,10 @@ fn take_step(step: &Step, copy: &Path) -> Result<Written> {
         }
         Step::Retire { path, twin, digest } => {
             for dir in [path, twin] {
-                ensure!(digest_of_tree(dir)? == *digest, t!("changed-meanwhile", path = shown(dir)));
+                ensure!(
+                    digest_of_tree(dir)? == *digest,
+                    t!("changed-meanwhile", path = shown(dir))
+                );
             }
             move_dir(path, copy)?;
         }

@@ -43,21 +43,36 @@ impl Store {
             }
         }
         let Some(mut backup) = backups.sound.into_iter().rfind(is_meant) else {
-            bail!([vec![t!("nothing-to-undo")], passed_over].concat().join(". "));
+            bail!(
+                [vec![t!("nothing-to-undo")], passed_over]
+                    .concat()
+                    .join(". ")
+            );
         };
-        ensure!(backup.manifest.format <= FORMAT, t!("newer-format", path = shown(&backup.dir)));
-        ensure!(!backup.manifest.undone, t!("already-undone", id = backup.id()));
+        ensure!(
+            backup.manifest.format <= FORMAT,
+            t!("newer-format", path = shown(&backup.dir))
+        );
+        ensure!(
+            !backup.manifest.undone,
+            t!("already-undone", id = backup.id())
+        );
         let mut lines = restore(&backup.dir, &backup.manifest.entries, home)?;
         lines.extend(passed_over);
         backup.manifest.undone = true;
         backup.save()?;
-        Ok(Undone { id: backup.id(), tool: backup.manifest.tool, lines })
+        Ok(Undone {
+            id: backup.id(),
+            tool: backup.manifest.tool,
+            lines,
+        })
     }
 }
 
 /// Our own files follow the user's. One that has moved on is left as it is, and does not block the rest.
 fn is_bookkeeping(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json")
+    path.extension()
+        .is_some_and(|extension| extension == "json")
 }
 
 enum Undo {
@@ -84,13 +99,18 @@ pub(crate) fn restore(backup: &Path, entries: &[Entry], home: &Home) -> Result<V
     // One change may have replaced a file twice.
     let mut restored: HashMap<PathBuf, Option<Vec<u8>>> = HashMap::new();
     for entry in entries.iter().rev() {
-        let (Entry::Replaced { path, .. } | Entry::Moved { path, .. } | Entry::Trimmed { path, .. }) = entry;
+        let (Entry::Replaced { path, .. }
+        | Entry::Moved { path, .. }
+        | Entry::Trimmed { path, .. }) = entry;
         let name = shown(path);
         let path = home.join(path);
         match entry {
             Entry::Replaced { copy, digest, .. } => {
                 let copy = copy.as_ref().map(|copy| backup.join(copy));
-                let old = copy.as_ref().map(|copy| files::read_required(copy, files::DATA_LIMIT)).transpose()?;
+                let old = copy
+                    .as_ref()
+                    .map(|copy| files::read_required(copy, files::DATA_LIMIT))
+                    .transpose()?;
                 let current = match restored.get(&path) {
                     Some(bytes) => bytes.clone(),
                     None => files::read(&path, files::DATA_LIMIT)?,
@@ -119,7 +139,10 @@ pub(crate) fn restore(backup: &Path, entries: &[Entry], home: &Home) -> Result<V
                 if path.symlink_metadata().is_ok() {
                     // A move between devices that was killed leaves the folder in both places.
                     let is_same = digest_of_tree(&path)? == digest_of_tree(&copy)?;
-                    ensure!(is_same, t!("edited-since", path = name, copy = shown(&copy)));
+                    ensure!(
+                        is_same,
+                        t!("edited-since", path = name, copy = shown(&copy))
+                    );
                     continue;
                 }
                 work.push(Undo::MoveBack { path, copy });
@@ -142,13 +165,25 @@ pub(crate) fn restore(backup: &Path, entries: &[Entry], home: &Home) -> Result<V
 }
 
 /// The file is as an earlier entry found it, because a rollback that broke off has already gone back that far.
-fn is_earlier_version(current: Option<&[u8]>, entries: &[Entry], backup: &Path, later: &Entry) -> bool {
-    let Entry::Replaced { path: own, .. } = later else { return false };
+fn is_earlier_version(
+    current: Option<&[u8]>,
+    entries: &[Entry],
+    backup: &Path,
+    later: &Entry,
+) -> bool {
+    let Entry::Replaced { path: own, .. } = later else {
+        return false;
+    };
     entries.iter().any(|entry| match entry {
-        Entry::Replaced { path, copy: None, .. } => path == own && current.is_none(),
-        Entry::Replaced { path, copy: Some(copy), .. } if path == own => {
-            files::read_required(&backup.join(copy), files::DATA_LIMIT).is_ok_and(|old| Some(&old[..]) == current)
-        }
+        Entry::Replaced {
+            path, copy: None, ..
+        } => path == own && current.is_none(),
+        Entry::Replaced {
+            path,
+            copy: Some(copy),
+            ..
+        } if path == own => files::read_required(&backup.join(copy), files::DATA_LIMIT)
+            .is_ok_and(|old| Some(&old[..]) == current),
         _ => false,
     })
 }
@@ -156,10 +191,14 @@ fn is_earlier_version(current: Option<&[u8]>, entries: &[Entry], backup: &Path, 
 impl Undo {
     fn carry_out(self) -> Result<()> {
         match self {
-            Self::Replace { path, current, old: Some(old) } => {
-                replace_unchanged(&path, current.as_deref(), &old).map(drop)
-            }
-            Self::Replace { path, old: None, .. } => std::fs::remove_file(&path).with_context(|| cannot_write(&path)),
+            Self::Replace {
+                path,
+                current,
+                old: Some(old),
+            } => replace_unchanged(&path, current.as_deref(), &old).map(drop),
+            Self::Replace {
+                path, old: None, ..
+            } => std::fs::remove_file(&path).with_context(|| cannot_write(&path)),
             Self::MoveBack { path, copy } => {
                 create_dirs(path.parent().unwrap_or(&path), Access::Shared)?;
                 move_dir(&copy, &path)

@@ -16,9 +16,17 @@ pub struct Store {
 impl Store {
     pub fn prepare(&self) -> Result<()> {
         // A folder that the user made may be a repository's root, where ignoring everything would do harm.
-        let ours = |path: &PathBuf| ["policy.yaml", "baseline.json"].iter().any(|name| path.ends_with(name));
+        let ours = |path: &PathBuf| {
+            ["policy.yaml", "baseline.json"]
+                .iter()
+                .any(|name| path.ends_with(name))
+        };
         if lean_home::files::children(&self.dir)?.iter().all(ours) {
-            replace(&self.dir.join(".gitignore"), GITIGNORE.as_bytes(), Access::Shared)?;
+            replace(
+                &self.dir.join(".gitignore"),
+                GITIGNORE.as_bytes(),
+                Access::Shared,
+            )?;
         }
         Ok(())
     }
@@ -31,7 +39,9 @@ impl Store {
     }
 
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.folder(&lean_text::path(Path::new(name).parent().unwrap_or(Path::new(""))))?;
+        self.folder(&lean_text::path(
+            Path::new(name).parent().unwrap_or(Path::new("")),
+        ))?;
         replace(&self.dir.join(name), bytes, Access::Private).map(drop)
     }
 
@@ -41,9 +51,11 @@ impl Store {
         let path = self.dir.join("lock");
         let open = || {
             let no_link = rustix::fs::OFlags::NOFOLLOW.bits() as i32;
-            let file =
-                std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().create(true).append(true), no_link)
-                    .open(&path)?;
+            let file = std::os::unix::fs::OpenOptionsExt::custom_flags(
+                File::options().create(true).append(true),
+                no_link,
+            )
+            .open(&path)?;
             adopt(&file, &self.dir)?;
             file.lock().map(|()| file)
         };

@@ -18,11 +18,17 @@ const CHUNK: usize = 1 << 20;
 fn open(path: &Path, options: &mut std::fs::OpenOptions) -> Result<File> {
     owner::refuse_foreign_link(path)?;
     let no_link = rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK;
-    options.read(true).custom_flags(no_link.bits() as i32).open(path).with_context(|| cannot_write(path))
+    options
+        .read(true)
+        .custom_flags(no_link.bits() as i32)
+        .open(path)
+        .with_context(|| cannot_write(path))
 }
 
 pub(crate) fn trim(path: &Path, copy: &Path, keep_tail: Option<u64>) -> Result<()> {
-    move_out(path, copy, |length| length.saturating_sub(keep_tail.unwrap_or(length)))
+    move_out(path, copy, |length| {
+        length.saturating_sub(keep_tail.unwrap_or(length))
+    })
 }
 
 /// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
@@ -36,14 +42,21 @@ fn move_out(path: &Path, copy: &Path, saved_from: impl Fn(u64) -> u64) -> Result
     let last_block = (length.saturating_sub(1) / about.blksize() * about.blksize()).max(start);
     let backup = back_up(&log, copy, start..last_block, length).map_err(|error| {
         let _ = std::fs::remove_file(unfinished(copy));
-        let is_full = [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded].contains(&error.kind());
-        anyhow::Error::new(error).context(if is_full { t!("no-room", path = shown(path)) } else { cannot_write(copy) })
+        let is_full =
+            [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded].contains(&error.kind());
+        anyhow::Error::new(error).context(if is_full {
+            t!("no-room", path = shown(path))
+        } else {
+            cannot_write(copy)
+        })
     })?;
     let cut = if log.metadata()?.len() == length {
         log.set_len(0).with_context(|| cannot_write(path))
     } else {
         let without_tail = backup.file.set_len(backup.bytes_before_tail);
-        without_tail.and_then(|()| cut_front(&log, last_block)).with_context(|| t!("log-busy", path = shown(path)))
+        without_tail
+            .and_then(|()| cut_front(&log, last_block))
+            .with_context(|| t!("log-busy", path = shown(path)))
     };
     if cut.is_err() {
         let _ = std::fs::remove_file(copy);
@@ -62,7 +75,12 @@ fn unfinished(copy: &Path) -> PathBuf {
 }
 
 fn back_up(mut log: &File, copy: &Path, bulk: Range<u64>, length: u64) -> io::Result<Copy> {
-    let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(unfinished(copy))?;
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(0o600)
+        .open(unfinished(copy))?;
     let folder = copy.parent().unwrap_or(copy);
     adopt(&file, folder)?;
     log.seek(SeekFrom::Start(bulk.start))?;
@@ -72,7 +90,10 @@ fn back_up(mut log: &File, copy: &Path, bulk: Range<u64>, length: u64) -> io::Re
     file.sync_all()?;
     std::fs::rename(unfinished(copy), copy)?;
     sync_folder(folder);
-    Ok(Copy { file, bytes_before_tail })
+    Ok(Copy {
+        file,
+        bytes_before_tail,
+    })
 }
 
 fn add_member(file: &mut File, mut text: impl Read) -> io::Result<()> {
@@ -87,7 +108,14 @@ fn cut_front(log: &File, bytes: u64) -> io::Result<()> {
     use rustix::fs::{FallocateFlags, fallocate};
     // Only ext4 and XFS can close the gap. The others free its space, and leave a hole.
     fallocate(log, FallocateFlags::COLLAPSE_RANGE, 0, bytes)
-        .or_else(|_| fallocate(log, FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE, 0, bytes))
+        .or_else(|_| {
+            fallocate(
+                log,
+                FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE,
+                0,
+                bytes,
+            )
+        })
         .map_err(io::Error::from)
 }
 
@@ -116,14 +144,22 @@ pub(crate) fn refill(path: &Path, copy: &Path) -> Result<()> {
     if present.has_other_text || !was_begun && log.metadata()?.len() > 0 {
         // A file cannot grow at its front, so its newer lines go through the backup too.
         let newer = later(parts.len());
-        move_out(path, &newer, |_| if was_begun { present.end_of_same_lines } else { 0 })?;
+        move_out(path, &newer, |_| {
+            if was_begun {
+                present.end_of_same_lines
+            } else {
+                0
+            }
+        })?;
         parts.push(newer);
         missing = unpacked(&parts)?;
     }
     File::create(&begun).with_context(|| cannot_write(&begun))?;
     // Whole lines, so that another writer's never lands in the middle of one.
     let mut lines = LineWriter::with_capacity(CHUNK, &log);
-    let written = io::copy(&mut missing, &mut lines).and_then(|_| lines.flush()).and_then(|()| log.sync_all());
+    let written = io::copy(&mut missing, &mut lines)
+        .and_then(|_| lines.flush())
+        .and_then(|()| log.sync_all());
     written.with_context(|| cannot_write(path))
 }
 
@@ -152,9 +188,17 @@ fn compare(mut log: &File, saved: &mut impl BufRead) -> io::Result<Present> {
     loop {
         let own = present.fill_buf()?;
         let old = saved.fill_buf()?;
-        let same = own.iter().zip(old).take_while(|(own, old)| own == old).count();
+        let same = own
+            .iter()
+            .zip(old)
+            .take_while(|(own, old)| own == old)
+            .count();
         if same == 0 {
-            return Ok(Present { has_all: old.is_empty(), has_other_text: !own.is_empty(), end_of_same_lines });
+            return Ok(Present {
+                has_all: old.is_empty(),
+                has_other_text: !own.is_empty(),
+                end_of_same_lines,
+            });
         }
         if let Some(last_break) = own[..same].iter().rposition(|byte| *byte == b'\n') {
             end_of_same_lines = at + last_break as u64 + 1;

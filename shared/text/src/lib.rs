@@ -53,7 +53,11 @@ impl Language {
     }
 
     pub fn current() -> Self {
-        if CHINESE.load(Ordering::Relaxed) { Self::Zh } else { Self::En }
+        if CHINESE.load(Ordering::Relaxed) {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     /// Applies to every message made from now on.
@@ -86,15 +90,23 @@ fn load(code: &str, source: &str) -> FluentBundle<FluentResource> {
     // Isolation marks would end up inside commands that people copy.
     bundle.set_use_isolating(false);
     let resource = FluentResource::try_new(source.to_owned()).expect("the messages parse");
-    bundle.add_resource(resource).expect("message ids are unique");
+    bundle
+        .add_resource(resource)
+        .expect("message ids are unique");
     bundle
 }
 
 /// The message `id` in the current language. Prefer [`t!`], whose ids a test checks.
 pub fn translate(id: &str, arguments: &FluentArgs) -> String {
-    let bundle = if Language::current() == Language::Zh { &*ZH } else { &*EN };
+    let bundle = if Language::current() == Language::Zh {
+        &*ZH
+    } else {
+        &*EN
+    };
     match bundle.get_message(id).and_then(|message| message.value()) {
-        Some(pattern) => bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned(),
+        Some(pattern) => bundle
+            .format_pattern(pattern, Some(arguments), &mut Vec::new())
+            .into_owned(),
         None => id.to_owned(),
     }
 }
@@ -121,6 +133,15 @@ pub fn path(path: impl AsRef<std::path::Path>) -> String {
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 8;
     let names: Vec<_> = names.into_iter().collect();
-    let shown = names.iter().take(MOST).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > MOST { t!("and-more", shown, count = names.len() - MOST) } else { shown }
+    let shown = names
+        .iter()
+        .take(MOST)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if names.len() > MOST {
+        t!("and-more", shown, count = names.len() - MOST)
+    } else {
+        shown
+    }
 }

@@ -35,7 +35,8 @@ pub fn percent(part: u64, whole: u64) -> String {
 
 fn quantity(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
-    let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
     let number: f64 = number.trim().parse().ok()?;
     (number >= 0.0).then(|| (number, unit.to_lowercase()))
 }
@@ -67,7 +68,8 @@ pub fn parse_days(text: &str) -> Result<f64, String> {
         "w" | "week" | "weeks" => Some(number * 7.0),
         _ => None,
     });
-    days.filter(|days| *days <= 36_500.0).ok_or_else(|| "expected a span such as 7d or 12h".to_owned())
+    days.filter(|days| *days <= 36_500.0)
+        .ok_or_else(|| "expected a span such as 7d or 12h".to_owned())
 }
 
 #[cfg(test)]
@@ -76,14 +78,26 @@ mod tests {
 
     #[test]
     fn sizes_are_written_for_people() {
-        assert_eq!([size(840), size(8_288), size(121_759)], ["840 B", "8.3 KB", "122 KB"]);
-        assert_eq!([disk_size(21 << 20), exact(1_002_003)], ["21 MiB", "1,002,003"]);
+        assert_eq!(
+            [size(840), size(8_288), size(121_759)],
+            ["840 B", "8.3 KB", "122 KB"]
+        );
+        assert_eq!(
+            [disk_size(21 << 20), exact(1_002_003)],
+            ["21 MiB", "1,002,003"]
+        );
     }
 
     #[test]
     fn sizes_and_spans_are_read_as_typed() {
-        assert_eq!([parse_size("120 KB"), parse_size("1.5mib")], [Ok(120_000), Ok(3 << 19)]);
+        assert_eq!(
+            [parse_size("120 KB"), parse_size("1.5mib")],
+            [Ok(120_000), Ok(3 << 19)]
+        );
         assert!(parse_size("-1").is_err() && parse_size("12 parsecs").is_err());
-        assert_eq!([parse_days("12h"), parse_days("2 weeks")], [Ok(0.5), Ok(14.0)]);
+        assert_eq!(
+            [parse_days("12h"), parse_days("2 weeks")],
+            [Ok(0.5), Ok(14.0)]
+        );
     }
 }

@@ -19,8 +19,13 @@ fn is_ideograph(character: char) -> bool {
 }
 
 fn each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
-    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
-        run.split(is_ideograph).filter(|word| !word.is_empty()).for_each(&mut visit);
+    for run in text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|run| !run.is_empty())
+    {
+        run.split(is_ideograph)
+            .filter(|word| !word.is_empty())
+            .for_each(&mut visit);
         let mut previous = None;
         for (at, character) in run.char_indices().filter(|_| !run.is_ascii()) {
             let start = is_ideograph(character).then_some(at);
@@ -39,7 +44,11 @@ pub(super) fn rank<'a>(skills: &[&'a Skill], request: &str) -> Vec<&'a Skill> {
     let stem = |word: &str| stemmer.stem(&word.to_lowercase()).into_owned();
     let mut terms = Vec::new();
     each_word(request, |word| {
-        if !STOP_WORDS.split(' ').any(|stop| stop.eq_ignore_ascii_case(word)) && !terms.contains(&stem(word)) {
+        if !STOP_WORDS
+            .split(' ')
+            .any(|stop| stop.eq_ignore_ascii_case(word))
+            && !terms.contains(&stem(word))
+        {
             terms.push(stem(word));
         }
     });
@@ -47,12 +56,19 @@ pub(super) fn rank<'a>(skills: &[&'a Skill], request: &str) -> Vec<&'a Skill> {
     let mut term_of = HashMap::<&str, Option<usize>>::new();
     let mut counted = Vec::new();
     for skill in skills {
-        let tags = skill.tags.iter().chain([&skill.category]).map(|tag| (2, tag.as_str()));
+        let tags = skill
+            .tags
+            .iter()
+            .chain([&skill.category])
+            .map(|tag| (2, tag.as_str()));
         let (mut lengths, mut counts) = ([0.0; 4], vec![[0.0; 4]; terms.len()]);
-        for (field, text) in
-            [(0, skill.name.as_str()), (1, &skill.description), (3, crate::head(&skill.body, BODY_BYTES))]
-                .into_iter()
-                .chain(tags)
+        for (field, text) in [
+            (0, skill.name.as_str()),
+            (1, &skill.description),
+            (3, crate::head(&skill.body, BODY_BYTES)),
+        ]
+        .into_iter()
+        .chain(tags)
         {
             each_word(text, |word| {
                 lengths[field] += 1.0;
@@ -69,16 +85,29 @@ pub(super) fn rank<'a>(skills: &[&'a Skill], request: &str) -> Vec<&'a Skill> {
         counted.push((lengths, counts));
     }
     let total = skills.len() as f64;
-    let mean: [f64; 4] =
-        std::array::from_fn(|field| (counted.iter().map(|(lengths, _)| lengths[field]).sum::<f64>() / total).max(1.0));
+    let mean: [f64; 4] = std::array::from_fn(|field| {
+        (counted
+            .iter()
+            .map(|(lengths, _)| lengths[field])
+            .sum::<f64>()
+            / total)
+            .max(1.0)
+    });
     let rarity = |term: usize| {
-        let holders = counted.iter().filter(|(_, counts)| counts[term] != [0.0; 4]).count() as f64;
+        let holders = counted
+            .iter()
+            .filter(|(_, counts)| counts[term] != [0.0; 4])
+            .count() as f64;
         (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln()
     };
     let rarities: Vec<_> = (0..terms.len()).map(rarity).collect();
     let score = |(lengths, counts): &([f64; 4], Vec<[f64; 4]>)| {
         let weight = |counts: &[f64; 4]| {
-            (0..4).map(|field| WEIGHTS[field] * counts[field] / (0.5 + 0.5 * lengths[field] / mean[field])).sum::<f64>()
+            (0..4)
+                .map(|field| {
+                    WEIGHTS[field] * counts[field] / (0.5 + 0.5 * lengths[field] / mean[field])
+                })
+                .sum::<f64>()
         };
         counts
             .iter()
@@ -87,7 +116,12 @@ pub(super) fn rank<'a>(skills: &[&'a Skill], request: &str) -> Vec<&'a Skill> {
             .map(|(weight, rarity)| rarity * weight / (weight + SATURATION))
             .sum::<f64>()
     };
-    let mut ranked: Vec<_> = counted.iter().map(score).zip(skills).filter(|(score, _)| *score > 0.0).collect();
+    let mut ranked: Vec<_> = counted
+        .iter()
+        .map(score)
+        .zip(skills)
+        .filter(|(score, _)| *score > 0.0)
+        .collect();
     ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
     ranked.into_iter().map(|(_, skill)| *skill).collect()
 }

@@ -7,16 +7,24 @@ use lean_home::memory::{self, SEPARATOR};
 use lean_text::t;
 
 pub(super) fn run(call: &mut Call) -> Result<String> {
-    let file = memory::read(&call.home.home, &call.home.settings)?
-        .remove(usize::from(call.optional("target").as_deref() == Some("user")));
-    let (path, action) = (call.home.home.join("memories").join(file.name), call.text("action")?);
+    let file = memory::read(&call.home.home, &call.home.settings)?.remove(usize::from(
+        call.optional("target").as_deref() == Some("user"),
+    ));
+    let (path, action) = (
+        call.home.home.join("memories").join(file.name),
+        call.text("action")?,
+    );
     if action == "read" {
         return files::text(&path);
     }
-    let [content, old] = ["content", "old_text"].map(|name| call.optional(name).unwrap_or_default());
+    let [content, old] =
+        ["content", "old_text"].map(|name| call.optional(name).unwrap_or_default());
     let changed = || {
         let mut notes = memory::notes(&path)?;
-        let matching = notes.iter().filter(|note| !old.is_empty() && note.contains(&old)).count();
+        let matching = notes
+            .iter()
+            .filter(|note| !old.is_empty() && note.contains(&old))
+            .count();
         match action.as_str() {
             "add" | "replace" if content.trim().is_empty() => bail!("`content` is missing"),
             "add" => {}
@@ -35,7 +43,13 @@ pub(super) fn run(call: &mut Call) -> Result<String> {
         Ok(new)
     };
     changed()?;
-    call.approve("memory", &format!("{}\n{action}: {old} {content}", t!("wants-change", path = file.name)))?;
+    call.approve(
+        "memory",
+        &format!(
+            "{}\n{action}: {old} {content}",
+            t!("wants-change", path = file.name)
+        ),
+    )?;
     let _lock = call.home.store().lock()?;
     lean_store::replace(&path, changed()?.as_bytes(), lean_store::Access::Private)?;
     Ok("Saved".to_owned())

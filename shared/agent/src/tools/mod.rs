@@ -25,7 +25,8 @@ pub(crate) struct Definition {
 }
 
 pub(crate) fn built_in() -> &'static [Definition] {
-    static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| lean_config::built_in(include_str!("definitions.yaml")));
+    static ALL: LazyLock<Vec<Definition>> =
+        LazyLock::new(|| lean_config::built_in(include_str!("definitions.yaml")));
     &ALL
 }
 
@@ -62,22 +63,36 @@ pub(crate) struct Call<'a> {
 
 impl Call<'_> {
     pub fn optional(&self, name: &str) -> Option<String> {
-        self.arguments[name].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+        self.arguments[name]
+            .as_str()
+            .filter(|text| !text.is_empty())
+            .map(str::to_owned)
     }
 
     pub fn text(&self, name: &str) -> Result<String> {
-        self.arguments[name].as_str().map(str::to_owned).with_context(|| format!("`{name}` must be a string"))
+        self.arguments[name]
+            .as_str()
+            .map(str::to_owned)
+            .with_context(|| format!("`{name}` must be a string"))
     }
 
     pub fn approve(&mut self, toolset: &str, action: &str) -> Result<()> {
-        ensure!(self.console.approves(toolset, action), "The user did not allow this. Do not try it another way.");
+        ensure!(
+            self.console.approves(toolset, action),
+            "The user did not allow this. Do not try it another way."
+        );
         Ok(())
     }
 
     pub fn approve_reading(&mut self, reach: &reach::Reach, path: &Path) -> Result<()> {
         // The name that was asked for may be that of a link.
-        let asked = self.optional("path").or(self.optional("file_path")).unwrap_or_default();
-        let is_named_secret = Path::new(&asked).file_name().is_some_and(|name| reach::looks_secret(name.as_ref()));
+        let asked = self
+            .optional("path")
+            .or(self.optional("file_path"))
+            .unwrap_or_default();
+        let is_named_secret = Path::new(&asked)
+            .file_name()
+            .is_some_and(|name| reach::looks_secret(name.as_ref()));
         if reach.is_free(path) && !is_named_secret {
             return Ok(());
         }
@@ -87,9 +102,19 @@ impl Call<'_> {
     /// The text with `old_string` replaced, and the change as the user is shown it.
     pub fn patched(&self, text: &str) -> Result<(String, String)> {
         let (old, new) = (self.text("old_string")?, self.text("new_string")?);
-        let count = if old.is_empty() { 0 } else { text.matches(&old).count() };
-        ensure!(count == 1, "old_string occurs {count} times; it must occur once");
-        Ok((text.replacen(&old, &new, 1), lean_report::unified_diff(["old", "new"], &old, &new, 3)[..].join("\n")))
+        let count = if old.is_empty() {
+            0
+        } else {
+            text.matches(&old).count()
+        };
+        ensure!(
+            count == 1,
+            "old_string occurs {count} times; it must occur once"
+        );
+        Ok((
+            text.replacen(&old, &new, 1),
+            lean_report::unified_diff(["old", "new"], &old, &new, 3)[..].join("\n"),
+        ))
     }
 }
 
@@ -101,7 +126,11 @@ pub(crate) struct Tools<'a> {
 
 impl<'a> Tools<'a> {
     pub fn new(home: &'a AgentHome) -> Self {
-        Self { home, offer: Offer::of(home), servers: mcp::Servers::default() }
+        Self {
+            home,
+            offer: Offer::of(home),
+            servers: mcp::Servers::default(),
+        }
     }
 
     async fn dispatch(&mut self, name: &str, mut call: Call<'_>) -> Result<String> {
@@ -127,28 +156,64 @@ impl<'a> Tools<'a> {
     }
 
     /// A failure is a result like any other: the model acts on it.
-    pub async fn run(&mut self, name: &str, arguments: &str, room: usize, console: &mut Console) -> String {
+    pub async fn run(
+        &mut self,
+        name: &str,
+        arguments: &str,
+        room: usize,
+        console: &mut Console,
+    ) -> String {
         let (home, started) = (self.home, std::time::Instant::now());
-        let outcome = match serde_json::from_str(if arguments.trim().is_empty() { "{}" } else { arguments }) {
-            Ok(arguments) => self.dispatch(name, Call { home, arguments, room, console }).await,
+        let outcome = match serde_json::from_str(if arguments.trim().is_empty() {
+            "{}"
+        } else {
+            arguments
+        }) {
+            Ok(arguments) => {
+                self.dispatch(
+                    name,
+                    Call {
+                        home,
+                        arguments,
+                        room,
+                        console,
+                    },
+                )
+                .await
+            }
             Err(error) => Err(anyhow::Error::new(error).context("The arguments are not JSON")),
         };
         let seconds = started.elapsed().as_secs_f64();
         match &outcome {
-            Ok(text) => home.log("INFO", &format!("tool {name} completed ({seconds:.2}s, {} chars)", text.len())),
+            Ok(text) => home.log(
+                "INFO",
+                &format!(
+                    "tool {name} completed ({seconds:.2}s, {} chars)",
+                    text.len()
+                ),
+            ),
             Err(error) => home.log(
                 "WARNING",
                 &format!(
                     "Tool {name} returned error ({seconds:.2}s): {}",
-                    head(&format!("{error}"), 60).split('\'').next().unwrap_or("")
+                    head(&format!("{error}"), 60)
+                        .split('\'')
+                        .next()
+                        .unwrap_or("")
                 ),
             ),
         }
-        let text = home.mask(&outcome.unwrap_or_else(|error| json!({"error": format!("{error:#}")}).to_string()));
+        let text = home.mask(
+            &outcome.unwrap_or_else(|error| json!({"error": format!("{error:#}")}).to_string()),
+        );
         if text.len() <= room {
             text
         } else {
-            format!("{}\n[{} more bytes left out]", head(&text, room), text.len() - room)
+            format!(
+                "{}\n[{} more bytes left out]",
+                head(&text, room),
+                text.len() - room
+            )
         }
     }
 }

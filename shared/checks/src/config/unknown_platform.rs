@@ -8,7 +8,11 @@ use lean_report::{Finding, Report, Severity};
 use lean_text::t;
 
 const RULE: &str = "config/unknown-platform";
-pub const CHECK: Check = Check { family: "config", rules: &[RULE], run };
+pub const CHECK: Check = Check {
+    family: "config",
+    rules: &[RULE],
+    run,
+};
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let resolver = snapshot.resolver()?;
@@ -23,11 +27,22 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             }
             // Anything but a near miss may be a plugin's platform.
             let meant = meant_platform(&name);
-            let is_certain = meant.is_some() || snapshot.is_dialect_asked() && !snapshot.home.join("plugins").exists();
-            let message = t!("unknown-platform", name = &*name, section = section.join("."), line = entry.key.line);
-            let advice = meant.map_or_else(|| t!("remove-entry"), |meant| t!("did-you-mean", meant));
+            let is_certain = meant.is_some()
+                || snapshot.is_dialect_asked() && !snapshot.home.join("plugins").exists();
+            let message = t!(
+                "unknown-platform",
+                name = &*name,
+                section = section.join("."),
+                line = entry.key.line
+            );
+            let advice =
+                meant.map_or_else(|| t!("remove-entry"), |meant| t!("did-you-mean", meant));
             let finding = Finding::new(RULE, Severity::warning_if(is_certain), name, message);
-            report.add(finding.advice(advice).at(&snapshot.home.config_path(), entry.key.line));
+            report.add(
+                finding
+                    .advice(advice)
+                    .at(&snapshot.home.config_path(), entry.key.line),
+            );
         }
     }
     Ok(())

@@ -22,13 +22,20 @@ pub fn repair(draft: &mut Draft, fixes: &[String], keep_tail: Option<u64>) -> an
         return size::plan(draft, keep_tail);
     }
     let names = draft.snapshot.settings()?.split_names(fixes);
-    names.iter().try_for_each(|name| broken::switch_off(draft, name))
+    names
+        .iter()
+        .try_for_each(|name| broken::switch_off(draft, name))
 }
 
 fn how_often(tally: &Tally) -> String {
     let (count, times) = (tally.count, exact(tally.count));
     match tally.span {
-        Some((_, last)) => t!("log-times-until", count, times, time = lean_home::local_time(Clock::time(last))),
+        Some((_, last)) => t!(
+            "log-times-until",
+            count,
+            times,
+            time = lean_home::local_time(Clock::time(last))
+        ),
         None => t!("log-times", count, times),
     }
 }

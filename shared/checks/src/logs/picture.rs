@@ -8,11 +8,21 @@ use lean_text::{disk_size, exact, t};
 use serde_json::{Value, json};
 
 const PARTIAL: &str = "logs/partial";
-pub const CHECK: Check = Check { family: "logs", rules: &[PARTIAL], run };
+pub const CHECK: Check = Check {
+    family: "logs",
+    rules: &[PARTIAL],
+    run,
+};
 
 fn describe(snapshot: &Snapshot, digest: &Digest, group: &Group) -> Value {
-    let (first, last) = group.tally.span.map(|(first, last)| (Clock::time(first), Clock::time(last))).unzip();
-    let entry = group.entry.map(|entry| &snapshot.log_catalogue().entries[entry]);
+    let (first, last) = group
+        .tally
+        .span
+        .map(|(first, last)| (Clock::time(first), Clock::time(last)))
+        .unzip();
+    let entry = group
+        .entry
+        .map(|entry| &snapshot.log_catalogue().entries[entry]);
     let mut described = json!({
         "template": group.template, "count": group.tally.count, "bytes": group.tally.bytes, "class": group.class,
         "level": group.level, "first": first, "last": last, "trend": group.tally.trend(&digest.total),
@@ -28,7 +38,15 @@ fn describe(snapshot: &Snapshot, digest: &Digest, group: &Group) -> Value {
 }
 
 fn table(title: String, digest: &Digest, weight: fn(&Group) -> u64, most: usize) -> Table {
-    let mut table = Table::new(title, [String::new(), t!("column-count"), t!("column-bytes"), t!("column-class")]);
+    let mut table = Table::new(
+        title,
+        [
+            String::new(),
+            t!("column-count"),
+            t!("column-bytes"),
+            t!("column-class"),
+        ],
+    );
     for group in &digest.groups {
         let class = match group.class {
             Class::Broken => t!("class-broken"),
@@ -41,9 +59,18 @@ fn table(title: String, digest: &Digest, weight: fn(&Group) -> u64, most: usize)
             _ => "",
         };
 
-        let name = if group.is_overflow { t!("log-overflow") } else { group.template.clone() };
+        let name = if group.is_overflow {
+            t!("log-overflow")
+        } else {
+            group.template.clone()
+        };
         table.row(
-            [name, format!("{trend}{}", exact(group.tally.count)), disk_size(group.tally.bytes), class],
+            [
+                name,
+                format!("{trend}{}", exact(group.tally.count)),
+                disk_size(group.tally.bytes),
+                class,
+            ],
             weight(group),
         );
     }
@@ -66,13 +93,26 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     if !snapshot.thorough {
         return Ok(());
     }
-    let groups: Value = digest.groups.iter().map(|group| describe(snapshot, digest, group)).collect();
-    let files: Vec<_> = digest.paths.iter().map(|path| snapshot.home.relative(path)).collect();
-    let mut logs = json!({"records": digest.total.count, "bytes": digest.total.bytes, "files": files});
+    let groups: Value = digest
+        .groups
+        .iter()
+        .map(|group| describe(snapshot, digest, group))
+        .collect();
+    let files: Vec<_> = digest
+        .paths
+        .iter()
+        .map(|path| snapshot.home.relative(path))
+        .collect();
+    let mut logs =
+        json!({"records": digest.total.count, "bytes": digest.total.bytes, "files": files});
     logs["groups"] = groups;
     report.data.insert("logs".to_owned(), logs);
     if digest.total.count > 0 {
-        let title = t!("logs-by-count", records = exact(digest.total.count), groups = digest.groups.len());
+        let title = t!(
+            "logs-by-count",
+            records = exact(digest.total.count),
+            groups = digest.groups.len()
+        );
         report.tables.extend([
             table(title, digest, |group| group.tally.count, 20),
             table(t!("logs-by-bytes"), digest, |group| group.tally.bytes, 5),

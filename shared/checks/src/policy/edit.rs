@@ -21,18 +21,31 @@ impl PolicyDraft {
         let old = files::exact_text(path)?;
         let text = old.clone().unwrap_or_default();
         Policy::parse(&text, path)?;
-        Ok(Self { path: path.to_owned(), old, text, summary: Vec::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            old,
+            text,
+            summary: Vec::new(),
+        })
     }
 
     pub fn get(&self, key: &str) -> Value {
-        Document::parse(&self.text).unwrap_or_default().root.get(key).to_json()
+        Document::parse(&self.text)
+            .unwrap_or_default()
+            .root
+            .get(key)
+            .to_json()
     }
 
     pub fn set(&mut self, path: &[&str], value: impl Into<Value>) -> Result<()> {
         let edit = Edit::new(path, value);
-        let text = edit
-            .apply(&self.text)
-            .map_err(|_| anyhow!(t!("edit-unsafe", file = shown(&self.path), line = edit.to_type())))?;
+        let text = edit.apply(&self.text).map_err(|_| {
+            anyhow!(t!(
+                "edit-unsafe",
+                file = shown(&self.path),
+                line = edit.to_type()
+            ))
+        })?;
         Policy::parse(&text, &self.path)?;
         if text != self.text {
             self.summary.push(edit.summary());
@@ -44,8 +57,13 @@ impl PolicyDraft {
     pub fn add_to(self, plan: &mut Plan) {
         if !self.summary.is_empty() {
             plan.summary.push(t!("in-file", path = shown(&self.path)));
-            plan.summary.extend(self.summary.iter().map(|line| format!("  {line}")));
-            plan.steps.push(Step::Replace { path: self.path, old: self.old, new: self.text });
+            plan.summary
+                .extend(self.summary.iter().map(|line| format!("  {line}")));
+            plan.steps.push(Step::Replace {
+                path: self.path,
+                old: self.old,
+                new: self.text,
+            });
         }
     }
 }

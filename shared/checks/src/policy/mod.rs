@@ -183,7 +183,8 @@ pub struct Accept {
 
 impl Accept {
     pub fn holds_at(&self, now: lean_home::Time) -> bool {
-        self.until.is_none_or(|until| now.with_timezone(&chrono::Local).date_naive() <= until)
+        self.until
+            .is_none_or(|until| now.with_timezone(&chrono::Local).date_naive() <= until)
     }
 }
 
@@ -193,7 +194,9 @@ mod tests {
     use std::path::Path;
 
     fn in_repository(name: &str) -> std::path::PathBuf {
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../..")
+            .join(name)
     }
 
     /// `UPDATE=1 cargo test` writes it anew.
@@ -214,8 +217,15 @@ mod tests {
         let sample = std::fs::read_to_string(in_repository("baselines/policy.yaml")).unwrap();
         Policy::parse(&sample, Path::new("sample")).unwrap();
         let schema = serde_json::json!(schemars::schema_for!(Policy));
-        let sections = schema["$defs"].as_object().unwrap().values().chain([&schema]);
-        for key in sections.filter_map(|section| section["properties"].as_object()).flat_map(|keys| keys.keys()) {
+        let sections = schema["$defs"]
+            .as_object()
+            .unwrap()
+            .values()
+            .chain([&schema]);
+        for key in sections
+            .filter_map(|section| section["properties"].as_object())
+            .flat_map(|keys| keys.keys())
+        {
             assert!(sample.contains(&format!("{key}:")), "{key}");
         }
     }

@@ -24,7 +24,11 @@ pub struct Notify {
 /// A policy is made to be committed, so it names a secret and does not hold it.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(untagged, deny_unknown_fields, expecting = "expected `{env: NAME}` or `{file: PATH}`")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected `{env: NAME}` or `{file: PATH}`"
+)]
 pub enum Secret {
     /// A variable of the home's .env, or of the environment.
     Variable {
@@ -77,7 +81,9 @@ pub struct Webhook {
 impl Secret {
     pub fn read(&self, variables: &Variables) -> Result<String> {
         match self {
-            Self::Variable { env } => variables.get(env).with_context(|| t!("variable-unset", name = env)),
+            Self::Variable { env } => variables
+                .get(env)
+                .with_context(|| t!("variable-unset", name = env)),
             Self::File { file } => {
                 let file = variables.expand(&lean_text::path(file));
                 let bytes = files::read_required(file.as_ref(), files::TEXT_LIMIT)?;
@@ -90,11 +96,20 @@ impl Secret {
 impl Notify {
     /// Each secret, and the parts of a URL that a server may quote.
     pub fn secrets(&self, variables: &Variables) -> Vec<String> {
-        let webhook = self.webhook.iter().flat_map(|webhook| webhook.headers.values().chain([&webhook.url]));
-        let named = webhook.chain(self.mail.iter().flat_map(|mail| &mail.password)).chain(&self.heartbeat);
-        let values: Vec<_> = named.filter_map(|secret| secret.read(variables).ok()).collect();
-        let parts =
-            values.iter().filter_map(|value| value.rsplit(['/', '=', ' ']).next()).filter(|part| part.len() >= 12);
+        let webhook = self
+            .webhook
+            .iter()
+            .flat_map(|webhook| webhook.headers.values().chain([&webhook.url]));
+        let named = webhook
+            .chain(self.mail.iter().flat_map(|mail| &mail.password))
+            .chain(&self.heartbeat);
+        let values: Vec<_> = named
+            .filter_map(|secret| secret.read(variables).ok())
+            .collect();
+        let parts = values
+            .iter()
+            .filter_map(|value| value.rsplit(['/', '=', ' ']).next())
+            .filter(|part| part.len() >= 12);
         parts.map(str::to_owned).chain(values.clone()).collect()
     }
 }

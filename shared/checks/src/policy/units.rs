@@ -37,10 +37,18 @@ quantity! {
 }
 
 fn parse_percent(text: &str) -> Result<f64, String> {
-    let number = text.trim().trim_end_matches(['%', '％']).trim().parse::<f64>().ok();
+    let number = text
+        .trim()
+        .trim_end_matches(['%', '％'])
+        .trim()
+        .parse::<f64>()
+        .ok();
     // A bare 0.15 could mean 15% or 0.15%.
-    let is_clear = |number: &f64| *number >= 0.0 && (text.contains(['%', '％']) || number.fract() == 0.0);
-    number.filter(is_clear).ok_or_else(|| "expected a percentage such as 15%".to_owned())
+    let is_clear =
+        |number: &f64| *number >= 0.0 && (text.contains(['%', '％']) || number.fract() == 0.0);
+    number
+        .filter(is_clear)
+        .ok_or_else(|| "expected a percentage such as 15%".to_owned())
 }
 
 impl Days {
@@ -52,13 +60,17 @@ impl Days {
 impl Percent {
     /// How many bytes `now` lies above what is allowed, if any.
     pub fn overshoot(self, before: u64, now: u64) -> Option<u64> {
-        now.checked_sub((before as f64 * (100.0 + self.0) / 100.0) as u64).filter(|over| *over > 0)
+        now.checked_sub((before as f64 * (100.0 + self.0) / 100.0) as u64)
+            .filter(|over| *over > 0)
     }
 }
 
 /// The year comes first, since 01/02/2027 has two meanings.
-pub(super) fn day<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<chrono::NaiveDate>, D::Error> {
+pub(super) fn day<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<chrono::NaiveDate>, D::Error> {
     let text = String::deserialize(deserializer)?.replace(['/', '.'], "-");
     let day = text.parse().ok().filter(|_| text.find('-') == Some(4));
-    day.map(Some).ok_or_else(|| serde::de::Error::custom("expected a date such as 2027-06-01"))
+    day.map(Some)
+        .ok_or_else(|| serde::de::Error::custom("expected a date such as 2027-06-01"))
 }

@@ -31,24 +31,50 @@ const NOT_GROWTH: [&str; 3] = [MEMORY, USER_PROFILE, DATE];
 
 /// The system prompt without what fills up or changes by itself.
 pub(crate) fn settled_prompt(cost: &Cost) -> u64 {
-    cost.system_prompt.saturating_sub(NOT_GROWTH.iter().filter_map(|name| cost.sections.get(*name)).sum())
+    cost.system_prompt.saturating_sub(
+        NOT_GROWTH
+            .iter()
+            .filter_map(|name| cost.sections.get(*name))
+            .sum(),
+    )
 }
 
 /// The names that grew, each with its gain, the largest first.
-pub(crate) fn gains<'a>(before: &BTreeMap<String, u64>, now: &'a BTreeMap<String, u64>) -> Vec<(&'a str, u64)> {
+pub(crate) fn gains<'a>(
+    before: &BTreeMap<String, u64>,
+    now: &'a BTreeMap<String, u64>,
+) -> Vec<(&'a str, u64)> {
     let gain = |(name, bytes): (&'a String, &u64)| {
-        (name.as_str(), bytes.saturating_sub(before.get(name).copied().unwrap_or(0)))
+        (
+            name.as_str(),
+            bytes.saturating_sub(before.get(name).copied().unwrap_or(0)),
+        )
     };
-    let mut gains: Vec<_> = now.iter().map(gain).filter(|(_, bytes)| *bytes > 0).collect();
+    let mut gains: Vec<_> = now
+        .iter()
+        .map(gain)
+        .filter(|(_, bytes)| *bytes > 0)
+        .collect();
     gains.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
     gains
 }
 
 impl<'a> Pair<'a> {
     /// The platforms that both have.
-    pub fn all(earlier: &'a Figures, today: &'a Figures) -> impl Iterator<Item = (&'a String, Self)> {
+    pub fn all(
+        earlier: &'a Figures,
+        today: &'a Figures,
+    ) -> impl Iterator<Item = (&'a String, Self)> {
         let pair = move |(platform, now)| {
-            Some((platform, Self { earlier, today, before: earlier.platforms.get(platform)?, now }))
+            Some((
+                platform,
+                Self {
+                    earlier,
+                    today,
+                    before: earlier.platforms.get(platform)?,
+                    now,
+                },
+            ))
         };
         today.platforms.iter().filter_map(pair)
     }
@@ -61,24 +87,43 @@ impl<'a> Pair<'a> {
     }
 
     pub fn toolsets(&self) -> Vec<Increase> {
-        let (before, now) = (self.earlier.toolsets(self.before), self.today.toolsets(self.now));
+        let (before, now) = (
+            self.earlier.toolsets(self.before),
+            self.today.toolsets(self.now),
+        );
         let weights = self.now.tool_weights();
         let grown = gains(&self.before.tool_weights(), &weights);
         let increase = |(group, bytes): (&str, u64)| {
-            let tools: Vec<_> =
-                grown.iter().map(|(tool, _)| *tool).filter(|tool| self.today.group(tool) == group).collect();
+            let tools: Vec<_> = grown
+                .iter()
+                .map(|(tool, _)| *tool)
+                .filter(|tool| self.today.group(tool) == group)
+                .collect();
             let name = group_label(group);
             let gain = size(bytes);
-            let is_new = !self.before.offered().any(|tool| self.earlier.group(tool) == group);
+            let is_new = !self
+                .before
+                .offered()
+                .any(|tool| self.earlier.group(tool) == group);
             let line = match (is_new, tools == [group]) {
                 (true, true) => t!("new-part", name, gain),
-                (true, false) if tools.len() > 3 => t!("new-toolset", name, gain, count = tools.len()),
+                (true, false) if tools.len() > 3 => {
+                    t!("new-toolset", name, gain, count = tools.len())
+                }
                 (true, false) => t!("new-part", name = format!("{name}: {}", list(&tools)), gain),
                 (false, true) => t!("larger-part", name, gain),
-                (false, false) => t!("larger-part", name = format!("{name}: {}", list(&tools)), gain),
+                (false, false) => t!(
+                    "larger-part",
+                    name = format!("{name}: {}", list(&tools)),
+                    gain
+                ),
             };
-            let is_toolset =
-                tools.iter().any(|tool| self.today.tools.get(*tool).is_some_and(|tool| tool.toolset.is_some()));
+            let is_toolset = tools.iter().any(|tool| {
+                self.today
+                    .tools
+                    .get(*tool)
+                    .is_some_and(|tool| tool.toolset.is_some())
+            });
             let ships_with_agent = !group.starts_with("mcp-");
             Increase {
                 subject: plain_name(group).to_owned(),
@@ -96,19 +141,39 @@ impl<'a> Pair<'a> {
             let (name, gain) = (section_label(section), size(bytes));
             let skills = gains(&self.earlier.skills, &self.today.skills);
             let (subject, line) = match section {
-                SKILLS_INDEX if !skills.is_empty() => {
-                    ("skills", t!("new-skills", gain, names = list(skills.iter().map(|(name, _)| name))))
-                }
+                SKILLS_INDEX if !skills.is_empty() => (
+                    "skills",
+                    t!(
+                        "new-skills",
+                        gain,
+                        names = list(skills.iter().map(|(name, _)| name))
+                    ),
+                ),
                 SKILLS_INDEX => ("skills", t!("larger-part", name, gain)),
-                _ if self.before.sections.contains_key(section) => (section, t!("larger-part", name, gain)),
+                _ if self.before.sections.contains_key(section) => {
+                    (section, t!("larger-part", name, gain))
+                }
                 _ => (section, t!("new-part", name, gain)),
             };
             let ships_with_agent = section.starts_with('#') || section == "instructions";
-            let subject = if ships_with_agent { "instructions" } else { subject.trim_start_matches("context: ") };
-            Increase { subject: subject.to_owned(), bytes, line, is_new_toolset: false, ships_with_agent }
+            let subject = if ships_with_agent {
+                "instructions"
+            } else {
+                subject.trim_start_matches("context: ")
+            };
+            Increase {
+                subject: subject.to_owned(),
+                bytes,
+                line,
+                is_new_toolset: false,
+                ships_with_agent,
+            }
         };
         let grown = gains(&self.before.sections, &self.now.sections).into_iter();
-        grown.filter(|(section, _)| !NOT_GROWTH.contains(section)).map(increase).collect()
+        grown
+            .filter(|(section, _)| !NOT_GROWTH.contains(section))
+            .map(increase)
+            .collect()
     }
 }
 
@@ -118,6 +183,8 @@ pub(crate) fn section_label(section: &str) -> String {
         MEMORY => t!("part-memory"),
         USER_PROFILE => t!("part-user-profile"),
         "instructions" => t!("part-instructions"),
-        other => other.strip_prefix("# ").map_or_else(|| other.to_owned(), |title| t!("part-section", title)),
+        other => other
+            .strip_prefix("# ")
+            .map_or_else(|| other.to_owned(), |title| t!("part-section", title)),
     }
 }

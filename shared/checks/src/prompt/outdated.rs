@@ -8,10 +8,16 @@ use lean_report::{Finding, Report, Severity};
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/probe";
-pub const CHECK: Check = Check { family: "prompt", rules: &[RULE], run };
+pub const CHECK: Check = Check {
+    family: "prompt",
+    rules: &[RULE],
+    run,
+};
 
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let Some(measurement) = snapshot.measurement()? else { return Ok(()) };
+    let Some(measurement) = snapshot.measurement()? else {
+        return Ok(());
+    };
     if measurement.figures.source != Source::Hermes {
         return Ok(());
     }
@@ -20,7 +26,10 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
         report.add(note(table, t!("probe-unread", table)).detail(cause.clone()));
     }
     if !measurement.facts.refused.is_empty() {
-        report.add(note("guard", t!("probe-refused", actions = list(&measurement.facts.refused))));
+        report.add(note(
+            "guard",
+            t!("probe-refused", actions = list(&measurement.facts.refused)),
+        ));
     }
 
     let since = overlooked::last_change(&snapshot.home, snapshot.install()?);
@@ -28,7 +37,14 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     if !by_platform.is_empty() {
         let tools: Names = by_platform.values().flatten().cloned().collect();
         let tools = Vec::from_iter(tools).join(", ");
-        report.gap("prompt", t!("overlooked-tools", platforms = list(by_platform.keys()), tools));
+        report.gap(
+            "prompt",
+            t!(
+                "overlooked-tools",
+                platforms = list(by_platform.keys()),
+                tools
+            ),
+        );
     }
     Ok(())
 }

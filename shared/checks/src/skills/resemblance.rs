@@ -20,12 +20,19 @@ fn each_pair(text: &str, mut visit: impl FnMut(u64)) {
     while at <= bytes.len() {
         // Decoding is most of the work, and ASCII needs none.
         let (character, is_letter) = match *bytes.get(at).unwrap_or(&b' ') {
-            byte @ ..0x80 => {
-                (u64::from(byte | 0x20), byte.wrapping_sub(b'0') < 10 || (byte | 0x20).wrapping_sub(b'a') < 26)
-            }
-            _ => text[at..].chars().next().map_or((0, false), |wide| (u64::from(wide), wide.is_alphanumeric())),
+            byte @ ..0x80 => (
+                u64::from(byte | 0x20),
+                byte.wrapping_sub(b'0') < 10 || (byte | 0x20).wrapping_sub(b'a') < 26,
+            ),
+            _ => text[at..]
+                .chars()
+                .next()
+                .map_or((0, false), |wide| (u64::from(wide), wide.is_alphanumeric())),
         };
-        at += 1 + usize::from(character >= 0x80) + usize::from(character >= 0x800) + usize::from(character >= 0x10000);
+        at += 1
+            + usize::from(character >= 0x80)
+            + usize::from(character >= 0x800)
+            + usize::from(character >= 0x10000);
         let stands_alone = character >= 0x2e80;
         if is_letter {
             word = (word ^ character).wrapping_mul(0x0100_0000_01b3);
@@ -48,9 +55,13 @@ fn sketch(text: &str) -> Option<[u32; BINS]> {
     // BINS + 1 is a prime, so every stride visits every bin.
     let filled = |bin: usize| {
         let visits = (0..=BINS).map(|step| (bin + step * (bin * 37 % BINS + 1)) % (BINS + 1));
-        visits.filter_map(|bin| least.get(bin).copied()).find(|value| *value != u32::MAX).unwrap_or(0)
+        visits
+            .filter_map(|bin| least.get(bin).copied())
+            .find(|value| *value != u32::MAX)
+            .unwrap_or(0)
     };
-    (least.iter().filter(|value| **value != u32::MAX).count() >= MIN_PAIRS).then(|| std::array::from_fn(filled))
+    (least.iter().filter(|value| **value != u32::MAX).count() >= MIN_PAIRS)
+        .then(|| std::array::from_fn(filled))
 }
 
 fn overlap(texts: [&str; 2]) -> f64 {
@@ -77,10 +88,21 @@ pub(super) fn clusters(texts: &[&str]) -> Vec<Vec<usize>> {
     let (mut leaders, mut rejected): (Vec<_>, _) = ((0..texts.len()).collect(), HashSet::new());
     for band in (0..BINS).step_by(ROWS) {
         let mut latest = HashMap::with_capacity(texts.len());
-        for (index, own) in sketches.iter().enumerate().filter_map(|(index, sketch)| Some((index, sketch.as_ref()?))) {
-            let Some((other, theirs)) = latest.insert(&own[band..band + ROWS], (index, own)) else { continue };
+        for (index, own) in sketches
+            .iter()
+            .enumerate()
+            .filter_map(|(index, sketch)| Some((index, sketch.as_ref()?)))
+        {
+            let Some((other, theirs)) = latest.insert(&own[band..band + ROWS], (index, own)) else {
+                continue;
+            };
             let (first, second) = (leader(&mut leaders, other), leader(&mut leaders, index));
-            let estimate = own.iter().zip(theirs).filter(|(one, other)| one == other).count() as f64 / BINS as f64;
+            let estimate = own
+                .iter()
+                .zip(theirs)
+                .filter(|(one, other)| one == other)
+                .count() as f64
+                / BINS as f64;
             if first != second
                 && estimate > THRESHOLD - 0.2
                 && rejected.insert((other, index))
@@ -91,6 +113,14 @@ pub(super) fn clusters(texts: &[&str]) -> Vec<Vec<usize>> {
         }
     }
     let mut members = BTreeMap::<usize, Vec<usize>>::new();
-    (0..texts.len()).for_each(|index| members.entry(leader(&mut leaders, index)).or_default().push(index));
-    members.into_values().filter(|cluster| cluster.len() > 1).collect()
+    (0..texts.len()).for_each(|index| {
+        members
+            .entry(leader(&mut leaders, index))
+            .or_default()
+            .push(index)
+    });
+    members
+        .into_values()
+        .filter(|cluster| cluster.len() > 1)
+        .collect()
 }

@@ -22,17 +22,31 @@ fn overlap(one: &Path, other: &Path) -> bool {
 /// Whether this copy is the home's own to move, with nothing that leads to it or through it.
 fn is_ours(snapshot: &Snapshot, skill: &Skill) -> Result<bool> {
     let library = snapshot.skills()?;
-    let (root, relative) = (library.roots[skill.root].canonicalize()?, library.relative(skill));
+    let (root, relative) = (
+        library.roots[skill.root].canonicalize()?,
+        library.relative(skill),
+    );
     let real = root.join(relative);
-    let is_named_by_path = |name: &String| name.contains(['/', ':']) && Path::new(&name.replace(':', "/")) == relative;
+    let is_named_by_path =
+        |name: &String| name.contains(['/', ':']) && Path::new(&name.replace(':', "/")) == relative;
     Ok(snapshot.inputs.is_empty()
         && skill.root == 0
         && real != root
         && skill.dir.canonicalize()? == real
-        && !library.roots[1..].iter().any(|external| overlap(external, &real))
+        && !library.roots[1..]
+            .iter()
+            .any(|external| overlap(external, &real))
         && !library.linked.iter().any(|target| overlap(target, &real))
-        && !snapshot.skill_records()?.hub.iter().any(|dir| overlap(dir, &skill.dir))
-        && !snapshot.jobs()?.iter().flat_map(|job| &job.skills).any(is_named_by_path)
+        && !snapshot
+            .skill_records()?
+            .hub
+            .iter()
+            .any(|dir| overlap(dir, &skill.dir))
+        && !snapshot
+            .jobs()?
+            .iter()
+            .flat_map(|job| &job.skills)
+            .any(is_named_by_path)
         && !Content::of(&skill.dir)?.has_links())
 }
 
@@ -41,14 +55,31 @@ pub(super) fn choose<'a>(snapshot: &Snapshot, copies: &[&'a Skill]) -> Result<Ch
     let library = snapshot.skills()?;
     let is_maintained = |skill: &Skill| {
         let bundled = snapshot.bundled_skills().filter(|_| skill.root == 0);
-        bundled.is_some_and(|bundled| bundled.roots[0].join(library.relative(skill)).join("SKILL.md").exists())
+        bundled.is_some_and(|bundled| {
+            bundled.roots[0]
+                .join(library.relative(skill))
+                .join("SKILL.md")
+                .exists()
+        })
     };
     let rank = |skill: &&'a Skill| {
-        Ok((is_ours(snapshot, skill)?, !is_maintained(skill), files::modified(&skill.dir.join("SKILL.md")), *skill))
+        Ok((
+            is_ours(snapshot, skill)?,
+            !is_maintained(skill),
+            files::modified(&skill.dir.join("SKILL.md")),
+            *skill,
+        ))
     };
     let mut ranked = copies.iter().map(rank).collect::<Result<Vec<_>>>()?;
     ranked.sort_by_key(|(is_ours, is_frozen, modified, _)| (*is_ours, *is_frozen, *modified));
-    Ok(Choice { kept: ranked[0].3, movable: ranked[1..].iter().filter(|copy| copy.0).map(|copy| copy.3).collect() })
+    Ok(Choice {
+        kept: ranked[0].3,
+        movable: ranked[1..]
+            .iter()
+            .filter(|copy| copy.0)
+            .map(|copy| copy.3)
+            .collect(),
+    })
 }
 
 pub(super) fn plan(draft: &mut Draft) -> Result<()> {
@@ -56,12 +87,18 @@ pub(super) fn plan(draft: &mut Draft) -> Result<()> {
     let mut moves = Vec::new();
     for (name, skills) in snapshot.skills()?.namesakes() {
         // The check reports a copy that cannot be read.
-        let Ok(versions) = versions(&skills) else { continue };
+        let Ok(versions) = versions(&skills) else {
+            continue;
+        };
         for other in &versions[1..] {
-            plan.conflicts.extend(difference(snapshot, &versions[0], other));
+            plan.conflicts
+                .extend(difference(snapshot, &versions[0], other));
         }
-        plan.left.extend((versions.len() > 1).then(|| t!("left-conflict", name)));
-        for version in versions.iter().filter(|version| version.copies.len() > 1 && !snapshot.accepts(DUPLICATE, name))
+        plan.left
+            .extend((versions.len() > 1).then(|| t!("left-conflict", name)));
+        for version in versions
+            .iter()
+            .filter(|version| version.copies.len() > 1 && !snapshot.accepts(DUPLICATE, name))
         {
             let choice = choose(snapshot, &version.copies)?;
             moves.extend(choice.movable.iter().map(|skill| (*skill, choice.kept)));
@@ -71,7 +108,10 @@ pub(super) fn plan(draft: &mut Draft) -> Result<()> {
     moves.sort_by_key(|(skill, _)| &skill.dir);
     let (mut moved, mut kept) = (Vec::<&PathBuf>::new(), Vec::<&PathBuf>::new());
     for (skill, twin) in moves {
-        if moved.iter().chain(&kept).any(|dir| overlap(dir, &skill.dir))
+        if moved
+            .iter()
+            .chain(&kept)
+            .any(|dir| overlap(dir, &skill.dir))
             || moved.iter().any(|dir| overlap(dir, &twin.dir))
         {
             continue;
@@ -83,7 +123,11 @@ pub(super) fn plan(draft: &mut Draft) -> Result<()> {
             twin: twin.dir.clone(),
             digest: digest_of_tree(&twin.dir)?,
         });
-        plan.summary.push(t!("skill-moves", path = place(snapshot, skill), kept = place(snapshot, twin)));
+        plan.summary.push(t!(
+            "skill-moves",
+            path = place(snapshot, skill),
+            kept = place(snapshot, twin)
+        ));
         plan.needs.push(Need::Restart);
     }
     Ok(())
@@ -100,5 +144,8 @@ fn difference(snapshot: &Snapshot, one: &Version, other: &Version) -> Vec<String
             _ => vec![t!("files-differ", from, to)],
         }
     };
-    one.differing_files(other).into_iter().flat_map(of_file).collect()
+    one.differing_files(other)
+        .into_iter()
+        .flat_map(of_file)
+        .collect()
 }

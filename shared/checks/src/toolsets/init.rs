@@ -16,15 +16,22 @@ pub fn init(draft: &mut Draft) -> Result<()> {
     let mut policy = PolicyDraft::open(&snapshot.policy_path)?;
     policy.set(&["toolsets", "source"], source)?;
     let rule = snapshot.policy.toolsets.clone().unwrap_or_default();
-    let common = crate::policy::Toolsets { platforms: Default::default(), ..rule.clone() };
+    let common = crate::policy::Toolsets {
+        platforms: Default::default(),
+        ..rule.clone()
+    };
     for platform in followers(snapshot)? {
         let deviation = lists.deviation(platform, &common);
         let known = rule.platforms.get(platform).cloned().unwrap_or_default();
-        for (key, names, old) in
-            [("extra", deviation.surplus, known.extra), ("exclude", deviation.missing, known.exclude)]
-        {
+        for (key, names, old) in [
+            ("extra", deviation.surplus, known.extra),
+            ("exclude", deviation.missing, known.exclude),
+        ] {
             if names != old.into_iter().collect() {
-                policy.set(&["toolsets", "platforms", platform, key], Vec::from_iter(names))?;
+                policy.set(
+                    &["toolsets", "platforms", platform, key],
+                    Vec::from_iter(names),
+                )?;
             }
         }
     }

@@ -36,13 +36,20 @@ pub fn repair(draft: &mut Draft, task: &Task) -> Result<()> {
     let snapshot = draft.snapshot;
     match task {
         Task::Mend => lists::mend(draft),
-        Task::Drop { names, platforms, idle } => {
+        Task::Drop {
+            names,
+            platforms,
+            idle,
+        } => {
             require_in_use(draft, platforms)?;
             for name in &snapshot.settings()?.split_names(names) {
                 draft.edit_as_asked(name, |draft| drop_named(draft, name, platforms))?;
             }
             if *idle {
-                ensure!(platforms.is_empty() || !names.is_empty(), t!("idle-is-global"));
+                ensure!(
+                    platforms.is_empty() || !names.is_empty(),
+                    t!("idle-is-global")
+                );
                 drop_idle(draft)?;
             }
             Ok(())
@@ -59,7 +66,12 @@ pub fn repair(draft: &mut Draft, task: &Task) -> Result<()> {
             lists::mend(draft)?;
             let mut platforms = Vec::from_iter(snapshot.platforms()?.clone());
             if snapshot.policy.toolsets.is_none() {
-                let has_list = |platform: &str| !draft.settings.at(&["platform_toolsets", platform]).is_null();
+                let has_list = |platform: &str| {
+                    !draft
+                        .settings
+                        .at(&["platform_toolsets", platform])
+                        .is_null()
+                };
                 platforms.retain(|platform| platform == WEBHOOK || !has_list(platform));
             }
             sync(draft, &platforms)
@@ -69,14 +81,19 @@ pub fn repair(draft: &mut Draft, task: &Task) -> Result<()> {
 
 fn require_in_use(draft: &Draft, platforms: &[String]) -> Result<()> {
     for platform in platforms {
-        ensure!(draft.snapshot.platforms()?.contains(platform), t!("platform-not-in-use", platform));
+        ensure!(
+            draft.snapshot.platforms()?.contains(platform),
+            t!("platform-not-in-use", platform)
+        );
     }
     Ok(())
 }
 
 fn sync(draft: &mut Draft, platforms: &[String]) -> Result<()> {
     let snapshot = draft.snapshot;
-    let is_chosen = |platform: &&String| platforms.contains(platform) && !snapshot.accepts("toolsets/drift", platform);
+    let is_chosen = |platform: &&String| {
+        platforms.contains(platform) && !snapshot.accepts("toolsets/drift", platform)
+    };
     let followers: Vec<&String> = followers(snapshot)?.filter(is_chosen).collect();
     if !followers.is_empty() {
         refuse_damaged_source(draft)?;
@@ -84,7 +101,9 @@ fn sync(draft: &mut Draft, platforms: &[String]) -> Result<()> {
     for platform in followers {
         draft.edit_if_certain(platform, |draft| bring_to_rule(draft, platform))?;
     }
-    if platforms.iter().any(|platform| platform == WEBHOOK) && !snapshot.accepts("toolsets/exposed", WEBHOOK) {
+    if platforms.iter().any(|platform| platform == WEBHOOK)
+        && !snapshot.accepts("toolsets/exposed", WEBHOOK)
+    {
         draft.edit_if_certain(WEBHOOK, shield_webhook)?;
     }
     Ok(())
@@ -95,22 +114,39 @@ fn refuse_damaged_source(draft: &Draft) -> Result<()> {
     let snapshot = draft.snapshot;
     let mut damage = Vec::new();
     for candidate in 0..snapshot.dialects().len() {
-        let found = || Ok::<_, anyhow::Error>(lists::first_damage(snapshot, draft.resolver()?, source(snapshot)));
+        let found = || {
+            Ok::<_, anyhow::Error>(lists::first_damage(
+                snapshot,
+                draft.resolver()?,
+                source(snapshot),
+            ))
+        };
         match snapshot.assuming(candidate, found)? {
             Some(found) => damage.push(found),
             None => return Ok(()),
         }
     }
-    bail!(t!("damaged-source", source = source(snapshot), damage = &damage[0]))
+    bail!(t!(
+        "damaged-source",
+        source = source(snapshot),
+        damage = &damage[0]
+    ))
 }
 
 fn drop_idle(draft: &mut Draft) -> Result<()> {
     let snapshot = draft.snapshot;
     ensure!(snapshot.measurement()?.is_some(), t!("agent-none"));
-    for idle in idle::find(snapshot)?.iter().filter(|idle| idle.is_reported(snapshot)) {
+    for idle in idle::find(snapshot)?
+        .iter()
+        .filter(|idle| idle.is_reported(snapshot))
+    {
         let name = plain_name(&idle.group);
         draft.edit_as_asked(name, |draft| {
-            if idle.is_partial { draft.trim_server(idle) } else { draft.drop_everywhere(name) }
+            if idle.is_partial {
+                draft.trim_server(idle)
+            } else {
+                draft.drop_everywhere(name)
+            }
         })?;
     }
     Ok(())
@@ -125,23 +161,40 @@ fn shield_webhook(draft: &mut Draft) -> Result<()> {
 }
 
 fn drop_named(draft: &mut Draft, name: &str, platforms: &[String]) -> Result<()> {
-    let name = if draft.settings.server(name).is_some() { name } else { plain_name(name) };
+    let name = if draft.settings.server(name).is_some() {
+        name
+    } else {
+        plain_name(name)
+    };
     let dialect = draft.snapshot.dialect();
     let catalog = &dialect.catalog;
     if draft.settings.server(name).is_none() && (!catalog.knows(name) || catalog.is_group(name)) {
         let servers = draft.settings.enabled_servers();
-        let meant =
-            near_miss(name, catalog.configurable.iter().chain(&servers).map(String::as_str)).or(catalog.owner(name));
+        let meant = near_miss(
+            name,
+            catalog
+                .configurable
+                .iter()
+                .chain(&servers)
+                .map(String::as_str),
+        )
+        .or(catalog.owner(name));
         bail!(t!(
             "cannot-drop",
             name,
-            hint = meant.map_or_else(|| t!("servers-are", names = list(&servers)), |meant| t!("did-you-mean", meant))
+            hint = meant.map_or_else(
+                || t!("servers-are", names = list(&servers)),
+                |meant| t!("did-you-mean", meant)
+            )
         ));
     }
     if platforms.is_empty() {
         return draft.drop_everywhere(name);
     }
-    ensure!(name != KANBAN || dialect.lists.kanban == Kanban::Listed, t!("kanban-is-global"));
+    ensure!(
+        name != KANBAN || dialect.lists.kanban == Kanban::Listed,
+        t!("kanban-is-global")
+    );
     for platform in platforms {
         if draft.lists()?.effective(platform).contains(name) {
             draft.adjust(platform, &Names::from([name.to_owned()]), &Names::new())?;
@@ -163,16 +216,25 @@ fn bring_to_rule(draft: &mut Draft, platform: &str) -> Result<()> {
         draft.plan.left.push(damage);
         return Ok(());
     }
-    let mut deviation = draft.lists()?.deviation(platform, &rule.cloned().unwrap_or_default());
+    let mut deviation = draft
+        .lists()?
+        .deviation(platform, &rule.cloned().unwrap_or_default());
     if rule.is_none() {
         deviation.missing.clear();
     }
     if !draft.grant && !deviation.missing.is_empty() {
-        draft.plan.left.push(t!("left-missing", platform, names = list(std::mem::take(&mut deviation.missing))));
+        draft.plan.left.push(t!(
+            "left-missing",
+            platform,
+            names = list(std::mem::take(&mut deviation.missing))
+        ));
     }
     let used = spared(snapshot, platform, &deviation.surplus)?;
     if !used.is_empty() {
-        draft.plan.left.push(t!("left-used", platform, names = list(&used)));
+        draft
+            .plan
+            .left
+            .push(t!("left-used", platform, names = list(&used)));
     }
     let remove = &deviation.surplus - &used;
     if !remove.is_empty() || !deviation.missing.is_empty() {

@@ -22,30 +22,53 @@ pub(super) struct Deviation {
 }
 
 pub(super) fn source(snapshot: &Snapshot) -> &str {
-    snapshot.policy.toolsets.as_ref().map_or("cli", |rule| &rule.source)
+    snapshot
+        .policy
+        .toolsets
+        .as_ref()
+        .map_or("cli", |rule| &rule.source)
 }
 
 /// The platforms that follow the rule.
 pub(super) fn followers(snapshot: &Snapshot) -> Result<impl Iterator<Item = &String>> {
-    let is_named =
-        |platform: &str| snapshot.policy.toolsets.as_ref().is_some_and(|rule| rule.platforms.contains_key(platform));
-    let follows =
-        move |platform: &&String| *platform != source(snapshot) && (platforms::is_chat(platform) || is_named(platform));
+    let is_named = |platform: &str| {
+        snapshot
+            .policy
+            .toolsets
+            .as_ref()
+            .is_some_and(|rule| rule.platforms.contains_key(platform))
+    };
+    let follows = move |platform: &&String| {
+        *platform != source(snapshot) && (platforms::is_chat(platform) || is_named(platform))
+    };
     Ok(snapshot.platforms()?.iter().filter(follows))
 }
 
 impl<'a> Lists<'a> {
     pub fn on_disk(snapshot: &'a Snapshot) -> Result<Self> {
-        Ok(Self { snapshot, resolver: snapshot.resolver()? })
+        Ok(Self {
+            snapshot,
+            resolver: snapshot.resolver()?,
+        })
     }
 
     /// What Hermes itself resolved, where it was asked about this very config.
     fn resolved(&self, platform: &str) -> Names {
-        let is_on_disk = self.snapshot.settings().is_ok_and(|settings| settings.text == self.resolver.settings.text);
-        let asked = if is_on_disk && self.snapshot.is_dialect_asked() { self.snapshot.measured() } else { None };
+        let is_on_disk = self
+            .snapshot
+            .settings()
+            .is_ok_and(|settings| settings.text == self.resolver.settings.text);
+        let asked = if is_on_disk && self.snapshot.is_dialect_asked() {
+            self.snapshot.measured()
+        } else {
+            None
+        };
         asked
             .and_then(|found| found.facts.platforms.get(platform))
-            .map_or_else(|| self.resolver.toolsets(platform), |facts| facts.toolsets.clone())
+            .map_or_else(
+                || self.resolver.toolsets(platform),
+                |facts| facts.toolsets.clone(),
+            )
     }
 
     /// The toolsets and servers that a list can add or remove: bundles are spelled out, and what Hermes injects is left out.
@@ -55,14 +78,25 @@ impl<'a> Lists<'a> {
             .resolved(platform)
             .into_iter()
             .partition(|name| catalog.is_group(name) || catalog.legacy.contains_key(name));
-        let mut implied: Names = groups.iter().flat_map(|group| self.resolver.tools_of(group)).collect();
+        let mut implied: Names = groups
+            .iter()
+            .flat_map(|group| self.resolver.tools_of(group))
+            .collect();
         if !self.resolver.opens_kanban(&names) {
             implied = &implied - &catalog.tools(KANBAN);
         }
         names.extend(implied.into_iter().filter_map(|tool| {
-            if tool.starts_with("mcp-") { Some(tool) } else { catalog.owner(&tool).map(str::to_owned) }
+            if tool.starts_with("mcp-") {
+                Some(tool)
+            } else {
+                catalog.owner(&tool).map(str::to_owned)
+            }
         }));
-        names.iter().map(|name| plain_name(name).to_owned()).filter(|name| self.is_choice(name, platform)).collect()
+        names
+            .iter()
+            .map(|name| plain_name(name).to_owned())
+            .filter(|name| self.is_choice(name, platform))
+            .collect()
     }
 
     /// Whether naming it in this platform's list makes a difference.
@@ -70,9 +104,16 @@ impl<'a> Lists<'a> {
         let (catalog, tools) = (self.resolver.catalog, self.resolver.tools_of(name));
         let is_injected = match name {
             KANBAN => self.resolver.rules.kanban == Kanban::Global,
-            _ => !catalog.configurable.contains(name) && ["feishu_doc", "feishu_drive"].contains(&name),
+            _ => {
+                !catalog.configurable.contains(name)
+                    && ["feishu_doc", "feishu_drive"].contains(&name)
+            }
         };
-        let is_disabled = self.resolver.disabled().iter().any(|disabled| disabled == name);
+        let is_disabled = self
+            .resolver
+            .disabled()
+            .iter()
+            .any(|disabled| disabled == name);
         // Hermes adds a newly shipped toolset by itself, and the release before may not know its name.
         let is_fleeting = catalog.recent.contains(name) && self.snapshot.dialects().len() > 1;
         !is_injected
@@ -92,18 +133,38 @@ impl<'a> Lists<'a> {
 
     pub fn deviation(&self, platform: &str, rule: &Toolsets) -> Deviation {
         let own = rule.platforms.get(platform).cloned().unwrap_or_default();
-        let names = |list: &[String]| list.iter().map(|name| plain_name(name).to_owned()).collect::<Names>();
-        let allowed =
-            &(&(&self.effective(&rule.source) - &names(&rule.exclude)) | &names(&own.extra)) - &names(&own.exclude);
-        let has = self.effective(platform);
-        let tools = |names: &Names| names.iter().flat_map(|name| self.resolver.tools_of(name)).collect::<Names>();
-        let beyond = |names: &Names, others: Names| -> Names {
-            names.iter().filter(|name| !self.resolver.tools_of(name).is_subset(&others)).cloned().collect()
+        let names = |list: &[String]| {
+            list.iter()
+                .map(|name| plain_name(name).to_owned())
+                .collect::<Names>()
         };
-        let mut deviation =
-            Deviation { surplus: beyond(&has, tools(&allowed)), missing: beyond(&allowed, tools(&has)) };
-        deviation.surplus.retain(|name| !self.is_native(name, platform) || own.exclude.contains(name));
-        deviation.missing.retain(|name| self.is_choice(name, platform));
+        let allowed = &(&(&self.effective(&rule.source) - &names(&rule.exclude))
+            | &names(&own.extra))
+            - &names(&own.exclude);
+        let has = self.effective(platform);
+        let tools = |names: &Names| {
+            names
+                .iter()
+                .flat_map(|name| self.resolver.tools_of(name))
+                .collect::<Names>()
+        };
+        let beyond = |names: &Names, others: Names| -> Names {
+            names
+                .iter()
+                .filter(|name| !self.resolver.tools_of(name).is_subset(&others))
+                .cloned()
+                .collect()
+        };
+        let mut deviation = Deviation {
+            surplus: beyond(&has, tools(&allowed)),
+            missing: beyond(&allowed, tools(&has)),
+        };
+        deviation
+            .surplus
+            .retain(|name| !self.is_native(name, platform) || own.exclude.contains(name));
+        deviation
+            .missing
+            .retain(|name| self.is_choice(name, platform));
         deviation
     }
 }

@@ -15,8 +15,10 @@ pub const CHECKS: &[Check] = &[tools::CHECK, config::CHECK, size::CHECK, skills:
 
 /// The live install's measurement, and the candidate's.
 fn both(snapshot: &Snapshot) -> Result<(&Measurement, &Measurement)> {
-    let (live, candidate) =
-        snapshot.measurement()?.zip(snapshot.candidate.as_ref()).with_context(|| t!("agent-none"))?;
+    let (live, candidate) = snapshot
+        .measurement()?
+        .zip(snapshot.candidate.as_ref())
+        .with_context(|| t!("agent-none"))?;
     if let Some(cause) = &live.fallback_cause {
         bail!("{cause}");
     }
@@ -25,7 +27,18 @@ fn both(snapshot: &Snapshot) -> Result<(&Measurement, &Measurement)> {
 
 /// A warning that is shown with the others of its rule as one list.
 fn listed(rule: &'static str, subject: &str, headline: String, entry: String) -> Finding {
-    let finding =
-        Finding::new(rule, Severity::Warning, subject, t!("headline-entry", headline = &headline, entry = &entry));
-    Finding { batch: Some(Batch { headline, entry, remedies: Vec::new() }), ..finding }
+    let finding = Finding::new(
+        rule,
+        Severity::Warning,
+        subject,
+        t!("headline-entry", headline = &headline, entry = &entry),
+    );
+    Finding {
+        batch: Some(Batch {
+            headline,
+            entry,
+            remedies: Vec::new(),
+        }),
+        ..finding
+    }
 }

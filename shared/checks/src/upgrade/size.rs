@@ -12,16 +12,30 @@ use lean_text::{percent, size, t};
 use serde_json::json;
 
 const RULE: &str = "upgrade/growth";
-pub const CHECK: Check = Check { family: "upgrade", rules: &[RULE], run };
+pub const CHECK: Check = Check {
+    family: "upgrade",
+    rules: &[RULE],
+    run,
+};
 
 /// The candidate's measurement, with the skills that its first start would copy into the home.
 fn predicted(snapshot: &Snapshot, candidate: &Measurement) -> Result<Measurement> {
     let mut predicted = candidate.clone();
-    if predicted.figures.platforms.values().all(|cost| cost.skills_index == 0) {
+    if predicted
+        .figures
+        .platforms
+        .values()
+        .all(|cost| cost.skills_index == 0)
+    {
         return Ok(predicted);
     }
     let synced = skills::synced(snapshot)?;
-    for (platform, cost) in predicted.figures.platforms.iter_mut().filter(|(_, cost)| cost.skills_index > 0) {
+    for (platform, cost) in predicted
+        .figures
+        .platforms
+        .iter_mut()
+        .filter(|(_, cost)| cost.skills_index > 0)
+    {
         let gain = skills::index_gain(snapshot, &synced, platform)?;
         for bytes in [
             &mut cost.total,
@@ -38,10 +52,16 @@ fn predicted(snapshot: &Snapshot, candidate: &Measurement) -> Result<Measurement
 fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
     let (live, candidate) = both(snapshot)?;
     let predicted = predicted(snapshot, candidate)?;
-    let (before, after) = (&live.figures, &comparable(&predicted.figures, &live.figures));
+    let (before, after) = (
+        &live.figures,
+        &comparable(&predicted.figures, &live.figures),
+    );
     if snapshot.thorough {
         picture::draw(snapshot, &predicted, report);
-        report.attach("upgrade", json!({"from": before.version, "to": after.version, "live": before.platforms}));
+        report.attach(
+            "upgrade",
+            json!({"from": before.version, "to": after.version, "live": before.platforms}),
+        );
     }
     let [from, to] = [before, after].map(|figures| figures.version.clone().unwrap_or_default());
     let mut pairs: Vec<_> = Pair::all(before, after)
@@ -71,8 +91,15 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             platform,
             t!("headline-entry", headline = &headline, entry = &entry),
         );
-        let batch = Batch { headline, entry, remedies: causes.iter().cloned().map(Remedy::Advice).collect() };
-        report.add(Finding { batch: Some(batch), ..finding.details(causes).weight(old.abs_diff(new)) });
+        let batch = Batch {
+            headline,
+            entry,
+            remedies: causes.iter().cloned().map(Remedy::Advice).collect(),
+        };
+        report.add(Finding {
+            batch: Some(batch),
+            ..finding.details(causes).weight(old.abs_diff(new))
+        });
     }
     Ok(())
 }

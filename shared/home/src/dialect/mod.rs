@@ -139,7 +139,11 @@ mod tests {
     #[test]
     fn a_missing_part_is_inferred_from_the_releases_own_config_version() {
         let commands = Names::from(["own".to_owned()]);
-        let answers = Answers { config_version: Some(50), commands: Some(commands.clone()), ..Answers::default() };
+        let answers = Answers {
+            config_version: Some(50),
+            commands: Some(commands.clone()),
+            ..Answers::default()
+        };
         let candidates = Dialect::candidates(&answers, Some(23));
         assert_eq!(candidates[0].origin, Origin::Inferred { release: "0.22.2" });
         assert_eq!(candidates[0].lists.kanban, Kanban::Listed);

@@ -49,7 +49,9 @@ impl Release {
 pub(crate) fn newest() -> &'static Dialect {
     static NEWEST: LazyLock<Dialect> = LazyLock::new(|| {
         let release = &RELEASES[RELEASES.len() - 1];
-        release.dialect(Origin::Unknown { release: release.name })
+        release.dialect(Origin::Unknown {
+            release: release.name,
+        })
     });
     &NEWEST
 }
@@ -66,8 +68,12 @@ pub(super) fn fitting(config_version: Option<u64>) -> Vec<Dialect> {
         (distance, release.name != LIKELIEST)
     });
     let dialect = |release: &Release| match range {
-        Some(_) => release.dialect(Origin::Inferred { release: release.name }),
-        None => release.dialect(Origin::Unknown { release: release.name }),
+        Some(_) => release.dialect(Origin::Inferred {
+            release: release.name,
+        }),
+        None => release.dialect(Origin::Unknown {
+            release: release.name,
+        }),
     };
     releases.into_iter().map(dialect).collect()
 }
@@ -85,8 +91,13 @@ pub fn all_skill_rules() -> Vec<SkillRules> {
     struct OnlySkills {
         skills: SkillRules,
     }
-    let read = |release: &Release| serde_json::from_str::<OnlySkills>(release.dump).expect("a test reads every dump");
-    let mut all: Vec<_> = RELEASES.iter().map(|release| read(release).skills).collect();
+    let read = |release: &Release| {
+        serde_json::from_str::<OnlySkills>(release.dump).expect("a test reads every dump")
+    };
+    let mut all: Vec<_> = RELEASES
+        .iter()
+        .map(|release| read(release).skills)
+        .collect();
     all.dedup();
     all
 }
@@ -97,7 +108,10 @@ mod tests {
     use crate::dialect::Answers;
 
     fn names(config_version: Option<u64>) -> Vec<&'static str> {
-        fitting(config_version).iter().filter_map(|dialect| dialect.origin.release()).collect()
+        fitting(config_version)
+            .iter()
+            .filter_map(|dialect| dialect.origin.release())
+            .collect()
     }
 
     #[test]
@@ -105,7 +119,12 @@ mod tests {
         for release in RELEASES {
             let answers: Answers = serde_json::from_str(release.dump).unwrap();
             assert!(answers.complete().is_some(), "{}", release.name);
-            assert_eq!(answers.config_version, Some(release.config_version), "{}", release.name);
+            assert_eq!(
+                answers.config_version,
+                Some(release.config_version),
+                "{}",
+                release.name
+            );
         }
     }
 
@@ -118,7 +137,9 @@ mod tests {
 
     #[test]
     fn outside_the_known_range_every_release_is_possible() {
-        for (config_version, likeliest) in [(None, "0.19.0"), (Some(5), "0.14.0"), (Some(99), "0.22.2")] {
+        for (config_version, likeliest) in
+            [(None, "0.19.0"), (Some(5), "0.14.0"), (Some(99), "0.22.2")]
+        {
             let all = fitting(config_version);
             assert_eq!(all.len(), RELEASES.len());
             assert_eq!(all[0].origin, Origin::Unknown { release: likeliest });

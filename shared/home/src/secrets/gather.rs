@@ -48,7 +48,12 @@ enum Place {
 
 pub(super) fn secrets(home: &Home, variables: Option<&Variables>) -> Vec<String> {
     let mut homes = vec![home.clone()];
-    homes.extend(home.all_profiles().unwrap_or_default().into_iter().filter(|other| other != home));
+    homes.extend(
+        home.all_profiles()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|other| other != home),
+    );
     let mut found = Found::default();
     for home in &homes {
         found.read_dotenv(&lenient_text(&home.join(".env")));
@@ -57,17 +62,31 @@ pub(super) fn secrets(home: &Home, variables: Option<&Variables>) -> Vec<String>
     }
     found.read_config(&lenient_text(&settings::managed_path()));
     // The environment is full of other things, so there the name must tell.
-    let own = std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    for (name, value) in own.chain(variables.into_iter().flat_map(|variables| variables.gateway.clone())) {
+    let own = std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    for (name, value) in own.chain(
+        variables
+            .into_iter()
+            .flat_map(|variables| variables.gateway.clone()),
+    ) {
         if names_a_secret(&name) && name != "PWD" {
             found.add(&name, &value);
         } else {
             found.add_parts_of_urls(&value);
         }
     }
-    let judge = Judge { homes: &homes, names: found.names };
-    found.candidates.retain(|candidate| !judge.is_harmless(&candidate.value, candidate.is_credential));
-    found.candidates.into_iter().map(|candidate| candidate.value).collect()
+    let judge = Judge {
+        homes: &homes,
+        names: found.names,
+    };
+    found
+        .candidates
+        .retain(|candidate| !judge.is_harmless(&candidate.value, candidate.is_credential));
+    found
+        .candidates
+        .into_iter()
+        .map(|candidate| candidate.value)
+        .collect()
 }
 
 /// What cannot be read here cannot be read by the agent either, and so is in none of its logs.
@@ -78,24 +97,35 @@ fn lenient_text(path: &Path) -> String {
 impl Found {
     fn push(&mut self, value: &str, is_credential: bool) {
         if !value.trim().is_empty() {
-            self.candidates.push(Candidate { value: value.trim().to_owned(), is_credential });
+            self.candidates.push(Candidate {
+                value: value.trim().to_owned(),
+                is_credential,
+            });
         }
     }
 
     /// The value, and each part of it that may turn up alone.
     fn add(&mut self, name: &str, value: &str) {
-        let is_credential = names_a_secret(name) || value.len() >= 6 && name.split('_').any(names_a_secret);
+        let is_credential =
+            names_a_secret(name) || value.len() >= 6 && name.split('_').any(names_a_secret);
         self.push(value, is_credential);
         self.add_parts_of_urls(value);
         self.add_labelled_parts(value);
         // `user:PASSWORD`, and `Scheme TOKEN`.
         match value.trim().split([':', ' ']).collect::<Vec<_>>()[..] {
-            [_, last] if value.contains(':') && !value.contains('/') => self.push(last, is_credential),
-            [first, last] if first.starts_with(char::is_uppercase) && last.len() >= 8 => self.push(last, false),
+            [_, last] if value.contains(':') && !value.contains('/') => {
+                self.push(last, is_credential)
+            }
+            [first, last] if first.starts_with(char::is_uppercase) && last.len() >= 8 => {
+                self.push(last, false)
+            }
             _ => {}
         }
         let parts: Vec<&str> = value.split([',', ';', '\n']).collect();
-        for part in parts.iter().filter(|part| parts.len() > 1 && part.len() >= 8) {
+        for part in parts
+            .iter()
+            .filter(|part| parts.len() > 1 && part.len() >= 8)
+        {
             self.push(part, false);
         }
         if !is_credential {
@@ -103,7 +133,12 @@ impl Found {
         }
         for pair in value.split(';') {
             // `Bearer TOKEN`, a cookie's `name=VALUE`, and `user:PASSWORD`.
-            let last = pair.trim().trim_end_matches('=').rsplit([' ', '=', ':']).next().unwrap_or("");
+            let last = pair
+                .trim()
+                .trim_end_matches('=')
+                .rsplit([' ', '=', ':'])
+                .next()
+                .unwrap_or("");
             if last.len() >= 8 && !pair.contains("://") {
                 self.push(last, true);
             }
@@ -113,12 +148,16 @@ impl Found {
     /// Such as the password in a connection string, or in JSON.
     fn add_labelled_parts(&mut self, text: &str) {
         static PAIRS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"([\w-]+)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{}]+))"#).expect("a valid pattern")
+            Regex::new(r#"([\w-]+)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{}]+))"#)
+                .expect("a valid pattern")
         });
         if !text.contains(['=', ':']) {
             return;
         }
-        for pair in PAIRS.captures_iter(text).filter(|pair| names_a_secret(&pair[1])) {
+        for pair in PAIRS
+            .captures_iter(text)
+            .filter(|pair| names_a_secret(&pair[1]))
+        {
             for value in pair.iter().skip(2).flatten() {
                 self.push(value.as_str(), true);
             }
@@ -126,7 +165,10 @@ impl Found {
     }
 
     fn add_parts_of_urls(&mut self, text: &str) {
-        for (_, rest) in text.split_whitespace().filter_map(|word| word.split_once("://")) {
+        for (_, rest) in text
+            .split_whitespace()
+            .filter_map(|word| word.split_once("://"))
+        {
             let (login, address) = rest.rsplit_once('@').unwrap_or(("", rest));
             match login.split_once(':') {
                 Some((_, password)) => self.push_decoded(password, true),
@@ -146,14 +188,23 @@ impl Found {
 
     /// Masking finds the escaped forms of a value, so the plain one covers them.
     fn push_decoded(&mut self, escaped: &str, is_credential: bool) {
-        self.push(&percent_encoding::percent_decode_str(escaped).decode_utf8_lossy(), is_credential);
+        self.push(
+            &percent_encoding::percent_decode_str(escaped).decode_utf8_lossy(),
+            is_credential,
+        );
     }
 
     /// Line by line, since a value that a later line replaces was in use before.
     fn read_dotenv(&mut self, text: &str) {
-        for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with('#')) {
+        for line in text
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.starts_with('#'))
+        {
             match assignment(line) {
-                Some((name, value)) if !value.trim_matches(['=', '"', '\'']).is_empty() => self.add(&name, &value),
+                Some((name, value)) if !value.trim_matches(['=', '"', '\'']).is_empty() => {
+                    self.add(&name, &value)
+                }
                 // A line of a quoted value that has several, such as a private key.
                 _ if line.len() >= 8 && line.contains(|c: char| c.is_ascii_lowercase()) => {
                     self.push(line.trim_end_matches(['"', '\'']), false);
@@ -164,18 +215,22 @@ impl Found {
     }
 
     fn read_logins(&mut self, text: &str) {
-        static STRINGS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*"|\d+)(\s*:)?"#).expect("a valid pattern"));
+        static STRINGS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"("(?:[^"\\]|\\.)*"|\d+)(\s*:)?"#).expect("a valid pattern")
+        });
         let mut key = String::new();
         for found in STRINGS.captures_iter(text) {
-            let string: String =
-                serde_json::from_str(&found[1]).unwrap_or_else(|_| found[1].trim_matches('"').to_owned());
+            let string: String = serde_json::from_str(&found[1])
+                .unwrap_or_else(|_| found[1].trim_matches('"').to_owned());
             if found.get(2).is_some() {
                 key = string;
             } else if key.ends_with("url") {
                 self.add_parts_of_urls(&string);
             } else if !found[1].starts_with('"') {
-                self.push(&string, is_credential_setting(&key) && !key.contains("expire"));
+                self.push(
+                    &string,
+                    is_credential_setting(&key) && !key.contains("expire"),
+                );
             } else if !DESCRIBES_LOGIN.contains(&key.as_str()) {
                 self.add(&key, &string);
             }
@@ -201,8 +256,12 @@ impl Found {
     fn read_node(&mut self, node: &Node, place: Place, key: &str) {
         let below = match key {
             _ if place == Place::EnvOrHeaders => place,
-            "toolsets" | "platform_toolsets" | "disabled_toolsets" | "model" | "default" | "provider" => Place::Names,
-            _ if key == "env" || key.ends_with("_env") && node.is_map() || key.ends_with("headers") => {
+            "toolsets" | "platform_toolsets" | "disabled_toolsets" | "model" | "default"
+            | "provider" => Place::Names,
+            _ if key == "env"
+                || key.ends_with("_env") && node.is_map()
+                || key.ends_with("headers") =>
+            {
                 Place::EnvOrHeaders
             }
             _ if place == Place::Names && !node.is_map() && !names_a_secret(key) => place,
@@ -219,9 +278,16 @@ impl Found {
             }
             Value::List(items) if key == "args" => {
                 self.read_arguments(&node.one_or_many());
-                self.read_arguments(&items.iter().map(|item| self.as_written(item)).collect::<Vec<_>>());
+                self.read_arguments(
+                    &items
+                        .iter()
+                        .map(|item| self.as_written(item))
+                        .collect::<Vec<_>>(),
+                );
             }
-            Value::List(items) => items.iter().for_each(|item| self.read_node(item, below, key)),
+            Value::List(items) => items
+                .iter()
+                .for_each(|item| self.read_node(item, below, key)),
             Value::Null | Value::Bool(_) => {}
             _ => {
                 let text = node.python_str();
@@ -241,7 +307,11 @@ impl Found {
 
     /// YAML reads `0123` as 83, and a diff shows the file's own spelling.
     fn as_written(&self, node: &Node) -> String {
-        self.source.get(node.span.clone()).unwrap_or("").trim_matches(['"', '\'']).to_owned()
+        self.source
+            .get(node.span.clone())
+            .unwrap_or("")
+            .trim_matches(['"', '\''])
+            .to_owned()
     }
 
     fn read_arguments(&mut self, words: &[String]) {
@@ -250,17 +320,32 @@ impl Found {
             self.add_parts_of_urls(word);
             self.add_labelled_parts(word);
             // MySQL's `-pPASSWORD`.
-            self.push(word.strip_prefix("-p").filter(|rest| rest.len() >= 6).unwrap_or(""), false);
+            self.push(
+                word.strip_prefix("-p")
+                    .filter(|rest| rest.len() >= 6)
+                    .unwrap_or(""),
+                false,
+            );
             let takes_pair = ["-e", "--env", "-H", "--header", "--headers"].contains(&flag);
-            let pair = if takes_pair { word.split_once(['=', ':']) } else { word.split_once('=') };
+            let pair = if takes_pair {
+                word.split_once(['=', ':'])
+            } else {
+                word.split_once('=')
+            };
             match pair {
-                _ if names_a_secret(flag) || ["-p", "-u", "--user"].contains(&flag) && !word.starts_with('-') => {
+                _ if names_a_secret(flag)
+                    || ["-p", "-u", "--user"].contains(&flag) && !word.starts_with('-') =>
+                {
                     self.add(if flag == "-p" { flag } else { "password" }, word);
                 }
-                Some((name, value)) if takes_pair || names_a_secret(name) || looks_random(value) => {
+                Some((name, value))
+                    if takes_pair || names_a_secret(name) || looks_random(value) =>
+                {
                     self.add(name, value)
                 }
-                None if looks_random(word) && !word.contains('.') && !word.starts_with('-') => self.push(word, false),
+                None if looks_random(word) && !word.contains('.') && !word.starts_with('-') => {
+                    self.push(word, false)
+                }
                 // A whole command line for `sh -c`.
                 _ if word.contains(' ') => {
                     let inner = shlex::split(word).unwrap_or_default();
@@ -270,7 +355,11 @@ impl Found {
                 }
                 _ => {}
             }
-            flag = if word.starts_with('-') && !word.contains('=') { word } else { "" };
+            flag = if word.starts_with('-') && !word.contains('=') {
+                word
+            } else {
+                ""
+            };
         }
     }
 
@@ -278,17 +367,24 @@ impl Found {
     fn read_loose_yaml(&mut self, text: &str) {
         static TOKENS: LazyLock<Regex> = LazyLock::new(|| {
             let quoted = r#""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"#;
-            Regex::new(&format!(r"([\w.-]+):(?:\s|$)|{quoted}|[^\s,\[\]{{}}]+")).expect("a valid pattern")
+            Regex::new(&format!(r"([\w.-]+):(?:\s|$)|{quoted}|[^\s,\[\]{{}}]+"))
+                .expect("a valid pattern")
         });
         let mut words = Vec::new();
-        for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        for line in text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with('#'))
+        {
             let mut key = "";
             for found in TOKENS.captures_iter(line) {
                 if let Some(name) = found.get(1) {
                     key = name.as_str();
                     self.names.insert(key.to_owned());
                     // A plain value may have spaces and commas, up to the end of its line.
-                    if is_credential_setting(key) || key.starts_with(|c: char| c.is_ascii_uppercase()) {
+                    if is_credential_setting(key)
+                        || key.starts_with(|c: char| c.is_ascii_uppercase())
+                    {
                         let rest = line[name.end() + 1..].split(" #").next().unwrap_or("");
                         self.add(key, rest.trim().trim_matches(['"', '\'']));
                     }
@@ -297,10 +393,18 @@ impl Found {
                 if found[0].starts_with('#') {
                     break;
                 }
-                let value = Document::parse(&found[0]).ok().and_then(|own| own.root.str().map(str::to_owned));
+                let value = Document::parse(&found[0])
+                    .ok()
+                    .and_then(|own| own.root.str().map(str::to_owned));
                 let value = value.unwrap_or_else(|| found[0].trim_matches(['"', '\'']).to_owned());
-                let is_word = value.len() < 16 && value.chars().all(|c| c.is_ascii_lowercase() || "_-".contains(c));
-                if !is_word || is_credential_setting(key) || key.starts_with(|c: char| c.is_ascii_uppercase()) {
+                let is_word = value.len() < 16
+                    && value
+                        .chars()
+                        .all(|c| c.is_ascii_lowercase() || "_-".contains(c));
+                if !is_word
+                    || is_credential_setting(key)
+                    || key.starts_with(|c: char| c.is_ascii_uppercase())
+                {
                     self.add(key, &value);
                 }
                 if value != "-" {
@@ -314,5 +418,8 @@ impl Found {
 
 /// `auth: oauth` is a mode, and `key_env` and `record_key` name a variable and a key of the keyboard.
 fn is_credential_setting(key: &str) -> bool {
-    names_a_secret(key) && !["auth", "record_key"].contains(&key) && !key.ends_with("_env") && !key.ends_with("_mode")
+    names_a_secret(key)
+        && !["auth", "record_key"].contains(&key)
+        && !key.ends_with("_env")
+        && !key.ends_with("_mode")
 }

@@ -24,9 +24,13 @@ const TELLING_PARTS: [&str; 10] = [
 /// Under such a name even a number is secret.
 pub fn names_a_secret(name: &str) -> bool {
     let name = name.to_lowercase();
-    let is_telling = |word: &str| TELLING_WORDS.contains(&word) || TELLING_PARTS.iter().any(|part| word.contains(part));
+    let is_telling = |word: &str| {
+        TELLING_WORDS.contains(&word) || TELLING_PARTS.iter().any(|part| word.contains(part))
+    };
     // `MAX_TOKENS` counts them, and `KEY_ROTATION_MODE` is about one.
-    name.rsplit(['_', '-']).take(2).any(|word| is_telling(word) && !word.ends_with("tokens"))
+    name.rsplit(['_', '-'])
+        .take(2)
+        .any(|word| is_telling(word) && !word.ends_with("tokens"))
 }
 
 /// Long, with digits and letters, and neither a path nor a model's name.
@@ -48,7 +52,9 @@ impl Judge<'_> {
     pub fn is_harmless(&self, value: &str, is_credential: bool) -> bool {
         let is_reference = value.starts_with("${") && value.ends_with('}');
         is_reference
-            || SWITCHES.split(' ').any(|switch| switch.eq_ignore_ascii_case(value))
+            || SWITCHES
+                .split(' ')
+                .any(|switch| switch.eq_ignore_ascii_case(value))
             || is_number(value) && !is_credential
             || is_path(value, is_credential)
             || self.is_name(value)
@@ -59,11 +65,18 @@ impl Judge<'_> {
     fn is_everyday_word(&self, value: &str) -> bool {
         let word = value.to_lowercase();
         let is_toolset = || {
-            word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+            word.bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
                 && crate::dialect::newest().catalog.knows(&word)
         };
-        ["hermes", "home", "agent", "lean", "root", "user", "admin", "main"].contains(&word.as_str())
-            || self.homes.iter().any(|home| home.dir.iter().any(|folder| folder == value))
+        [
+            "hermes", "home", "agent", "lean", "root", "user", "admin", "main",
+        ]
+        .contains(&word.as_str())
+            || self
+                .homes
+                .iter()
+                .any(|home| home.dir.iter().any(|folder| folder == value))
             || is_toolset()
     }
 
@@ -71,12 +84,16 @@ impl Judge<'_> {
         if self.names.contains(value) || platforms::is_known(value) {
             return true;
         }
-        let could_be_one = value.len() <= 64 && !value.contains(['/', '\0']) && !value.starts_with('.');
+        let could_be_one =
+            value.len() <= 64 && !value.contains(['/', '\0']) && !value.starts_with('.');
         if !could_be_one {
             return false;
         }
         self.homes.iter().any(|home| home.profile() == value)
-            || self.homes.first().is_some_and(|home| has_skill_or_job(home, value))
+            || self
+                .homes
+                .first()
+                .is_some_and(|home| has_skill_or_job(home, value))
     }
 }
 
@@ -84,21 +101,33 @@ impl Judge<'_> {
 fn has_skill_or_job(home: &Home, name: &str) -> bool {
     let skills = home.join("skills");
     let categories = files::children(&skills).unwrap_or_default();
-    [&skills].into_iter().chain(&categories).any(|folder| folder.join(name).join("SKILL.md").exists())
-        || crate::cron::jobs(home).unwrap_or_default().iter().any(|job| job.name == name)
+    [&skills]
+        .into_iter()
+        .chain(&categories)
+        .any(|folder| folder.join(name).join("SKILL.md").exists())
+        || crate::cron::jobs(home)
+            .unwrap_or_default()
+            .iter()
+            .any(|job| job.name == name)
 }
 
 /// Also several, as in a list of user ids, and an address or a version.
 fn is_number(value: &str) -> bool {
-    value.chars().all(|c| c.is_ascii_digit() || ".,:-+ ".contains(c))
+    value
+        .chars()
+        .all(|c| c.is_ascii_digit() || ".,:-+ ".contains(c))
 }
 
 /// A key in Base64 can begin with a slash.
 fn is_path(value: &str, is_credential: bool) -> bool {
-    if !["/", "~/", "./", "../"].iter().any(|start| value.starts_with(start)) {
+    if !["/", "~/", "./", "../"]
+        .iter()
+        .any(|start| value.starts_with(start))
+    {
         return false;
     }
     let is_written_like_one = !value.contains(['+', '=']) && !value.split('/').any(looks_random);
     Path::new(value).exists()
-        || is_written_like_one && (!is_credential || value.contains('.') && value.matches('/').count() > 1)
+        || is_written_like_one
+            && (!is_credential || value.contains('.') && value.matches('/').count() > 1)
 }

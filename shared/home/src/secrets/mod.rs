@@ -28,18 +28,25 @@ impl Secrets {
     }
 
     pub fn with(self, more: impl IntoIterator<Item = String>) -> Self {
-        let mut texts: Vec<String> = self.known.into_iter().map(|secret| secret.text).chain(more).collect();
+        let mut texts: Vec<String> = self
+            .known
+            .into_iter()
+            .map(|secret| secret.text)
+            .chain(more)
+            .collect();
         texts.retain(|text| text.chars().count() >= SHORTEST);
         texts.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
         texts.dedup();
-        Self { known: texts.into_iter().map(Secret::new).collect() }
+        Self {
+            known: texts.into_iter().map(Secret::new).collect(),
+        }
     }
 
     /// A short one is not counted: as `home` or `hermes`, it is in a command by chance.
     pub fn is_in_command(&self, command: &str) -> bool {
-        self.known
-            .iter()
-            .any(|secret| secret.text.len() >= spelling::UNMISTAKABLE && secret.masked_in(command).is_some())
+        self.known.iter().any(|secret| {
+            secret.text.len() >= spelling::UNMISTAKABLE && secret.masked_in(command).is_some()
+        })
     }
 
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {

@@ -21,7 +21,11 @@ impl Secret {
     pub fn new(text: String) -> Self {
         let runs = text.split(|c: char| !c.is_ascii_alphanumeric());
         let anchor = runs.max_by_key(|run| run.len()).unwrap_or("").to_owned();
-        Self { text, anchor, pattern: OnceLock::new() }
+        Self {
+            text,
+            anchor,
+            pattern: OnceLock::new(),
+        }
     }
 
     /// `None` if the text does not have it.
@@ -30,8 +34,12 @@ impl Secret {
             return None;
         }
         match self.pattern.get_or_init(|| self.compile()) {
-            Some(pattern) => pattern.is_match(text).then(|| pattern.replace_all(text, MASK).into_owned()),
-            None => text.contains(&self.text).then(|| text.replace(&self.text, MASK)),
+            Some(pattern) => pattern
+                .is_match(text)
+                .then(|| pattern.replace_all(text, MASK).into_owned()),
+            None => text
+                .contains(&self.text)
+                .then(|| text.replace(&self.text, MASK)),
         }
     }
 
@@ -40,10 +48,20 @@ impl Secret {
         if self.text.len() > LONGEST_ESCAPED || self.anchor == self.text && !is_short {
             return None;
         }
-        let border =
-            |end: Option<char>| if is_short && end.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
+        let border = |end: Option<char>| {
+            if is_short && end.is_some_and(|c| c.is_ascii_alphanumeric()) {
+                r"\b"
+            } else {
+                ""
+            }
+        };
         let spellings: String = self.text.chars().map(spellings).collect();
-        Regex::new(&format!("{}{spellings}{}", border(self.text.chars().next()), border(self.text.chars().last()))).ok()
+        Regex::new(&format!(
+            "{}{spellings}{}",
+            border(self.text.chars().next()),
+            border(self.text.chars().last())
+        ))
+        .ok()
     }
 }
 
@@ -53,8 +71,16 @@ fn spellings(character: char) -> String {
     if character.is_ascii_alphanumeric() {
         return plain;
     }
-    let in_url: String = character.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-    let in_json: String = character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
+    let in_url: String = character
+        .to_string()
+        .bytes()
+        .map(|byte| format!("%(?:25)?{byte:02x}"))
+        .collect();
+    let in_json: String = character
+        .encode_utf16(&mut [0; 2])
+        .iter()
+        .map(|unit| format!(r"\\+u{unit:04x}"))
+        .collect();
     let other = match character {
         ' ' => r"|\+",
         '\'' => "|''",
@@ -80,14 +106,21 @@ mod tests {
             r#"p@ss w/ö\\\"r\'d+1"#,
             r#"p@ss w/ö"r''d+1"#,
         ] {
-            assert_eq!(secret.masked_in(&format!("<{form}>")).as_deref(), Some("<***>"), "{form}");
+            assert_eq!(
+                secret.masked_in(&format!("<{form}>")).as_deref(),
+                Some("<***>"),
+                "{form}"
+            );
         }
     }
 
     #[test]
     fn a_short_secret_counts_only_as_a_word() {
         let secret = Secret::new("rose".to_owned());
-        assert_eq!(secret.masked_in("prose, me:rose@host").as_deref(), Some("prose, me:***@host"));
+        assert_eq!(
+            secret.masked_in("prose, me:rose@host").as_deref(),
+            Some("prose, me:***@host")
+        );
         assert_eq!(secret.masked_in("roses"), None);
     }
 }

@@ -19,10 +19,15 @@ pub struct Content {
 }
 
 fn feed(path: &Path, hash: &mut impl Digest) -> Result<()> {
-    let Some((mut file, _)) = files::open(path)? else { return Ok(()) };
+    let Some((mut file, _)) = files::open(path)? else {
+        return Ok(());
+    };
     let mut chunk = [0; 32 << 10];
     loop {
-        match file.read(&mut chunk).with_context(|| files::cannot_read(path))? {
+        match file
+            .read(&mut chunk)
+            .with_context(|| files::cannot_read(path))?
+        {
             0 => return Ok(()),
             read => hash.update(&chunk[..read]),
         }
@@ -39,13 +44,20 @@ impl Content {
             }
         }
         files.sort();
-        Ok(Self { dir: dir.to_owned(), files })
+        Ok(Self {
+            dir: dir.to_owned(),
+            files,
+        })
     }
 
     /// Python makes these again by itself. Bytecode outside a cache folder counts only beside its source.
     fn is_cache(&self, file: &Path) -> bool {
-        let is_bytecode = file.extension().is_some_and(|extension| extension == "pyc" || extension == "pyo");
-        let folder = CACHES.into_iter().find(|cache| file.iter().any(|part| part == *cache));
+        let is_bytecode = file
+            .extension()
+            .is_some_and(|extension| extension == "pyc" || extension == "pyo");
+        let folder = CACHES
+            .into_iter()
+            .find(|cache| file.iter().any(|part| part == *cache));
         match folder {
             Some(cache) => is_bytecode || cache != "__pycache__",
             None => is_bytecode && self.files.binary_search(&file.with_extension("py")).is_ok(),
@@ -54,18 +66,29 @@ impl Content {
 
     /// The same words lead to different places from two folders, unless they stay inside the skill.
     fn destination(&self, link: &Path) -> Result<PathBuf> {
-        let Ok(real) = link.canonicalize() else { return link.read_link().with_context(|| files::cannot_read(link)) };
-        Ok(real.strip_prefix(self.dir.canonicalize()?).unwrap_or(&real).to_owned())
+        let Ok(real) = link.canonicalize() else {
+            return link.read_link().with_context(|| files::cannot_read(link));
+        };
+        Ok(real
+            .strip_prefix(self.dir.canonicalize()?)
+            .unwrap_or(&real)
+            .to_owned())
     }
 
     pub fn has_links(&self) -> bool {
-        self.files.iter().any(|file| self.dir.join(file).is_symlink())
+        self.files
+            .iter()
+            .any(|file| self.dir.join(file).is_symlink())
     }
 
     /// The hash of `.bundled_manifest`. Releases before 0.21.5 count caches in.
     pub fn bundled_hash(&self, with_caches: bool) -> Result<String> {
         let mut hash = Md5::new();
-        for file in self.files.iter().filter(|file| with_caches || !self.is_cache(file)) {
+        for file in self
+            .files
+            .iter()
+            .filter(|file| with_caches || !self.is_cache(file))
+        {
             let path = self.dir.join(file);
             if path.is_file() {
                 hash.update(file.as_os_str().as_encoded_bytes());
@@ -79,23 +102,35 @@ impl Content {
     pub fn digests(&self) -> Result<BTreeMap<PathBuf, String>> {
         let digest = |file: &PathBuf| {
             let path = self.dir.join(file);
-            let about = path.symlink_metadata().with_context(|| files::cannot_read(&path))?;
+            let about = path
+                .symlink_metadata()
+                .with_context(|| files::cannot_read(&path))?;
             let mut hash = Sha256::new();
             if about.is_symlink() {
                 hash.update(format!("link to {:?}", self.destination(&path)?));
             } else {
-                hash.update(if about.mode() & 0o111 == 0 { "plain" } else { "runs " });
+                hash.update(if about.mode() & 0o111 == 0 {
+                    "plain"
+                } else {
+                    "runs "
+                });
                 feed(&path, &mut hash)?;
             }
             Ok((file.clone(), files::hex(&hash.finalize())))
         };
-        self.files.iter().filter(|file| !self.is_cache(file)).map(digest).collect()
+        self.files
+            .iter()
+            .filter(|file| !self.is_cache(file))
+            .map(digest)
+            .collect()
     }
 }
 
 /// One digest for a whole folder, caches aside.
 pub fn digest_of_tree(dir: &Path) -> Result<String> {
-    Ok(files::digest(format!("{:?}", Content::of(dir)?.digests()?).as_bytes()))
+    Ok(files::digest(
+        format!("{:?}", Content::of(dir)?.digests()?).as_bytes(),
+    ))
 }
 
 #[cfg(test)]
@@ -104,10 +139,19 @@ mod tests {
     fn the_hash_is_the_one_in_the_bundled_manifest() {
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join("a")).unwrap();
-        for (name, text) in [("a.md", "2"), ("a-b", "3"), ("a/b", "1"), ("SKILL.md", "s"), (".x", "4")] {
+        for (name, text) in [
+            ("a.md", "2"),
+            ("a-b", "3"),
+            ("a/b", "1"),
+            ("SKILL.md", "s"),
+            (".x", "4"),
+        ] {
             std::fs::write(dir.path().join(name), text).unwrap();
         }
-        let hash = super::Content::of(dir.path()).unwrap().bundled_hash(true).unwrap();
+        let hash = super::Content::of(dir.path())
+            .unwrap()
+            .bundled_hash(true)
+            .unwrap();
         assert_eq!(hash, "a4c5c5843721071d0d599dc92d630869");
     }
 }

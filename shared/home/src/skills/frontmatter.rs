@@ -13,11 +13,23 @@ pub(super) struct Frontmatter<'a> {
 pub(super) fn parse(text: &str) -> Frontmatter<'_> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let Some((yaml, body)) = text.strip_prefix("---").and_then(split) else {
-        return Frontmatter { fields: Node::default(), is_fallback: false, body: text };
+        return Frontmatter {
+            fields: Node::default(),
+            is_fallback: false,
+            body: text,
+        };
     };
     match Document::parse(yaml) {
-        Ok(document) => Frontmatter { fields: document.root, is_fallback: false, body },
-        Err(_) => Frontmatter { fields: pairs(yaml), is_fallback: true, body },
+        Ok(document) => Frontmatter {
+            fields: document.root,
+            is_fallback: false,
+            body,
+        },
+        Err(_) => Frontmatter {
+            fields: pairs(yaml),
+            is_fallback: true,
+            body,
+        },
     }
 }
 
@@ -34,5 +46,13 @@ fn pairs(yaml: &str) -> Node {
     let string = |text: &str| Node::from(Value::Str(text.trim().to_owned()));
     // Reversed, because the last of a repeated key wins and lookups take the first.
     let lines = yaml.lines().rev().filter_map(|line| line.split_once(':'));
-    Value::Map(lines.map(|(key, value)| Entry { key: string(key), value: string(value) }).collect()).into()
+    Value::Map(
+        lines
+            .map(|(key, value)| Entry {
+                key: string(key),
+                value: string(value),
+            })
+            .collect(),
+    )
+    .into()
 }

@@ -8,8 +8,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 impl Library {
     /// Each name that several paths answer to, by `name` or by folder.
     pub(super) fn shared_names(&self) -> BTreeMap<&str, Vec<&Skill>> {
-        let mut by_name: BTreeMap<&str, Vec<&Skill>> =
-            self.skills.iter().map(|skill| (skill.name.as_str(), Vec::new())).collect();
+        let mut by_name: BTreeMap<&str, Vec<&Skill>> = self
+            .skills
+            .iter()
+            .map(|skill| (skill.name.as_str(), Vec::new()))
+            .collect();
         for skill in &self.skills {
             for name in BTreeSet::from([&skill.name, &skill.dir_name]) {
                 by_name.entry(name).and_modify(|skills| skills.push(skill));
@@ -41,7 +44,10 @@ impl Library {
         match contenders[..] {
             [only] => Some(only),
             [first, second, ..] if rules.shallower_twin_loads && depth(first) < depth(second) => {
-                contenders[1..].iter().all(|other| are_twins(first, other)).then_some(first)
+                contenders[1..]
+                    .iter()
+                    .all(|other| are_twins(first, other))
+                    .then_some(first)
             }
             _ => None,
         }
@@ -54,7 +60,12 @@ impl Library {
     }
 
     /// The name under which a release that lists by path shows one of several namesakes, if at all.
-    pub(super) fn listed_name(&self, skill: &Skill, namesakes: &[&Skill], rules: SkillRules) -> Option<String> {
+    pub(super) fn listed_name(
+        &self,
+        skill: &Skill,
+        namesakes: &[&Skill],
+        rules: SkillRules,
+    ) -> Option<String> {
         if self.is_shadowed(skill, namesakes) {
             return None;
         }
@@ -62,10 +73,13 @@ impl Library {
             return (winner.dir == skill.dir).then(|| skill.name.clone());
         }
         let path = self.relative(skill);
-        let answers =
-            |other: &&Skill| self.relative(other) == path || path.to_str().is_some_and(|path| other.answers_to(path));
+        let answers = |other: &&Skill| {
+            self.relative(other) == path || path.to_str().is_some_and(|path| other.answers_to(path))
+        };
         let rivals: Vec<&Skill> = self.skills.iter().filter(answers).collect();
-        self.winner(&rivals, rules).filter(|winner| winner.dir == skill.dir).map(|_| lean_text::path(path))
+        self.winner(&rivals, rules)
+            .filter(|winner| winner.dir == skill.dir)
+            .map(|_| lean_text::path(path))
     }
 
     fn is_shadowed(&self, skill: &Skill, namesakes: &[&Skill]) -> bool {
@@ -75,6 +89,10 @@ impl Library {
 
 /// Hermes compares SKILL.md alone, and takes files that it cannot read to differ.
 fn are_twins(one: &Skill, other: &Skill) -> bool {
-    let bytes = |skill: &Skill| files::read(&skill.dir.join("SKILL.md"), files::TEXT_LIMIT).ok().flatten();
+    let bytes = |skill: &Skill| {
+        files::read(&skill.dir.join("SKILL.md"), files::TEXT_LIMIT)
+            .ok()
+            .flatten()
+    };
     one.root == other.root && bytes(one).is_some_and(|own| Some(own) == bytes(other))
 }

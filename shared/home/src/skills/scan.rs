@@ -40,15 +40,28 @@ pub enum Folder {
 pub fn scan_home(home: &Home, settings: &Settings, variables: &Variables) -> Vec<Scan> {
     let own = home.join("skills");
     let mut seen = vec![own.canonicalize().unwrap_or_default()];
-    let mut scans = vec![Scan { folder: Folder::Own, ..Scan::of(&own) }];
-    for (folder, key) in [(Folder::Created, "create_dir"), (Folder::External, "external_dirs")] {
+    let mut scans = vec![Scan {
+        folder: Folder::Own,
+        ..Scan::of(&own)
+    }];
+    for (folder, key) in [
+        (Folder::Created, "create_dir"),
+        (Folder::External, "external_dirs"),
+    ] {
         let entries = settings.at(&["skills", key]).one_or_many();
-        for entry in entries.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
+        for entry in entries
+            .iter()
+            .map(|entry| entry.trim())
+            .filter(|entry| !entry.is_empty())
+        {
             if let Ok(dir) = home.join(variables.expand(entry)).canonicalize()
                 && dir.is_dir()
                 && !seen.contains(&dir)
             {
-                scans.push(Scan { folder, ..Scan::of(&dir) });
+                scans.push(Scan {
+                    folder,
+                    ..Scan::of(&dir)
+                });
                 seen.push(dir);
             }
         }
@@ -73,28 +86,47 @@ pub struct Scan {
 
 impl Scan {
     pub fn of(root: &Path) -> Self {
-        let mut scan = Self { root: root.to_owned(), ..Self::default() };
+        let mut scan = Self {
+            root: root.to_owned(),
+            ..Self::default()
+        };
         if let Err(error) = files::refuse_dangling(root) {
             scan.unreadable.push(error.to_string());
         }
         let visited = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_str().unwrap_or("");
-            let supports_a_skill = || SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();
+            let supports_a_skill =
+                || SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();
             entry.depth() == 0 || !PRUNED.contains(&name) && !supports_a_skill()
         };
-        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(visited) {
-            let link = entry.as_ref().ok().filter(|entry| entry.depth() > 0 && entry.path_is_symlink());
-            scan.linked.extend(link.and_then(|link| link.path().canonicalize().ok()));
+        for entry in WalkDir::new(root)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(visited)
+        {
+            let link = entry
+                .as_ref()
+                .ok()
+                .filter(|entry| entry.depth() > 0 && entry.path_is_symlink());
+            scan.linked
+                .extend(link.and_then(|link| link.path().canonicalize().ok()));
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if entry.file_name() == "SKILL.md" => scan.skills.push(entry.into_path()),
-                Ok(entry) if entry.file_name() == "DESCRIPTION.md" => scan.descriptions.push(entry.into_path()),
+                Ok(entry) if entry.file_name() == "DESCRIPTION.md" => {
+                    scan.descriptions.push(entry.into_path())
+                }
                 Ok(_) => {}
                 // A loop or a dangling link hides nothing.
                 Err(error) => {
-                    if let Some(cause) = error.io_error().filter(|io| io.kind() == std::io::ErrorKind::PermissionDenied)
+                    if let Some(cause) = error
+                        .io_error()
+                        .filter(|io| io.kind() == std::io::ErrorKind::PermissionDenied)
                     {
-                        scan.unreadable.push(format!("{}: {cause}", files::cannot_read(error.path().unwrap_or(root))));
+                        scan.unreadable.push(format!(
+                            "{}: {cause}",
+                            files::cannot_read(error.path().unwrap_or(root))
+                        ));
                     }
                 }
             }

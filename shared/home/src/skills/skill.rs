@@ -43,25 +43,46 @@ impl Conditions {
     fn of(fields: &Node) -> Self {
         let words = |key| {
             let node = fields.get(key);
-            let items = node.list().unwrap_or(if node.is_truthy() { std::slice::from_ref(node) } else { &[] });
-            items.iter().map(|item| item.python_str().trim().to_lowercase()).collect()
+            let items = node.list().unwrap_or(if node.is_truthy() {
+                std::slice::from_ref(node)
+            } else {
+                &[]
+            });
+            items
+                .iter()
+                .map(|item| item.python_str().trim().to_lowercase())
+                .collect()
         };
         let mut malformed = None;
         let mut names = |key: &'static str| {
-            let Some(entry) = fields.at(&["metadata", "hermes"]).entry(key) else { return Vec::new() };
-            let keys = entry
-                .value
-                .is_map()
-                .then(|| entry.value.entries().iter().map(|entry| entry.name().into_owned()).collect());
+            let Some(entry) = fields.at(&["metadata", "hermes"]).entry(key) else {
+                return Vec::new();
+            };
+            let keys = entry.value.is_map().then(|| {
+                entry
+                    .value
+                    .entries()
+                    .iter()
+                    .map(|entry| entry.name().into_owned())
+                    .collect()
+            });
             entry.value.names().or(keys).unwrap_or_else(|| {
                 malformed = Some((key, entry.value.str().map(str::to_owned)));
-                entry.value.str().unwrap_or("").chars().map(String::from).collect()
+                entry
+                    .value
+                    .str()
+                    .unwrap_or("")
+                    .chars()
+                    .map(String::from)
+                    .collect()
             })
         };
         Self {
             platforms: words("platforms"),
             environments: words("environments"),
-            session_platforms: fields.at(&["metadata", "hermes", "session_platforms"]).one_or_many(),
+            session_platforms: fields
+                .at(&["metadata", "hermes", "session_platforms"])
+                .one_or_many(),
             requires_tools: names("requires_tools"),
             requires_toolsets: names("requires_toolsets"),
             fallback_for_tools: names("fallback_for_tools"),
@@ -74,16 +95,33 @@ impl Conditions {
 /// The text as Python reads it, or `None` if it is not UTF-8.
 fn python_text(path: &Path) -> Result<Option<String>> {
     let text = String::from_utf8(files::read(path, files::TEXT_LIMIT)?.unwrap_or_default()).ok();
-    Ok(text.map(|text| if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }))
+    Ok(text.map(|text| {
+        if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text
+        }
+    }))
 }
 
 fn description(fields: &Node) -> String {
     let node = fields.get("description");
-    if node.is_truthy() { node.python_str().trim().trim_matches(['\'', '"']).to_owned() } else { String::new() }
+    if node.is_truthy() {
+        node.python_str()
+            .trim()
+            .trim_matches(['\'', '"'])
+            .to_owned()
+    } else {
+        String::new()
+    }
 }
 
 fn category(folder: &Path) -> String {
-    if folder.as_os_str().is_empty() { "general".to_owned() } else { lean_text::path(folder) }
+    if folder.as_os_str().is_empty() {
+        "general".to_owned()
+    } else {
+        lean_text::path(folder)
+    }
 }
 
 impl Skill {
@@ -97,9 +135,17 @@ impl Skill {
             dir: dir.to_owned(),
             root,
             folder: Folder::default(),
-            name: parsed.fields.entry("name").map_or_else(|| dir_name.clone(), |entry| entry.value.python_str()),
+            name: parsed
+                .fields
+                .entry("name")
+                .map_or_else(|| dir_name.clone(), |entry| entry.value.python_str()),
             dir_name,
-            category: category(relative.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(relative)),
+            category: category(
+                relative
+                    .parent()
+                    .filter(|parent| !parent.as_os_str().is_empty())
+                    .unwrap_or(relative),
+            ),
             description: description(&parsed.fields),
             tags: [&["tags"][..], &["metadata", "hermes", "tags"]]
                 .map(|path| parsed.fields.at(path).one_or_many())
@@ -121,7 +167,12 @@ impl Skill {
     }
 
     pub(super) fn index_line_as(&self, name: &str) -> String {
-        let cut = |length| self.description.char_indices().nth(length).map(|(at, _)| &self.description[..at]);
+        let cut = |length| {
+            self.description
+                .char_indices()
+                .nth(length)
+                .map(|(at, _)| &self.description[..at])
+        };
         match cut(60).and(cut(57)) {
             _ if self.description.is_empty() => format!("    - {name}\n"),
             Some(start) => format!("    - {name}: {start}...\n"),
@@ -152,14 +203,21 @@ impl Library {
             library.unreadable.extend(scan.unreadable.iter().cloned());
             for file in &scan.skills {
                 match Skill::read(file, &scan.root, root) {
-                    Ok(skill) => library.skills.push(Skill { folder: scan.folder, ..skill }),
+                    Ok(skill) => library.skills.push(Skill {
+                        folder: scan.folder,
+                        ..skill
+                    }),
                     Err(error) => library.unreadable.push(format!("{error:#}")),
                 }
             }
             for file in &scan.descriptions {
-                let text =
-                    description(&frontmatter::parse(&python_text(file).ok().flatten().unwrap_or_default()).fields);
-                let folder = file.parent().and_then(|dir| dir.strip_prefix(&scan.root).ok());
+                let text = description(
+                    &frontmatter::parse(&python_text(file).ok().flatten().unwrap_or_default())
+                        .fields,
+                );
+                let folder = file
+                    .parent()
+                    .and_then(|dir| dir.strip_prefix(&scan.root).ok());
                 if let Some(folder) = folder.filter(|_| !text.is_empty()) {
                     library.categories.entry(category(folder)).or_insert(text);
                 }
@@ -170,11 +228,16 @@ impl Library {
 
     /// A skill's path below its root, as `skill_view` also takes it.
     pub fn relative<'a>(&self, skill: &'a Skill) -> &'a Path {
-        skill.dir.strip_prefix(&self.roots[skill.root]).unwrap_or(&skill.dir)
+        skill
+            .dir
+            .strip_prefix(&self.roots[skill.root])
+            .unwrap_or(&skill.dir)
     }
 
     pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Skill> {
         let by_path = name.replace(':', "/");
-        self.skills.iter().filter(move |skill| skill.answers_to(name) || self.relative(skill) == Path::new(&by_path))
+        self.skills.iter().filter(move |skill| {
+            skill.answers_to(name) || self.relative(skill) == Path::new(&by_path)
+        })
     }
 }

@@ -37,21 +37,28 @@ pub fn current_name(tool: &str) -> &str {
 
 impl Catalog {
     pub fn bundle(&self, platform: &str) -> String {
-        self.bundles.get(platform).cloned().unwrap_or_else(|| format!("hermes-{platform}"))
+        self.bundles
+            .get(platform)
+            .cloned()
+            .unwrap_or_else(|| format!("hermes-{platform}"))
     }
 
     pub fn allows(&self, toolset: &str, platform: &str) -> bool {
-        self.restricted.get(toolset).is_none_or(|platforms| platforms.contains(platform))
+        self.restricted
+            .get(toolset)
+            .is_none_or(|platforms| platforms.contains(platform))
     }
 
     /// The tools behind a name, before gates. An unknown name has none.
     pub fn tools(&self, name: &str) -> Names {
-        let plugin_platform = name
-            .strip_prefix("hermes-")
-            .is_some_and(|platform| crate::platforms::is_known(platform) && crate::platforms::is_chat(platform));
+        let plugin_platform = name.strip_prefix("hermes-").is_some_and(|platform| {
+            crate::platforms::is_known(platform) && crate::platforms::is_chat(platform)
+        });
         match self.toolsets.get(name) {
             Some(tools) => tools.clone(),
-            None if ["all", "*"].contains(&name) => self.toolsets.values().flatten().cloned().collect(),
+            None if ["all", "*"].contains(&name) => {
+                self.toolsets.values().flatten().cloned().collect()
+            }
             None if plugin_platform => self.tools("hermes-cli"),
             None => Names::new(),
         }
@@ -75,8 +82,15 @@ impl Catalog {
 
     /// The smallest toolset that has this tool, under its old name or its new one.
     pub fn owner(&self, tool: &str) -> Option<&str> {
-        let has = |tools: &Names| tools.iter().any(|known| current_name(known) == current_name(tool));
-        let owners = self.toolsets.iter().filter(|(name, tools)| !self.is_group(name) && has(tools));
+        let has = |tools: &Names| {
+            tools
+                .iter()
+                .any(|known| current_name(known) == current_name(tool))
+        };
+        let owners = self
+            .toolsets
+            .iter()
+            .filter(|(name, tools)| !self.is_group(name) && has(tools));
         owners
             .min_by_key(|(name, tools)| (!self.configurable.contains(*name), tools.len()))
             .map(|(name, _)| name.as_str())

@@ -21,8 +21,14 @@ pub struct Resolver<'a> {
 /// The names in a string such as `"['web', 'file']"`. As in Python, each must have quotes or be a number.
 pub fn literal_list(node: &Node) -> Option<Vec<String>> {
     let text = node.str()?.trim();
-    let mut items = text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(str::trim);
-    let is_literal = |item: &str| item.starts_with(['"', '\'']) || item.chars().all(|digit| digit.is_ascii_digit());
+    let mut items = text
+        .strip_prefix('[')?
+        .strip_suffix(']')?
+        .split(',')
+        .map(str::trim);
+    let is_literal = |item: &str| {
+        item.starts_with(['"', '\'']) || item.chars().all(|digit| digit.is_ascii_digit())
+    };
     if !items.all(is_literal) {
         return None;
     }
@@ -31,7 +37,12 @@ pub fn literal_list(node: &Node) -> Option<Vec<String>> {
 
 impl<'a> Resolver<'a> {
     pub fn new(dialect: &'a Dialect, settings: &'a Settings, variables: &'a Variables) -> Self {
-        Self { catalog: &dialect.catalog, rules: dialect.lists, settings, variables }
+        Self {
+            catalog: &dialect.catalog,
+            rules: dialect.lists,
+            settings,
+            variables,
+        }
     }
 
     /// The platform's own list. Absent, null and a string that this release does not parse all mean "none".
@@ -55,7 +66,9 @@ impl<'a> Resolver<'a> {
 
     /// The platform's list or its bundle, with aliases replaced.
     fn asked(&self, platform: &str) -> Vec<String> {
-        let mut names = self.list(platform).unwrap_or_else(|| vec![self.catalog.bundle(platform)]);
+        let mut names = self
+            .list(platform)
+            .unwrap_or_else(|| vec![self.catalog.bundle(platform)]);
         if self.rules.expands_hermes && names.iter().any(|name| name == "hermes") {
             names.retain(|name| name != "hermes");
             names.extend(["hermes-cli", "hermes-api-server"].map(str::to_owned));
@@ -71,11 +84,22 @@ impl<'a> Resolver<'a> {
         let mut enabled = self.switches(platform, &list, has_list);
         self.recover(platform, &mut enabled);
 
-        let known = self.settings.at(&["known_plugin_toolsets", platform]).names().unwrap_or_default();
-        let is_on =
-            |name: &&String| list.contains(name) || !catalog.default_off.contains(*name) && !known.contains(name);
+        let known = self
+            .settings
+            .at(&["known_plugin_toolsets", platform])
+            .names()
+            .unwrap_or_default();
+        let is_on = |name: &&String| {
+            list.contains(name) || !catalog.default_off.contains(*name) && !known.contains(name)
+        };
         enabled.extend(catalog.plugins.iter().filter(is_on).cloned());
-        let engine = self.settings.at(&["context", "engine"]).str().unwrap_or("").trim().to_lowercase();
+        let engine = self
+            .settings
+            .at(&["context", "engine"])
+            .str()
+            .unwrap_or("")
+            .trim()
+            .to_lowercase();
         if !["", "compressor"].contains(&engine.as_str()) && !list.is_empty() {
             enabled.insert("context_engine".to_owned());
         }
@@ -84,7 +108,9 @@ impl<'a> Resolver<'a> {
         }
 
         let is_bundle = |name: &String| catalog.bundles.values().any(|bundle| bundle == name);
-        let rest = list.iter().filter(|name| !self.is_switch(name) && !is_bundle(name));
+        let rest = list
+            .iter()
+            .filter(|name| !self.is_switch(name) && !is_bundle(name));
         enabled.extend(self.with_servers(rest.cloned().collect()));
         self.remove_disabled(&mut enabled);
         enabled
@@ -122,14 +148,21 @@ impl<'a> Resolver<'a> {
     fn switches(&self, platform: &str, list: &[String], has_list: bool) -> Names {
         let catalog = self.catalog;
         let explicit = list.iter().any(|name| catalog.configurable.contains(name));
-        let implies = |name: &&String| !explicit || !self.is_switch(name) && catalog.toolsets.contains_key(*name);
-        let implied: Names = list.iter().filter(implies).flat_map(|name| catalog.tools(name)).collect();
+        let implies = |name: &&String| {
+            !explicit || !self.is_switch(name) && catalog.toolsets.contains_key(*name)
+        };
+        let implied: Names = list
+            .iter()
+            .filter(implies)
+            .flat_map(|name| catalog.tools(name))
+            .collect();
         let has_xai = !explicit && self.variables.get("XAI_API_KEY").is_some();
         let is_woken = |name: &str| {
             if catalog.restricted.contains_key(name) {
                 return has_list && self.rules.list_wakes_restricted;
             }
-            let has_token = self.rules.token_wakes_homeassistant && self.variables.get("HASS_TOKEN").is_some();
+            let has_token =
+                self.rules.token_wakes_homeassistant && self.variables.get("HASS_TOKEN").is_some();
             name == platform || name == "homeassistant" && has_token
         };
         let is_on = |name: &&String| {
@@ -140,7 +173,13 @@ impl<'a> Resolver<'a> {
                 || is_implied && (!catalog.default_off.contains(*name) || is_woken(name))
                 || explicit && self.is_added_as_recent(name, platform)
         };
-        catalog.configurable.iter().filter(|name| catalog.allows(name, platform)).filter(is_on).cloned().collect()
+        catalog
+            .configurable
+            .iter()
+            .filter(|name| catalog.allows(name, platform))
+            .filter(is_on)
+            .cloned()
+            .collect()
     }
 
     fn is_added_as_recent(&self, name: &String, platform: &str) -> bool {
@@ -148,14 +187,20 @@ impl<'a> Resolver<'a> {
         let declined = self.settings.at(&["known_builtin_toolsets", platform]);
         catalog.recent.contains(name)
             && !declined.names().unwrap_or_default().contains(name)
-            && catalog.tools(name).is_subset(&catalog.tools(&catalog.bundle(platform)))
+            && catalog
+                .tools(name)
+                .is_subset(&catalog.tools(&catalog.bundle(platform)))
     }
 
     /// Hermes adds the toolsets of the default bundle that have no switch, whatever the list says.
     fn recover(&self, platform: &str, enabled: &mut Names) {
         let catalog = self.catalog;
         let bundle = catalog.tools(&catalog.bundle(platform));
-        let switchable: Names = catalog.configurable.iter().flat_map(|name| catalog.tools(name)).collect();
+        let switchable: Names = catalog
+            .configurable
+            .iter()
+            .flat_map(|name| catalog.tools(name))
+            .collect();
         for (name, tools) in &catalog.toolsets {
             let off = catalog.default_off.contains(name) && name != platform;
             if !self.is_switch(name)
@@ -173,7 +218,12 @@ impl<'a> Resolver<'a> {
     pub fn tools_of(&self, name: &str) -> Names {
         let server = name.strip_prefix("mcp-").unwrap_or(name);
         let servers = self.settings.enabled_servers();
-        let mut tools = self.catalog.legacy.get(name).cloned().unwrap_or_else(|| self.catalog.tools(name));
+        let mut tools = self
+            .catalog
+            .legacy
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| self.catalog.tools(name));
         if ["all", "*"].contains(&name) {
             tools.extend(servers.iter().map(|server| format!("mcp-{server}")));
         } else if servers.contains(server) {
@@ -191,7 +241,10 @@ impl<'a> Resolver<'a> {
             "api_server" => disabled.clear(),
             "cron" => {
                 disabled.extend(NEVER_IN_CRON.map(str::to_owned));
-                let is_allowed = self.settings.at(&["cron", "allow_agent_scheduling"]).is_truthy();
+                let is_allowed = self
+                    .settings
+                    .at(&["cron", "allow_agent_scheduling"])
+                    .is_truthy();
                 if !(is_allowed && self.rules.jobs_may_schedule) {
                     disabled.push("cronjob".to_owned());
                 }
@@ -216,14 +269,22 @@ impl<'a> Resolver<'a> {
 
     /// Bundles have kanban's tools too, but only this opens their gate.
     pub fn opens_kanban(&self, toolsets: &Names) -> bool {
-        self.settings.opens_kanban() || self.rules.kanban == Kanban::Listed && toolsets.contains(KANBAN)
+        self.settings.opens_kanban()
+            || self.rules.kanban == Kanban::Listed && toolsets.contains(KANBAN)
     }
 
     /// Every tool that the platform could be offered, once its gate opens.
     pub fn tools(&self, platform: &str) -> Names {
         let toolsets = self.toolsets(platform);
-        let asked: Names = toolsets.iter().flat_map(|name| self.tools_of(name)).collect();
+        let asked: Names = toolsets
+            .iter()
+            .flat_map(|name| self.tools_of(name))
+            .collect();
         let tools = &asked - &self.withheld(platform);
-        if self.opens_kanban(&toolsets) { tools } else { &tools - &self.catalog.tools(KANBAN) }
+        if self.opens_kanban(&toolsets) {
+            tools
+        } else {
+            &tools - &self.catalog.tools(KANBAN)
+        }
     }
 }

@@ -23,23 +23,37 @@ fn with(base: &Value, more: Value) -> Value {
 fn named_events(events: impl IntoIterator<Item = Value>) -> String {
     events
         .into_iter()
-        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or("")))
+        .map(|event| {
+            format!(
+                "event: {}\ndata: {event}\n\n",
+                event["type"].as_str().unwrap_or("")
+            )
+        })
         .collect()
 }
 
 fn chat(model: &Value) -> (Value, String) {
-    let (base, message) =
-        (json!({"id": "chatcmpl-1", "created": 1, "model": model}), json!({"role": "assistant", "content": SAID}));
+    let (base, message) = (
+        json!({"id": "chatcmpl-1", "created": 1, "model": model}),
+        json!({"role": "assistant", "content": SAID}),
+    );
     let usage = json!({"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2});
     let chunk = |delta: &Value, finish: Value, usage: &Value| {
         let choice = json!({"index": 0, "delta": delta, "finish_reason": finish});
         let more = json!({"object": "chat.completion.chunk", "choices": [choice], "usage": usage});
         format!("data: {}\n\n", with(&base, more))
     };
-    let stream =
-        chunk(&message, Value::Null, &Value::Null) + &chunk(&json!({}), "stop".into(), &usage) + "data: [DONE]\n\n";
+    let stream = chunk(&message, Value::Null, &Value::Null)
+        + &chunk(&json!({}), "stop".into(), &usage)
+        + "data: [DONE]\n\n";
     let choice = json!({"index": 0, "message": message, "finish_reason": "stop"});
-    (with(&base, json!({"object": "chat.completion", "choices": [choice], "usage": usage})), stream)
+    (
+        with(
+            &base,
+            json!({"object": "chat.completion", "choices": [choice], "usage": usage}),
+        ),
+        stream,
+    )
 }
 
 fn responses(model: &Value) -> (Value, String) {
@@ -64,16 +78,23 @@ fn responses(model: &Value) -> (Value, String) {
         json!({"type": "response.completed", "response": whole}),
     ];
     let placed = |(event, number): (&Value, u32)| {
-        with(event, json!({"sequence_number": number, "item_id": "msg_1", "output_index": 0, "content_index": 0}))
+        with(
+            event,
+            json!({"sequence_number": number, "item_id": "msg_1", "output_index": 0, "content_index": 0}),
+        )
     };
-    (whole.clone(), named_events(events.iter().zip(0..).map(placed)))
+    (
+        whole.clone(),
+        named_events(events.iter().zip(0..).map(placed)),
+    )
 }
 
 fn messages(model: &Value) -> (Value, String) {
-    let (usage, stop) =
-        (json!({"input_tokens": 1, "output_tokens": 1}), json!({"stop_reason": "end_turn", "stop_sequence": null}));
-    let start =
-        json!({"id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage});
+    let (usage, stop) = (
+        json!({"input_tokens": 1, "output_tokens": 1}),
+        json!({"stop_reason": "end_turn", "stop_sequence": null}),
+    );
+    let start = json!({"id": "msg_1", "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage});
     let stream = named_events([
         json!({"type": "message_start", "message": start}),
         json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}),
@@ -82,7 +103,13 @@ fn messages(model: &Value) -> (Value, String) {
         json!({"type": "message_delta", "delta": stop, "usage": usage}),
         json!({"type": "message_stop"}),
     ]);
-    (with(&with(&start, stop), json!({"content": [{"type": "text", "text": SAID}]})), stream)
+    (
+        with(
+            &with(&start, stop),
+            json!({"content": [{"type": "text", "text": SAID}]}),
+        ),
+        stream,
+    )
 }
 
 pub(super) fn to(path: &str, body: &Value) -> Answer {
@@ -98,10 +125,23 @@ pub(super) fn to(path: &str, body: &Value) -> Answer {
         "messages" => messages(&body["model"]),
         "count_tokens" => return aside(200, json!({"input_tokens": 1})),
         "models" => return aside(200, json!({"object": "list", "data": []})),
-        _ => return aside(404, json!({"error": {"type": "not_found_error", "message": "Not found"}})),
+        _ => {
+            return aside(
+                404,
+                json!({"error": {"type": "not_found_error", "message": "Not found"}}),
+            );
+        }
     };
     match body["stream"] == true {
-        true => Answer { status: 200, kind: "text/event-stream", text: stream, is_conversation: true },
-        false => Answer { is_conversation: true, ..aside(200, whole) },
+        true => Answer {
+            status: 200,
+            kind: "text/event-stream",
+            text: stream,
+            is_conversation: true,
+        },
+        false => Answer {
+            is_conversation: true,
+            ..aside(200, whole)
+        },
     }
 }

@@ -13,10 +13,19 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use tiny_http::{Header, Response, Server};
 
-const BASE_URLS: [&str; 5] =
-    ["OPENAI_BASE_URL", "OPENAI_API_BASE", "OPENROUTER_BASE_URL", "DEEPSEEK_BASE_URL", "CUSTOM_BASE_URL"];
+const BASE_URLS: [&str; 5] = [
+    "OPENAI_BASE_URL",
+    "OPENAI_API_BASE",
+    "OPENROUTER_BASE_URL",
+    "DEEPSEEK_BASE_URL",
+    "CUSTOM_BASE_URL",
+];
 /// Anthropic's clients add `/v1` themselves.
-const ROOT_URLS: [&str; 3] = ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"];
+const ROOT_URLS: [&str; 3] = [
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_API_URL",
+    "ANTHROPIC_API_BASE",
+];
 const KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 /// An agent that stays for a next message is ended this long after its request with tools.
 const LINGER: Duration = Duration::from_secs(3);
@@ -30,18 +39,33 @@ pub struct Capture<'a> {
 }
 
 fn serve(mut request: tiny_http::Request) -> Option<Body> {
-    let is_gzip =
-        request.headers().iter().any(|header| header.field.equiv("content-encoding") && header.value == "gzip");
+    let is_gzip = request
+        .headers()
+        .iter()
+        .any(|header| header.field.equiv("content-encoding") && header.value == "gzip");
     let reader: Box<dyn Read> = if is_gzip {
         Box::new(flate2::read::GzDecoder::new(request.as_reader()))
     } else {
         Box::new(request.as_reader())
     };
-    let body = serde_json::from_reader(std::io::BufReader::new(reader.take(REQUEST_LIMIT))).unwrap_or_default();
-    let answer = answers::to(request.url().split('?').next().unwrap_or("").trim_end_matches('/'), &body);
+    let body = serde_json::from_reader(std::io::BufReader::new(reader.take(REQUEST_LIMIT)))
+        .unwrap_or_default();
+    let answer = answers::to(
+        request
+            .url()
+            .split('?')
+            .next()
+            .unwrap_or("")
+            .trim_end_matches('/'),
+        &body,
+    );
     let kind = Header::from_bytes("Content-Type", answer.kind).ok()?;
     // A client that has gone has still sent its request.
-    let _ = request.respond(Response::from_string(answer.text).with_status_code(answer.status).with_header(kind));
+    let _ = request.respond(
+        Response::from_string(answer.text)
+            .with_status_code(answer.status)
+            .with_header(kind),
+    );
     answer.is_conversation.then(|| Body::of(body)).flatten()
 }
 
@@ -49,20 +73,38 @@ impl Capture<'_> {
     fn start(&self, url: &str) -> Result<(Group, std::sync::mpsc::Receiver<String>)> {
         let (said, says) = std::io::pipe()?;
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(Stdio::null()).stdout(says.try_clone()?).stderr(says);
-        command.envs(BASE_URLS.map(|name| (name, format!("{url}/v1")))).envs(ROOT_URLS.map(|name| (name, url)));
-        command.envs(KEYS.map(|name| (name, "sk-stand-in"))).env_remove("ANTHROPIC_AUTH_TOKEN");
-        command.envs(
-            ["NO_PROXY", "no_proxy"]
-                .map(|name| (name, format!("127.0.0.1,localhost,{}", std::env::var(name).unwrap_or_default()))),
-        );
+        command
+            .args(&self.command[1..])
+            .stdin(Stdio::null())
+            .stdout(says.try_clone()?)
+            .stderr(says);
+        command
+            .envs(BASE_URLS.map(|name| (name, format!("{url}/v1"))))
+            .envs(ROOT_URLS.map(|name| (name, url)));
+        command
+            .envs(KEYS.map(|name| (name, "sk-stand-in")))
+            .env_remove("ANTHROPIC_AUTH_TOKEN");
+        command.envs(["NO_PROXY", "no_proxy"].map(|name| {
+            (
+                name,
+                format!(
+                    "127.0.0.1,localhost,{}",
+                    std::env::var(name).unwrap_or_default()
+                ),
+            )
+        }));
         Ok((Group::spawn(&mut command)?, last_words(said)))
     }
 
     /// The requests of each of `runs` runs. A second passes between them, so that a clock in the prompt shows.
     pub fn requests(&self, runs: usize) -> Result<Vec<Vec<Body>>> {
-        let server = Server::http(("127.0.0.1", self.port))
-            .map_err(|error| anyhow!(t!("cannot-listen", port = self.port.to_string(), cause = error.to_string())))?;
+        let server = Server::http(("127.0.0.1", self.port)).map_err(|error| {
+            anyhow!(t!(
+                "cannot-listen",
+                port = self.port.to_string(),
+                cause = error.to_string()
+            ))
+        })?;
         let run = |number: usize| {
             std::thread::sleep(Duration::from_secs(number.min(1) as u64));
             self.run(&server)
@@ -80,7 +122,9 @@ impl Capture<'_> {
                 // On a thread, since a client may stall in mid-request.
                 Some(request) => {
                     let sender = sender.clone();
-                    std::thread::spawn(move || serve(request).map(|body| sender.send(body).is_ok()));
+                    std::thread::spawn(move || {
+                        serve(request).map(|body| sender.send(body).is_ok())
+                    });
                 }
                 None if has_ended => deadline = Instant::now(),
                 None => {}
