@@ -2,10 +2,16 @@
 
 use crate::{Home, Names, Time, files};
 use anyhow::{Context, Result};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use std::collections::BTreeMap;
+use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
+
+/// How long a query waits for a writer's lock.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(750);
 
 /// Runs `query` on the database, or gives the default if there is none.
 ///
@@ -22,42 +28,57 @@ pub fn read<T: Default>(
     let real = path
         .canonicalize()
         .with_context(|| files::cannot_read(path))?;
-    let is_live = || {
-        ["-wal", "-journal"]
-            .iter()
-            .any(|end| real.with_file_name(files::name(&real) + end).exists())
-    };
-    let run = |mode: &str| {
-        let escaped: String = real
-            .as_os_str()
-            .as_bytes()
-            .iter()
-            .map(|byte| format!("%{byte:02X}"))
-            .collect();
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
-            | OpenFlags::SQLITE_OPEN_URI
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
-        connection.busy_timeout(std::time::Duration::from_millis(750))?;
-        query(&connection)
-    };
-    let at_rest = (!is_live()).then(|| run("immutable=1"));
-    let unchanged = || {
-        !is_live() && path.metadata().and_then(|now| now.modified()).ok() == before.modified().ok()
-    };
-    let result = at_rest
-        .filter(|_| unchanged())
-        .unwrap_or_else(|| run("mode=ro"));
-    result
+    query_live_or_at_rest(&real, &before, query)
+        // The message alone, since the error's source only says it again.
         .map_err(|error| anyhow::anyhow!("{error}"))
         .with_context(|| files::cannot_read(path))
 }
 
+fn query_live_or_at_rest<T>(
+    path: &Path,
+    before: &Metadata,
+    query: impl Fn(&Connection) -> rusqlite::Result<T>,
+) -> rusqlite::Result<T> {
+    if !is_live(path) {
+        let result = connect(path, "immutable=1").and_then(|connection| query(&connection));
+        if !is_live(path) && files::modified(path) == before.modified().ok().map(Time::from) {
+            return result;
+        }
+    }
+    query(&connect(path, "mode=ro")?)
+}
+
+fn is_live(database: &Path) -> bool {
+    let name = files::name(database);
+    database.with_file_name(format!("{name}-wal")).exists()
+        || database.with_file_name(format!("{name}-journal")).exists()
+}
+
+fn connect(path: &Path, uri_parameter: &str) -> rusqlite::Result<Connection> {
+    let escaped = percent_encode(path.as_os_str().as_bytes(), NON_ALPHANUMERIC);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(format!("file:{escaped}?{uri_parameter}"), flags)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+/// A table that does not exist has none.
 pub fn columns(connection: &Connection, table: &str) -> rusqlite::Result<Names> {
     connection
         .prepare("SELECT name FROM pragma_table_info(?1)")?
         .query_map([table], |row| row.get(0))?
         .collect()
+}
+
+/// The column's name for a query, or `fallback` for a release whose table lacks it.
+pub(crate) fn column_or<'a>(columns: &Names, name: &'a str, fallback: &'a str) -> &'a str {
+    if columns.contains(name) {
+        name
+    } else {
+        fallback
+    }
 }
 
 /// Queries state.db. One without a `sessions` table has no history yet.
@@ -77,9 +98,8 @@ pub fn history<T: Default>(
 /// The platforms on which a conversation began since then.
 pub fn sources_since(home: &Home, since: Time) -> Result<Names> {
     history(home, |connection| {
-        let mut statement =
-            connection.prepare("SELECT DISTINCT source FROM sessions WHERE started_at >= ?1")?;
-        statement
+        connection
+            .prepare("SELECT DISTINCT source FROM sessions WHERE started_at >= ?1")?
             .query_map([since.timestamp()], |row| row.get(0))?
             .collect()
     })
@@ -93,28 +113,40 @@ pub struct Recorded {
     pub tools: Option<Vec<serde_json::Value>>,
 }
 
+impl Recorded {
+    fn from_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+        let stored: Option<String> = row.get("pin")?;
+        let pin = stored.as_deref().and_then(Pin::parse);
+        Ok(Self {
+            system: row.get("text")?,
+            tools: pin.map(|pin| pin.tools),
+        })
+    }
+}
+
 /// The newest recorded conversation of a platform.
 pub fn newest_recorded(home: &Home, platform: &str) -> Result<Option<Recorded>> {
     history(home, |connection| {
         let known = columns(connection, "sessions")?;
-        let stored = |column: &str| match known.contains(column) {
-            true => format!("(SELECT prompt FROM system_prompts WHERE hash = sessions.{column})"),
-            false => "NULL".to_owned(),
-        };
-        let (prompt, tools) = (stored("system_prompt_hash"), stored("tool_names"));
+        let prompt = text_behind_hash(&known, "system_prompt_hash");
+        let pin = text_behind_hash(&known, "tool_names");
         let sql = format!(
-            "SELECT coalesce({prompt}, system_prompt) AS text, {tools} FROM sessions
+            "SELECT coalesce({prompt}, system_prompt) AS text, {pin} AS pin FROM sessions
              WHERE source = ?1 AND text IS NOT NULL ORDER BY started_at DESC LIMIT 1"
         );
-        let schemas = |json: String| Some(Pin::parse(&json)?.tools);
-        let recorded = |row: &rusqlite::Row| {
-            Ok(Recorded {
-                system: row.get(0)?,
-                tools: row.get::<_, Option<String>>(1)?.and_then(schemas),
-            })
-        };
-        connection.query_row(&sql, [platform], recorded).optional()
+        connection
+            .query_row(&sql, [platform], Recorded::from_row)
+            .optional()
     })
+}
+
+/// Later releases keep each long text once, and its hash in a column of `sessions`.
+fn text_behind_hash(columns: &Names, column: &str) -> String {
+    if columns.contains(column) {
+        format!("(SELECT prompt FROM system_prompts WHERE hash = sessions.{column})")
+    } else {
+        "NULL".to_owned()
+    }
 }
 
 /// The tools that a conversation began with, which Hermes stores to keep them the same.
@@ -146,7 +178,8 @@ pub fn newest_pins(home: &Home, since: Time) -> Result<BTreeMap<String, Pin>> {
         }
         // What continues a compressed conversation inherits that one's tools, however old they are.
         let is_new = if known.contains("end_reason") {
-            "NOT EXISTS(SELECT 1 FROM sessions WHERE id = own.parent_session_id AND end_reason = 'compression')"
+            "NOT EXISTS(SELECT 1 FROM sessions
+                        WHERE id = own.parent_session_id AND end_reason = 'compression')"
         } else {
             "1"
         };
@@ -156,10 +189,12 @@ pub fn newest_pins(home: &Home, since: Time) -> Result<BTreeMap<String, Pin>> {
                  WHERE started_at >= ?1 AND tool_names IS NOT NULL AND {is_new} GROUP BY source
              ) ON hash = tool_names"
         ))?;
-        let mut rows = statement.query([since.timestamp_millis() as f64 / 1000.0])?;
+        let since_seconds = since.timestamp_millis() as f64 / 1000.0;
+        let mut rows = statement.query([since_seconds])?;
         while let Some(row) = rows.next()? {
-            if let Some(pin) = Pin::parse(&row.get::<_, String>(1)?) {
-                pins.insert(row.get(0)?, pin);
+            let stored: String = row.get("prompt")?;
+            if let Some(pin) = Pin::parse(&stored) {
+                pins.insert(row.get("source")?, pin);
             }
         }
         Ok(pins)
@@ -175,25 +210,32 @@ pub struct Conversation {
     pub cached_tokens: u64,
 }
 
+impl Conversation {
+    fn from_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            platform: row.get("source")?,
+            requests: row.get("requests")?,
+            cached_tokens: row.get("cached_tokens")?,
+        })
+    }
+}
+
 pub fn conversations_since(home: &Home, since: Time) -> Result<Vec<Conversation>> {
     history(home, |connection| {
         let known = columns(connection, "sessions")?;
-        let column = |name| if known.contains(name) { name } else { "0" };
-        let (calls, cached) = (column("api_call_count"), column("cache_read_tokens"));
+        let calls = column_or(&known, "api_call_count", "0");
+        let cached = column_or(&known, "cache_read_tokens", "0");
+        // Where Hermes has not counted the requests, each answer stands for one.
+        let answers =
+            "SELECT count(*) FROM messages WHERE session_id = sessions.id AND role = 'assistant'";
         let mut statement = connection.prepare(&format!(
-            "SELECT source, coalesce({cached}, 0),
-                    coalesce(nullif({calls}, 0), (SELECT count(*) FROM messages WHERE session_id = sessions.id AND role = 'assistant'))
+            "SELECT source,
+                    coalesce({cached}, 0) AS cached_tokens,
+                    coalesce(nullif({calls}, 0), ({answers})) AS requests
              FROM sessions WHERE started_at >= ?1"
         ))?;
-        let conversation = |row: &rusqlite::Row| {
-            Ok(Conversation {
-                platform: row.get(0)?,
-                cached_tokens: row.get(1)?,
-                requests: row.get(2)?,
-            })
-        };
         statement
-            .query_map([since.timestamp()], conversation)?
+            .query_map([since.timestamp()], Conversation::from_row)?
             .collect()
     })
 }

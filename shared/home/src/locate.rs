@@ -1,9 +1,23 @@
 //! Which home, by the rules of the `hermes` command.
 
-use crate::files;
-use anyhow::{Context, Result, ensure};
+use crate::{files, owner};
+use anyhow::{Context, Result, bail, ensure};
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
+
+/// The profile whose home is the root.
+const DEFAULT_PROFILE: &str = "default";
+const LONGEST_PROFILE_NAME: usize = 64;
+/// A folder in which an agent lives has at least one of these.
+const MARKS_OF_A_HOME: [&str; 7] = [
+    "config.yaml",
+    ".env",
+    "state.db",
+    "SOUL.md",
+    "skills",
+    "logs",
+    "cron",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
@@ -14,15 +28,14 @@ pub struct Home {
 
 impl Home {
     pub fn at(dir: &Path) -> Self {
-        let dir: PathBuf = std::path::absolute(dir)
-            .unwrap_or_else(|_| dir.to_owned())
-            .components()
-            .collect();
-        let root = dir
-            .parent()
-            .filter(|parent| parent.ends_with("profiles"))
-            .and_then(Path::parent)
-            .unwrap_or(&dir);
+        // Without a working directory, the path can only stay as it was given.
+        let absolute = std::path::absolute(dir).unwrap_or(dir.to_owned());
+        // This drops a trailing slash, so that one home has one spelling.
+        let dir: PathBuf = absolute.components().collect();
+        let root = match dir.parent() {
+            Some(parent) if parent.ends_with("profiles") => parent.parent().unwrap_or(&dir),
+            _ => &dir,
+        };
         Self {
             root: root.to_owned(),
             dir,
@@ -41,13 +54,12 @@ impl Home {
 
     /// The home that the flag or the environment names, before any profile is chosen. Reads no file.
     pub fn given(named: Option<&Path>) -> Self {
-        let from_environment = std::env::var("HERMES_HOME")
-            .ok()
-            .filter(|dir| !dir.trim().is_empty());
-        match (named, from_environment) {
-            (Some(dir), _) => Self::at(dir),
-            (None, Some(dir)) => Self::at(Path::new(dir.trim())),
-            (None, None) => Self::standard(),
+        if let Some(dir) = named {
+            return Self::at(dir);
+        }
+        match std::env::var("HERMES_HOME") {
+            Ok(dir) if !dir.trim().is_empty() => Self::at(Path::new(dir.trim())),
+            _ => Self::standard(),
         }
     }
 
@@ -57,10 +69,9 @@ impl Home {
         if let Some(profile) = profile {
             return home.sibling(profile);
         }
-        if named.is_some()
-            || home.dir != home.root
-            || std::env::var_os("HERMES_S6_SUPERVISED_CHILD").is_some()
-        {
+        let is_a_profile = home.dir != home.root;
+        let is_supervised = std::env::var_os("HERMES_S6_SUPERVISED_CHILD").is_some();
+        if named.is_some() || is_a_profile || is_supervised {
             return Ok(home);
         }
         match files::text(&home.root.join("active_profile"))?.trim() {
@@ -75,52 +86,43 @@ impl Home {
             is_profile_name(&profile),
             t!("bad-profile-name", profile = &profile)
         );
-        Ok(Self::at(&if profile == "default" {
-            self.root.clone()
-        } else {
-            self.root.join("profiles").join(profile)
-        }))
+        if profile == DEFAULT_PROFILE {
+            return Ok(Self::at(&self.root));
+        }
+        Ok(Self::at(&self.root.join("profiles").join(profile)))
     }
 
     pub fn profile(&self) -> String {
         if self.dir == self.root {
-            "default".to_owned()
+            DEFAULT_PROFILE.to_owned()
         } else {
             files::name(&self.dir)
         }
     }
 
+    /// The default profile first, then the others by name.
     pub fn all_profiles(&self) -> Result<Vec<Self>> {
-        let named = files::children(&self.root.join("profiles"))?.into_iter();
-        let named = named.filter(|dir| dir.is_dir() && is_profile_name(&files::name(dir)));
-        Ok([self.root.clone()]
-            .into_iter()
-            .chain(named)
-            .map(|dir| Self::at(&dir))
-            .collect())
+        let mut homes = vec![Self::at(&self.root)];
+        for dir in files::children(&self.root.join("profiles"))? {
+            if dir.is_dir() && is_profile_name(&files::name(&dir)) {
+                homes.push(Self::at(&dir));
+            }
+        }
+        Ok(homes)
     }
 
     /// Fails for a folder that no agent lives in, so that a wrong path cannot pass as a clean home.
     pub fn require(&self) -> Result<()> {
-        let marks = [
-            "config.yaml",
-            ".env",
-            "state.db",
-            "SOUL.md",
-            "skills",
-            "logs",
-            "cron",
-        ];
-        let is_mark = |path: &PathBuf| marks.iter().any(|mark| path.ends_with(mark));
         let mut entries = files::children(&self.dir);
-        if crate::owner::is_assumed() {
+        if owner::is_assumed() {
             entries = entries.with_context(|| t!("acting-as-owner"));
         }
-        ensure!(
-            entries?.iter().any(is_mark),
-            t!("no-home", path = shown(&self.dir))
-        );
-        Ok(())
+        for entry in entries? {
+            if MARKS_OF_A_HOME.contains(&files::name(&entry).as_str()) {
+                return Ok(());
+            }
+        }
+        bail!(t!("no-home", path = shown(&self.dir)))
     }
 
     pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -144,6 +146,9 @@ impl Home {
 }
 
 fn is_profile_name(name: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
-    (1..=64).contains(&name.len()) && name.chars().all(allowed) && !name.starts_with(['_', '-'])
+    (1..=LONGEST_PROFILE_NAME).contains(&name.len())
+        && name
+            .chars()
+            .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'))
+        && !name.starts_with(['_', '-'])
 }

@@ -9,6 +9,10 @@ use std::sync::OnceLock;
 
 /// As many as the kernel follows.
 const MOST_LINKS: usize = 40;
+/// Root's id as a user, and as a group.
+const ROOT_ID: u32 = 0;
+/// The bits of a mode that let the group or anyone write.
+const WRITABLE_BY_OTHERS: u32 = 0o022;
 
 /// What `HOME` would be for the user that root has become.
 static ASSUMED_HOME: OnceLock<PathBuf> = OnceLock::new();
@@ -26,19 +30,26 @@ pub fn is_root() -> bool {
 
 /// The user's own folder, as `~` means it.
 pub fn user_dir() -> PathBuf {
-    ASSUMED_HOME
-        .get()
-        .cloned()
-        .or_else(std::env::home_dir)
-        .unwrap_or_default()
+    match ASSUMED_HOME.get() {
+        Some(dir) => dir.clone(),
+        // A user with neither HOME nor an account has no folder.
+        None => std::env::home_dir().unwrap_or_default(),
+    }
 }
 
+/// Whether the run began as root, and has become a home's owner.
 pub fn is_assumed() -> bool {
     ASSUMED_HOME.get().is_some()
 }
 
-/// A link on the way to this path that another user than root has made, and that user.
-fn foreign_link(path: &Path) -> Option<(PathBuf, u32)> {
+/// A link that another user than root has made.
+struct ForeignLink {
+    path: PathBuf,
+    maker: u32,
+}
+
+/// The first on the way to this path, also behind root's own links.
+fn foreign_link(path: &Path) -> Option<ForeignLink> {
     let mut pending = vec![path.to_owned()];
     for _ in 0..MOST_LINKS {
         let path = pending.pop()?;
@@ -46,10 +57,14 @@ fn foreign_link(path: &Path) -> Option<(PathBuf, u32)> {
             let Ok(target) = step.read_link() else {
                 continue;
             };
-            match step.symlink_metadata().ok()?.uid() {
-                0 => pending.push(step.parent()?.join(target)),
-                uid => return Some((step.to_owned(), uid)),
+            let maker = step.symlink_metadata().ok()?.uid();
+            if maker != ROOT_ID {
+                return Some(ForeignLink {
+                    path: step.to_owned(),
+                    maker,
+                });
             }
+            pending.push(step.parent()?.join(target));
         }
     }
     None
@@ -58,30 +73,34 @@ fn foreign_link(path: &Path) -> Option<(PathBuf, u32)> {
 /// For a home of root's own, in which another user may still have a folder.
 pub fn refuse_foreign_link(path: &Path) -> Result<()> {
     if is_root()
-        && let Some((link, _)) = foreign_link(path)
+        && let Some(link) = foreign_link(path)
     {
-        bail!(t!("foreign-link", path = shown(link)));
+        bail!(t!("foreign-link", path = shown(link.path)));
     }
     Ok(())
 }
 
-/// The user other than root who decides what is in the folder.
+/// The user other than root who decides what is in the folder. A folder that is not there has none.
 pub fn of(dir: &Path) -> Option<u32> {
-    let about = dir.metadata().ok()?;
-    if about.uid() != 0 {
-        return Some(about.uid());
+    let folder = dir.metadata().ok()?;
+    if folder.uid() != ROOT_ID {
+        return Some(folder.uid());
     }
-    if let Some((_, maker)) = foreign_link(dir) {
-        return Some(maker);
+    if let Some(link) = foreign_link(dir) {
+        return Some(link.maker);
     }
     // Docker makes a missing volume as root, and the agent is then given leave to write there.
-    let is_shared = about.mode() & 0o022 != 0;
-    let agents_files = ["state.db", "logs"]
-        .iter()
-        .filter_map(|name| dir.join(name).symlink_metadata().ok());
-    agents_files
-        .map(|about| about.uid())
-        .find(|uid| is_shared && *uid != 0)
+    if folder.mode() & WRITABLE_BY_OTHERS == 0 {
+        return None;
+    }
+    for written_by_agent in ["state.db", "logs"] {
+        if let Ok(entry) = dir.join(written_by_agent).symlink_metadata()
+            && entry.uid() != ROOT_ID
+        {
+            return Some(entry.uid());
+        }
+    }
+    None
 }
 
 /// Does nothing for any other user than root, or in a home of root's own.
@@ -90,20 +109,27 @@ pub fn become_owner_of(dir: &Path, root: Root) -> Result<()> {
         return Ok(());
     }
     let Some(uid) = of(dir) else { return Ok(()) };
+    // In a container the owner may have no account, and there may be no list of accounts at all.
     let user = User::from_uid(Uid::from_raw(uid)).ok().flatten();
-    // In a container the owner may have no account. Root's group is never the owner's to have.
-    let folder_group = dir
-        .metadata()
-        .map(|about| about.gid())
-        .ok()
-        .filter(|gid| *gid != 0);
-    let gid = user
-        .as_ref()
-        .map_or(Gid::from_raw(folder_group.unwrap_or(uid)), |user| user.gid);
+    let gid = match &user {
+        Some(user) => user.gid,
+        None => group_without_account(dir, uid),
+    };
     switch(Uid::from_raw(uid), gid, user.as_ref(), root)
         .with_context(|| t!("cannot-become-owner", path = shown(dir), uid))?;
-    ASSUMED_HOME.get_or_init(|| user.map_or_else(|| dir.to_owned(), |user| user.dir));
+    ASSUMED_HOME.get_or_init(|| match user {
+        Some(user) => user.dir,
+        None => dir.to_owned(),
+    });
     Ok(())
+}
+
+/// Root's group is never the owner's to have.
+fn group_without_account(dir: &Path, uid: u32) -> Gid {
+    match dir.metadata() {
+        Ok(folder) if folder.gid() != ROOT_ID => Gid::from_raw(folder.gid()),
+        _ => Gid::from_raw(uid),
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -113,10 +139,9 @@ fn switch(uid: Uid, gid: Gid, user: Option<&User>, root: Root) -> Result<()> {
         None => nix::unistd::setgroups(&[])?,
     }
     nix::unistd::setgid(gid)?;
-    let saved = if root == Root::Kept {
-        Uid::from_raw(0)
-    } else {
-        uid
+    let saved = match root {
+        Root::Kept => Uid::from_raw(ROOT_ID),
+        Root::GivenUp => uid,
     };
     Ok(nix::unistd::setresuid(uid, uid, saved)?)
 }
@@ -133,8 +158,9 @@ pub fn as_root<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cfg(target_os = "linux")]
     if is_assumed() {
         let owner = Uid::current();
-        let root = Uid::from_raw(0);
+        let root = Uid::from_raw(ROOT_ID);
         nix::unistd::setresuid(root, root, root)?;
+        // Nothing may go on as root: neither after a panic, nor if the way back is refused.
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(step));
         if nix::unistd::setresuid(owner, owner, root).is_err() {
             std::process::abort();

@@ -1,48 +1,39 @@
 //! Makes text from logs, skills and servers safe to send to a chat.
 
-use crate::{Finding, Remedy, Report};
-use lean_home::secrets::{MASK, Secrets};
-use regex_lite::Regex;
+use crate::{Finding, Remedy, Report, Table};
+use lean_home::secrets::Secrets;
+use regex::{Captures, Regex};
 use serde_json::Value;
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 const MAX_CHARS: usize = 400;
+/// A lowercase key up to this length is taken for one of the JSON document's own.
+const LONGEST_OWN_KEY: usize = 11;
 
-const PREFIXES: &str = "sk|pk|rk|gsk|xai|hf|ntn|ghp|gho|ghs|ghu|glpat|tvly|pplx";
-/// A part of each label in the shapes below.
-const LABELS: [&str; 9] = [
-    "key", "token", "secret", "pass", "pwd", "cookie", "sign", "密", "口令",
-];
+const ESCAPE: char = '\x1b';
+const BELL: char = '\x07';
 
-/// Secrets by their shape. What a `keep` group matches stays.
-static SECRET_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
-    let shapes = [
-        r"(://[^/@:\s]*:)[^/\s]+(@)",
-        r#"((?i:\b(?:bearer|basic)) +)[A-Za-z0-9._~+/=-]*[0-9=][A-Za-z0-9._~+/=-]{4,}"#,
-        concat!(
-            r"((?i:api[_-]?key|access[_-]?key|token|secret|passw(?:or)?d|_pass|\bpwd|cookie|signature|[?&]key|[?&]sign",
-            r#"|密码|口令|密钥)\\*["']? ?[=:：] ?\\*["']?)[^\s"',;&<*\\][^\s"',;&\\]{3,}"#,
-        ),
-        r"((?:\s-u|\s--user) ?[^\s:]+:|\bmysql\w* (?:[^;]* )?-p)[^\s;]{3,}",
-        r"((?i:--[a-z-]*(?:key|token|secret|password)) )[^\s-]\S{5,}",
-        &format!(r"\b(?:{PREFIXES}|github_pat|xox[a-z])[-_][A-Za-z0-9_-]{{14,}}"),
-        r"\b(?:AKIA[A-Z0-9]{16}|AIza[A-Za-z0-9_-]{30,}|eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_.-]{10,})",
-        r"[0-9]{5,}:[A-Za-z0-9_-]{30,}",
-    ];
-    Regex::new(&shapes.join("|")).expect("a valid pattern")
-});
-
-/// Colour codes, and the words on which Hermes acts when it delivers a message.
+/// What a terminal, a chat or Hermes would act on.
 static ACTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07?|(?i:MEDIA:|\[SILENT\]|\[\[[a-z_]+\]\]|wakeAgent)|!\[";
-    Regex::new(pattern).expect("a valid pattern")
+    let patterns = [
+        // A colour or a cursor movement.
+        r"\x1b\[[0-9;?]*[ -/]*[@-~]",
+        // A window title or a link.
+        r"\x1b\][^\x07\x1b]*\x07?",
+        // Hermes looks for these words when it delivers a message.
+        r"(?i-u:MEDIA:|\[SILENT\]|\[\[[a-z_]+\]\]|wakeAgent)",
+        // An image in Markdown.
+        r"!\[",
+    ];
+    Regex::new(&patterns.join("|")).expect("a valid pattern")
 });
 
 #[derive(Clone, Debug, Default)]
 pub struct Sanitizer {
     secrets: Secrets,
     /// The longest first, since one may begin with another.
-    commands: Vec<String>,
+    spared_commands: Vec<String>,
 }
 
 impl Sanitizer {
@@ -50,97 +41,37 @@ impl Sanitizer {
     pub fn new(secrets: Secrets) -> Self {
         Self {
             secrets,
-            commands: Vec::new(),
+            spared_commands: Vec::new(),
         }
     }
 
     /// Leaves these commands whole: a shell would take the mask for a pattern, and expand it.
     pub fn sparing(&self, mut commands: Vec<String>) -> Self {
-        commands.sort_by_key(|command| std::cmp::Reverse(command.len()));
+        commands.sort_by_key(|command| Reverse(command.len()));
         commands.dedup();
         Self {
             secrets: self.secrets.clone(),
-            commands,
+            spared_commands: commands,
         }
     }
 
-    /// A command that has a known secret in it is withheld whole.
-    fn mask_around_commands(&self, text: &str) -> String {
-        let masked = self.mask(text);
-        if masked == text {
-            return masked;
-        }
-        for command in &self.commands {
-            if let Some((before, after)) = text.split_once(command.as_str()) {
-                let is_safe = !self.secrets.is_in_command(command);
-                let shown = if is_safe {
-                    command.clone()
-                } else {
-                    lean_text::t!("command-withheld")
-                };
-                return self.mask_around_commands(before)
-                    + &shown
-                    + &self.mask_around_commands(after);
-            }
-        }
-        masked
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
     pub fn mask(&self, text: &str) -> String {
-        let text = self.secrets.mask(text);
-        let keep_context = |found: &regex_lite::Captures| {
-            let mut kept = found.iter().skip(1).flatten().map(|group| group.as_str());
-            format!(
-                "{}{MASK}{}",
-                kept.next().unwrap_or(""),
-                kept.next().unwrap_or("")
-            )
-        };
-        let masked = |line: &str| {
-            if may_have_a_shape(line) {
-                SECRET_SHAPES.replace_all(line, keep_context).into_owned()
-            } else {
-                line.to_owned()
-            }
-        };
-        text.split_inclusive('\n').map(masked).collect()
+        self.secrets.mask_with_shapes(text)
     }
 
-    /// For what other programs wrote, which may have a secret that is neither known nor labelled.
     pub fn mask_foreign(&self, text: &str) -> String {
-        let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-+".contains(c);
-        let masked = |piece: &str| {
-            let word = piece.trim_end_matches(|c| !is_in_word(c));
-            let is_random = word.len() >= 20
-                && word.contains(|c: char| c.is_ascii_digit())
-                && word.contains(|c: char| c.is_ascii_alphabetic());
-            if is_random {
-                format!("{MASK}{}", &piece[word.len()..])
-            } else {
-                piece.to_owned()
-            }
-        };
-        self.mask(text)
-            .split_inclusive(|c| !is_in_word(c))
-            .map(masked)
-            .collect()
+        self.secrets.mask_foreign(text)
     }
 
     /// One line with no secret, no control code and nothing that Hermes would act on.
     pub fn line(&self, text: &str) -> String {
-        let invisible = |c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let breaks =
-            |c: char| c.is_control() && !"\x1b\x07".contains(c) || "\u{2028}\u{2029}".contains(c);
-        let mut text = text.replace(invisible, "").replace(breaks, " ");
+        let text = text.replace(is_invisible, "").replace(breaks_the_line, " ");
         // Twice, since a colour code may sit inside an active word.
-        let may_act = |text: &str| {
-            text.contains(['\x1b', '\x07', '[']) || has_any(text, &["media:", "wakeagent"])
-        };
-        for _ in 0..2 * u8::from(may_act(&text)) {
-            text = ACTIVE
-                .replace_all(&text, |found: &regex_lite::Captures| defuse(&found[0]))
-                .replace(char::is_control, "");
-        }
+        let text = defuse(&defuse(&text));
         self.mask_around_commands(&text)
     }
 
@@ -153,168 +84,170 @@ impl Sanitizer {
         }
     }
 
-    fn finding(&self, finding: &mut Finding) {
-        let (entry, shared) = finding
-            .batch
-            .as_mut()
-            .map(|batch| (&mut batch.entry, &mut batch.remedies))
-            .unzip();
-        for text in [&mut finding.subject, &mut finding.message]
-            .into_iter()
-            .chain(&mut finding.details)
-            .chain(entry)
-        {
+    pub fn report(&self, report: &mut Report) {
+        for finding in &mut report.findings {
+            self.finding(finding);
+        }
+        for table in &mut report.tables {
+            self.table(table);
+        }
+        for treemap in &mut report.treemaps {
+            treemap.title = self.short(&treemap.title);
+            for tile in &mut treemap.tiles {
+                tile.label = self.short(&tile.label);
+            }
+        }
+        for metric in &mut report.metrics {
+            self.shorten_each(metric.labels.values_mut());
+        }
+        for trend in &mut report.trends {
+            trend.title = self.short(&trend.title);
+        }
+        for gap in &mut report.gaps {
+            gap.cause = self.line(&gap.cause);
+        }
+        for text in report.actions.iter_mut().chain(&mut report.diff) {
+            *text = self.line(text);
+        }
+        for value in report.data.values_mut() {
+            self.json(value);
+        }
+    }
+
+    /// A command that has a known secret in it is withheld whole.
+    fn mask_around_commands(&self, text: &str) -> String {
+        let masked = self.secrets.mask_with_shapes(text);
+        if masked == text {
+            return masked;
+        }
+        for command in &self.spared_commands {
+            let Some((before, after)) = text.split_once(command.as_str()) else {
+                continue;
+            };
+            let shown = if self.secrets.is_in_command(command) {
+                lean_text::t!("command-withheld")
+            } else {
+                command.clone()
+            };
+            return self.mask_around_commands(before) + &shown + &self.mask_around_commands(after);
+        }
+        masked
+    }
+
+    fn shorten_each<'t>(&self, texts: impl IntoIterator<Item = &'t mut String>) {
+        for text in texts {
             *text = self.short(text);
         }
-        // A command that is cut short does something else.
-        let remedies = finding
-            .remedies
-            .iter_mut()
-            .chain(shared.into_iter().flatten());
-        for Remedy::Fix(text) | Remedy::Keep(text) | Remedy::Advice(text) in remedies {
-            *text = self.line(text);
+    }
+
+    fn finding(&self, finding: &mut Finding) {
+        finding.subject = self.short(&finding.subject);
+        finding.message = self.short(&finding.message);
+        self.shorten_each(&mut finding.details);
+        self.remedies(&mut finding.remedies);
+        if let Some(batch) = &mut finding.batch {
+            batch.entry = self.short(&batch.entry);
+            self.remedies(&mut batch.remedies);
         }
         if let Some(location) = &mut finding.location {
             location.file = self.line(&location.file);
         }
-        finding
-            .related
-            .iter_mut()
-            .for_each(|related| self.finding(related));
+        for related in &mut finding.related {
+            self.finding(related);
+        }
+    }
+
+    /// These keep their length, since a command that is cut short does something else.
+    fn remedies(&self, remedies: &mut [Remedy]) {
+        for remedy in remedies {
+            let (Remedy::Fix(text) | Remedy::Keep(text) | Remedy::Advice(text)) = remedy;
+            *text = self.line(text);
+        }
+    }
+
+    fn table(&self, table: &mut Table) {
+        table.title = self.short(&table.title);
+        for row in &mut table.rows {
+            self.shorten_each(&mut row.cells);
+        }
+        self.shorten_each(&mut table.footer);
     }
 
     fn json(&self, value: &mut Value) {
         match value {
             Value::String(text) => *text = self.short(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            Value::Object(fields) => {
-                fields.values_mut().for_each(|field| self.json(field));
-                if fields
-                    .keys()
-                    .any(|key| !is_own_key(key) && self.short(key) != *key)
-                {
-                    *fields = std::mem::take(fields)
-                        .into_iter()
-                        .map(|(key, field)| (self.short(&key), field))
-                        .collect();
+            Value::Array(items) => {
+                for item in items {
+                    self.json(item);
                 }
             }
-            _ => {}
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    self.json(field);
+                }
+                if fields.keys().any(|key| self.is_unsafe_key(key)) {
+                    for (key, field) in std::mem::take(fields) {
+                        fields.insert(self.short(&key), field);
+                    }
+                }
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
 
-    pub fn report(&self, report: &mut Report) {
-        report
-            .findings
-            .iter_mut()
-            .for_each(|finding| self.finding(finding));
-        let tables = report.tables.iter_mut().flat_map(|table| {
-            let cells = table.rows.iter_mut().flat_map(|row| &mut row.cells);
-            [&mut table.title]
-                .into_iter()
-                .chain(cells)
-                .chain(&mut table.footer)
-        });
-        tables.for_each(|text| *text = self.short(text));
-        for map in &mut report.treemaps {
-            map.tiles
-                .iter_mut()
-                .map(|tile| &mut tile.label)
-                .chain([&mut map.title])
-                .for_each(|text| *text = self.short(text));
-        }
-        let labels = report
-            .metrics
-            .iter_mut()
-            .flat_map(|metric| metric.labels.values_mut());
-        labels
-            .chain(report.trends.iter_mut().map(|trend| &mut trend.title))
-            .for_each(|text| *text = self.short(text));
-        let causes = report.gaps.iter_mut().map(|gap| &mut gap.cause);
-        causes
-            .chain(&mut report.actions)
-            .chain(&mut report.diff)
-            .for_each(|text| *text = self.line(text));
-        report.data.values_mut().for_each(|value| self.json(value));
+    /// A secret that is a short word must not rename the document's own keys, such as `index_bytes`.
+    fn is_unsafe_key(&self, key: &str) -> bool {
+        let is_snake_case = key.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        let is_own = is_snake_case && key.len() <= LONGEST_OWN_KEY;
+        !is_own && self.short(key) != key
     }
 }
 
-/// Such as `index_bytes`. A secret that is so short a word must not rename the document's own keys.
-fn is_own_key(key: &str) -> bool {
-    key.len() < 12
-        && key
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+/// Has no width, or turns the direction of the text.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn has_any(text: &str, words: &[&str]) -> bool {
-    let lower = text.to_ascii_lowercase();
-    words.iter().any(|word| lower.contains(word))
-}
-
-/// The small regex engine is slow, and most text has neither a label with a value nor a word like a key.
-fn may_have_a_shape(text: &str) -> bool {
-    if text.len() < 8 {
-        return false;
+fn breaks_the_line(character: char) -> bool {
+    match character {
+        // These delimit a terminal's codes, which are then removed whole.
+        ESCAPE | BELL => false,
+        '\u{2028}' | '\u{2029}' => true,
+        _ => character.is_control(),
     }
-    let is_like_a_key = |word: &str| {
-        let has_prefix = || {
-            word.split(['-', '_']).any(|part| {
-                PREFIXES.split('|').any(|prefix| part == prefix)
-                    || part.starts_with("xox")
-                    || part == "pat"
-            })
-        };
-        word.len() > 12
-            && (word
-                .bytes()
-                .any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
-                || has_prefix())
-    };
-    let (mut start, bytes) = (0, text.as_bytes());
-    for (at, byte) in bytes.iter().copied().chain([b' ']).enumerate() {
-        if matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-') {
-            continue;
-        }
-        let word = &bytes[start..at];
-        // The last byte of the full-width colon is 0x9a.
-        let is_labelled = matches!(byte, b':' | b'=' | 0x9a)
-            && has_any(
-                &text
-                    [text.floor_char_boundary(at.saturating_sub(20))..text.floor_char_boundary(at)],
-                &LABELS,
-            );
-        let is_cue = matches!(word, [b'-', b'-' | b'u' | b'p', ..])
-            || word.len() > 4
-                && (word.eq_ignore_ascii_case(b"bearer") || word.eq_ignore_ascii_case(b"basic"));
-        if is_labelled
-            || is_cue
-            || byte == b'@'
-            || word.len() > 12 && is_like_a_key(&text[start..at])
-        {
-            return true;
-        }
-        start = at + 1;
-    }
-    false
 }
 
-fn defuse(found: &str) -> String {
-    match found.as_bytes()[0] {
-        0x1b => String::new(),
-        b'[' => found.replace('[', "(").replace(']', ")"),
-        b'w' | b'W' => format!("{}-{}", &found[..4], &found[4..]),
-        _ => format!(
-            "{} {}",
-            &found[..found.len() - 1],
-            &found[found.len() - 1..]
-        ),
+fn defuse(text: &str) -> String {
+    ACTIVE
+        .replace_all(text, harmless_form)
+        .replace(char::is_control, "")
+}
+
+fn harmless_form(found: &Captures) -> String {
+    let active = &found[0];
+    if active.starts_with(ESCAPE) {
+        String::new()
+    } else if active.starts_with('[') {
+        active.replace('[', "(").replace(']', ")")
+    } else if active.eq_ignore_ascii_case("wakeAgent") {
+        let (wake, agent) = active.split_at("wake".len());
+        format!("{wake}-{agent}")
+    } else {
+        // `MEDIA:` and `![` lose their meaning by a space before the last mark.
+        let (start, mark) = active.split_at(active.len() - 1);
+        format!("{start} {mark}")
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn threads_can_share_a_sanitizer() {
+        fn assert_shareable<T: Send + Sync>() {}
+        assert_shareable::<Sanitizer>();
+    }
 
     #[test]
     fn secrets_go_and_their_context_stays() {

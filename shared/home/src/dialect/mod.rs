@@ -1,14 +1,15 @@
 //! How one release of Hermes behaves. All that differs between releases is a field of [`Dialect`].
 
+mod catalog;
 mod releases;
 mod rules;
 
+pub use catalog::{Catalog, current_name};
 pub use releases::all_skill_rules;
 pub(crate) use releases::newest;
 pub use rules::{Kanban, ListRules, SkillRules, YamlRules};
 
 use crate::Names;
-use crate::toolsets::Catalog;
 use serde::{Deserialize, Serialize};
 
 /// Toolsets that Hermes has dropped with no successor. One that became a plugin is not among them.

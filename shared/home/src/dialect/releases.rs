@@ -1,6 +1,7 @@
 //! The dialects that the probe once dumped, for when there is no Hermes to ask. A live test writes the files.
 
 use super::{Dialect, Origin, SkillRules};
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 struct Release {
@@ -48,7 +49,7 @@ impl Release {
 
 pub(crate) fn newest() -> &'static Dialect {
     static NEWEST: LazyLock<Dialect> = LazyLock::new(|| {
-        let release = &RELEASES[RELEASES.len() - 1];
+        let release = RELEASES.last().expect("there are releases");
         release.dialect(Origin::Unknown {
             release: release.name,
         })
@@ -60,29 +61,36 @@ pub(crate) fn newest() -> &'static Dialect {
 pub(super) fn fitting(config_version: Option<u64>) -> Vec<Dialect> {
     let range = config_version.and_then(enclosing);
     let mut releases: Vec<&Release> = RELEASES.iter().rev().collect();
-    if let Some(range) = &range {
-        releases.retain(|release| range.contains(&release.config_version));
-    }
+    // The nearest first. Among equals the likeliest, and then the newest.
     releases.sort_by_key(|release| {
         let distance = config_version.map(|version| version.abs_diff(release.config_version));
         (distance, release.name != LIKELIEST)
     });
-    let dialect = |release: &Release| match range {
-        Some(_) => release.dialect(Origin::Inferred {
-            release: release.name,
-        }),
-        None => release.dialect(Origin::Unknown {
-            release: release.name,
-        }),
-    };
-    releases.into_iter().map(dialect).collect()
+
+    let mut dialects = Vec::new();
+    for release in releases {
+        let name = release.name;
+        let origin = match &range {
+            None => Origin::Unknown { release: name },
+            Some(range) if range.contains(&release.config_version) => {
+                Origin::Inferred { release: name }
+            }
+            Some(_) => continue,
+        };
+        dialects.push(release.dialect(origin));
+    }
+    dialects
 }
 
-fn enclosing(config_version: u64) -> Option<std::ops::RangeInclusive<u64>> {
-    let known = || RELEASES.iter().map(|release| release.config_version);
-    let below = known().filter(|version| *version <= config_version).max()?;
-    let above = known().filter(|version| *version >= config_version).min()?;
-    Some(below..=above)
+/// From the nearest known version at or below this one, to the nearest at or above it.
+fn enclosing(config_version: u64) -> Option<RangeInclusive<u64>> {
+    let below = RELEASES
+        .iter()
+        .rfind(|release| release.config_version <= config_version)?;
+    let above = RELEASES
+        .iter()
+        .find(|release| release.config_version >= config_version)?;
+    Some(below.config_version..=above.config_version)
 }
 
 /// Each way in which a known release treats skills that share a name.
@@ -91,13 +99,12 @@ pub fn all_skill_rules() -> Vec<SkillRules> {
     struct OnlySkills {
         skills: SkillRules,
     }
-    let read = |release: &Release| {
-        serde_json::from_str::<OnlySkills>(release.dump).expect("a test reads every dump")
-    };
-    let mut all: Vec<_> = RELEASES
-        .iter()
-        .map(|release| read(release).skills)
-        .collect();
+
+    let mut all = Vec::new();
+    for release in RELEASES {
+        let dump: OnlySkills = serde_json::from_str(release.dump).expect("a test reads every dump");
+        all.push(dump.skills);
+    }
     all.dedup();
     all
 }

@@ -1,13 +1,64 @@
 //! The values that are plainly no secret: a number, a switch, a path, or the name of something in the home.
 
-use crate::{Home, Names, files, platforms};
+use super::shapes::has_letters_and_digits;
+use crate::{Home, Names, cron, dialect, files, platforms};
 use std::path::Path;
 
 /// Words that choose a behaviour, or stand in for a key that is not needed.
-const SWITCHES: &str = "true false yes no on off none null auto all default enabled disabled always never manual \
-    debug info warn warning error trace critical verbose quiet production development test local docker ssh \
-    stdio http https json text utf-8 utf8 c.utf-8 application/json text/event-stream unused dummy empty not-needed";
+const SWITCHES: &[&str] = &[
+    "true",
+    "false",
+    "yes",
+    "no",
+    "on",
+    "off",
+    "none",
+    "null",
+    "auto",
+    "all",
+    "default",
+    "enabled",
+    "disabled",
+    "always",
+    "never",
+    "manual",
+    "debug",
+    "info",
+    "warn",
+    "warning",
+    "error",
+    "trace",
+    "critical",
+    "verbose",
+    "quiet",
+    "production",
+    "development",
+    "test",
+    "local",
+    "docker",
+    "ssh",
+    "stdio",
+    "http",
+    "https",
+    "json",
+    "text",
+    "utf-8",
+    "utf8",
+    "c.utf-8",
+    "application/json",
+    "text/event-stream",
+    "unused",
+    "dummy",
+    "empty",
+    "not-needed",
+];
+/// Our own messages are full of these.
+const EVERYDAY_WORDS: [&str; 8] = [
+    "hermes", "home", "agent", "lean", "root", "user", "admin", "main",
+];
+/// These tell of a secret as a whole word of a name.
 const TELLING_WORDS: [&str; 8] = ["key", "pass", "pw", "pwd", "pat", "pin", "auth", "sid"];
+/// These also tell of one within a word.
 const TELLING_PARTS: [&str; 10] = [
     "apikey",
     "token",
@@ -20,28 +71,43 @@ const TELLING_PARTS: [&str; 10] = [
     "bearer",
     "accesskey",
 ];
+const PATH_STARTS: [&str; 4] = ["/", "~/", "./", "../"];
+const SHORTEST_RANDOM_VALUE: usize = 16;
+/// Of a profile, a skill or a job.
+const LONGEST_NAME: usize = 64;
 
 /// Under such a name even a number is secret.
 pub fn names_a_secret(name: &str) -> bool {
     let name = name.to_lowercase();
-    let is_telling = |word: &str| {
-        TELLING_WORDS.contains(&word) || TELLING_PARTS.iter().any(|part| word.contains(part))
-    };
-    // `MAX_TOKENS` counts them, and `KEY_ROTATION_MODE` is about one.
-    name.rsplit(['_', '-'])
-        .take(2)
-        .any(|word| is_telling(word) && !word.ends_with("tokens"))
+    // Only the last two words count: `KEY_ROTATION_MODE` is about a key, and is none.
+    name.rsplit(['_', '-']).take(2).any(is_telling)
+}
+
+fn is_telling(word: &str) -> bool {
+    // `MAX_TOKENS` counts them.
+    if word.ends_with("tokens") {
+        return false;
+    }
+    TELLING_WORDS.contains(&word) || TELLING_PARTS.iter().any(|part| word.contains(part))
+}
+
+/// `auth: oauth` is a mode, and `key_env` and `record_key` name a variable and a key of the keyboard.
+pub(super) fn is_credential_setting(key: &str) -> bool {
+    names_a_secret(key)
+        && !matches!(key, "auth" | "record_key")
+        && !key.ends_with("_env")
+        && !key.ends_with("_mode")
 }
 
 /// Long, with digits and letters, and neither a path nor a model's name.
 pub(super) fn looks_random(value: &str) -> bool {
-    value.len() >= 16
-        && value.contains(|c: char| c.is_ascii_digit())
-        && value.contains(|c: char| c.is_ascii_alphabetic())
+    value.len() >= SHORTEST_RANDOM_VALUE
+        && has_letters_and_digits(value)
         && !value.contains(['/', ' ', '@'])
 }
 
 pub(super) struct Judge<'a> {
+    /// The home that is checked, then its other profiles.
     pub homes: &'a [Home],
     /// Those that the configs give: of servers, toolsets and models.
     pub names: Names,
@@ -51,33 +117,26 @@ impl Judge<'_> {
     /// `is_credential`: the value's own name says that it is one.
     pub fn is_harmless(&self, value: &str, is_credential: bool) -> bool {
         let is_reference = value.starts_with("${") && value.ends_with('}');
-        is_reference
-            || SWITCHES
-                .split(' ')
-                .any(|switch| switch.eq_ignore_ascii_case(value))
-            || is_number(value) && !is_credential
-            || is_path(value, is_credential)
-            || self.is_name(value)
-            || !is_credential && self.is_everyday_word(value)
+        if is_reference || is_switch(value) || (!is_credential && is_number(value)) {
+            return true;
+        }
+        if is_path(value, is_credential) || self.is_name(value) {
+            return true;
+        }
+        !is_credential && self.is_everyday_word(value)
     }
 
-    /// Such as a user called `hermes`. Our own messages are full of these.
+    /// Such as a user called `hermes`.
     fn is_everyday_word(&self, value: &str) -> bool {
         let word = value.to_lowercase();
-        let is_toolset = || {
-            word.bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-                && crate::dialect::newest().catalog.knows(&word)
-        };
-        [
-            "hermes", "home", "agent", "lean", "root", "user", "admin", "main",
-        ]
-        .contains(&word.as_str())
-            || self
-                .homes
-                .iter()
-                .any(|home| home.dir.iter().any(|folder| folder == value))
-            || is_toolset()
+        EVERYDAY_WORDS.contains(&word.as_str())
+            || self.is_in_a_homes_path(value)
+            || is_toolset(&word)
+    }
+
+    fn is_in_a_homes_path(&self, value: &str) -> bool {
+        let mut folders = self.homes.iter().flat_map(|home| home.dir.iter());
+        folders.any(|folder| folder == value)
     }
 
     fn is_name(&self, value: &str) -> bool {
@@ -85,30 +144,43 @@ impl Judge<'_> {
             return true;
         }
         let could_be_one =
-            value.len() <= 64 && !value.contains(['/', '\0']) && !value.starts_with('.');
+            value.len() <= LONGEST_NAME && !value.contains(['/', '\0']) && !value.starts_with('.');
         if !could_be_one {
             return false;
         }
-        self.homes.iter().any(|home| home.profile() == value)
-            || self
-                .homes
-                .first()
-                .is_some_and(|home| has_skill_or_job(home, value))
+        if self.homes.iter().any(|home| home.profile() == value) {
+            return true;
+        }
+        match self.homes.first() {
+            Some(home) => has_skill(home, value) || has_job(home, value),
+            None => false,
+        }
     }
 }
 
+fn is_switch(value: &str) -> bool {
+    SWITCHES.contains(&value.to_ascii_lowercase().as_str())
+}
+
+fn is_toolset(word: &str) -> bool {
+    // The spelling is asked first, since the tables take time to load.
+    word.chars().all(|c| matches!(c, 'a'..='z' | '_')) && dialect::newest().catalog.knows(word)
+}
+
 /// What cannot be read names nothing, and the value stays secret.
-fn has_skill_or_job(home: &Home, name: &str) -> bool {
+fn has_skill(home: &Home, name: &str) -> bool {
     let skills = home.join("skills");
-    let categories = files::children(&skills).unwrap_or_default();
-    [&skills]
-        .into_iter()
-        .chain(&categories)
+    let mut folders = files::children(&skills).unwrap_or_default();
+    folders.push(skills);
+    folders
+        .iter()
         .any(|folder| folder.join(name).join("SKILL.md").exists())
-        || crate::cron::jobs(home)
-            .unwrap_or_default()
-            .iter()
-            .any(|job| job.name == name)
+}
+
+/// What cannot be read names nothing, and the value stays secret.
+fn has_job(home: &Home, name: &str) -> bool {
+    let jobs = cron::jobs(home).unwrap_or_default();
+    jobs.iter().any(|job| job.name == name)
 }
 
 /// Also several, as in a list of user ids, and an address or a version.
@@ -118,16 +190,17 @@ fn is_number(value: &str) -> bool {
         .all(|c| c.is_ascii_digit() || ".,:-+ ".contains(c))
 }
 
-/// A key in Base64 can begin with a slash.
 fn is_path(value: &str, is_credential: bool) -> bool {
-    if !["/", "~/", "./", "../"]
-        .iter()
-        .any(|start| value.starts_with(start))
-    {
+    if !PATH_STARTS.iter().any(|start| value.starts_with(start)) {
         return false;
     }
-    let is_written_like_one = !value.contains(['+', '=']) && !value.split('/').any(looks_random);
-    Path::new(value).exists()
-        || is_written_like_one
-            && (!is_credential || value.contains('.') && value.matches('/').count() > 1)
+    if Path::new(value).exists() {
+        return true;
+    }
+    // A key in Base64 can begin with a slash.
+    if value.contains(['+', '=']) || value.split('/').any(looks_random) {
+        return false;
+    }
+    let names_a_file_in_a_folder = value.contains('.') && value.matches('/').count() > 1;
+    !is_credential || names_a_file_in_a_folder
 }

@@ -1,7 +1,12 @@
-//! A home's secrets. What stands where credentials are kept is secret, unless it is plainly harmless.
+//! A home's secrets, and all masking.
+//!
+//! What stands where credentials are kept is secret, unless it is plainly harmless.
 
+mod candidates;
+mod config;
 mod gather;
 mod harmless;
+mod shapes;
 mod spelling;
 
 pub use harmless::names_a_secret;
@@ -28,12 +33,10 @@ impl Secrets {
     }
 
     pub fn with(self, more: impl IntoIterator<Item = String>) -> Self {
-        let mut texts: Vec<String> = self
-            .known
-            .into_iter()
-            .map(|secret| secret.text)
-            .chain(more)
-            .collect();
+        let mut texts: Vec<String> = more.into_iter().collect();
+        for secret in self.known {
+            texts.push(secret.text);
+        }
         texts.retain(|text| text.chars().count() >= SHORTEST);
         texts.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
         texts.dedup();
@@ -44,11 +47,12 @@ impl Secrets {
 
     /// A short one is not counted: as `home` or `hermes`, it is in a command by chance.
     pub fn is_in_command(&self, command: &str) -> bool {
-        self.known.iter().any(|secret| {
-            secret.text.len() >= spelling::UNMISTAKABLE && secret.masked_in(command).is_some()
-        })
+        self.known
+            .iter()
+            .any(|secret| !secret.is_short() && secret.masked_in(command).is_some())
     }
 
+    /// Masks the known secrets alone.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut text = Cow::Borrowed(text);
         for secret in &self.known {
@@ -57,5 +61,15 @@ impl Secrets {
             }
         }
         text
+    }
+
+    /// Also masks what its label or its form shows to be a secret, such as `token=…` and `sk-…`.
+    pub fn mask_with_shapes(&self, text: &str) -> String {
+        shapes::mask_shapes(&self.mask(text))
+    }
+
+    /// For what other programs wrote, which may have a secret that is neither known nor labelled.
+    pub fn mask_foreign(&self, text: &str) -> String {
+        shapes::mask_random_words(&self.mask_with_shapes(text))
     }
 }

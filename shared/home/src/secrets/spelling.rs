@@ -1,19 +1,21 @@
 //! Finds a secret in a text, also where a URL, JSON, YAML or Python's `repr` has escaped some of it.
 
 use super::MASK;
-use regex_lite::Regex;
+use regex::Regex;
 use std::sync::OnceLock;
 
 /// A shorter secret counts only as a whole word, or it would garble the words that contain it.
-pub(super) const UNMISTAKABLE: usize = 8;
+const UNMISTAKABLE: usize = 8;
 /// A longer one, such as a certificate, is looked for as it is.
 const LONGEST_ESCAPED: usize = 2000;
+const ASCII_WORD_BOUNDARY: &str = r"(?-u:\b)";
 
 #[derive(Clone, Debug)]
 pub(super) struct Secret {
     pub text: String,
     /// Its longest part that no escaping changes. Most texts lack it, and need no pattern.
     anchor: String,
+    /// `None` for a secret that is looked for as it is.
     pattern: OnceLock<Option<Regex>>,
 }
 
@@ -28,67 +30,71 @@ impl Secret {
         }
     }
 
+    pub fn is_short(&self) -> bool {
+        self.text.len() < UNMISTAKABLE
+    }
+
     /// `None` if the text does not have it.
     pub fn masked_in(&self, text: &str) -> Option<String> {
         if text.len() < self.text.len() || !text.contains(&self.anchor) {
             return None;
         }
         match self.pattern.get_or_init(|| self.compile()) {
-            Some(pattern) => pattern
-                .is_match(text)
-                .then(|| pattern.replace_all(text, MASK).into_owned()),
-            None => text
-                .contains(&self.text)
-                .then(|| text.replace(&self.text, MASK)),
+            Some(pattern) if pattern.is_match(text) => {
+                Some(pattern.replace_all(text, MASK).into_owned())
+            }
+            None if text.contains(&self.text) => Some(text.replace(&self.text, MASK)),
+            _ => None,
         }
     }
 
     fn compile(&self) -> Option<Regex> {
-        let is_short = self.text.len() < UNMISTAKABLE;
-        if self.text.len() > LONGEST_ESCAPED || self.anchor == self.text && !is_short {
+        let has_one_spelling = self.anchor == self.text && !self.is_short();
+        if has_one_spelling || self.text.len() > LONGEST_ESCAPED {
             return None;
         }
-        let border = |end: Option<char>| {
-            if is_short && end.is_some_and(|c| c.is_ascii_alphanumeric()) {
-                r"\b"
-            } else {
-                ""
-            }
-        };
-        let spellings: String = self.text.chars().map(spellings).collect();
-        Regex::new(&format!(
-            "{}{spellings}{}",
-            border(self.text.chars().next()),
-            border(self.text.chars().last())
-        ))
-        .ok()
+        let mut pattern = self.boundary_at(self.text.chars().next()?).to_owned();
+        for character in self.text.chars() {
+            pattern += &spellings(character);
+        }
+        pattern += self.boundary_at(self.text.chars().next_back()?);
+        // Only its size can make it fail, and the plain spelling is then still masked.
+        Regex::new(&pattern).ok()
+    }
+
+    fn boundary_at(&self, outermost: char) -> &'static str {
+        if self.is_short() && outermost.is_ascii_alphanumeric() {
+            ASCII_WORD_BOUNDARY
+        } else {
+            ""
+        }
     }
 }
 
 /// A pattern for one character. A text may have been escaped twice, as a URL inside JSON is.
 fn spellings(character: char) -> String {
-    let plain = regex_lite::escape(character.encode_utf8(&mut [0; 4]));
+    let plain = character.to_string();
     if character.is_ascii_alphanumeric() {
         return plain;
     }
-    let in_url: String = character
-        .to_string()
-        .bytes()
-        .map(|byte| format!("%(?:25)?{byte:02x}"))
-        .collect();
-    let in_json: String = character
-        .encode_utf16(&mut [0; 2])
-        .iter()
-        .map(|unit| format!(r"\\+u{unit:04x}"))
-        .collect();
-    let other = match character {
-        ' ' => r"|\+",
-        '\'' => "|''",
-        '\n' => r"|\\+n| ",
-        '\t' => r"|\\+t| ",
-        _ => "",
-    };
-    format!(r"(?:(?i:{in_url}|{in_json}){other}|\\*{plain})")
+    let mut in_url = String::new();
+    for byte in plain.bytes() {
+        in_url += &format!("%(?:25)?{byte:02x}");
+    }
+    let mut in_json = String::new();
+    for unit in plain.encode_utf16() {
+        in_json += &format!(r"\\+u{unit:04x}");
+    }
+    let mut forms = vec![format!("(?i-u:{in_url}|{in_json})")];
+    match character {
+        ' ' => forms.push(r"\+".to_owned()),
+        '\'' => forms.push("''".to_owned()),
+        '\n' => forms.push(r"\\+n| ".to_owned()),
+        '\t' => forms.push(r"\\+t| ".to_owned()),
+        _ => {}
+    }
+    forms.push(format!(r"\\*{}", regex::escape(&plain)));
+    format!("(?:{})", forms.join("|"))
 }
 
 #[cfg(test)]

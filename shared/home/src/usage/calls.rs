@@ -1,0 +1,95 @@
+//! Reads the tool calls that Hermes stores with a message.
+//!
+//! Models write these, so some are malformed. Hermes ran none of those, and they count as no use.
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+/// Has its function nested, or that function's fields as its own.
+#[derive(Deserialize)]
+pub(super) struct Call<'a> {
+    #[serde(borrow)]
+    pub id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    function: Option<Function<'a>>,
+    #[serde(borrow, default)]
+    name: Cow<'a, str>,
+    #[serde(borrow)]
+    arguments: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Function<'a> {
+    #[serde(borrow, default)]
+    pub name: Cow<'a, str>,
+    /// Left unparsed, since only those of two tools matter.
+    #[serde(borrow)]
+    arguments: Option<&'a RawValue>,
+}
+
+pub(super) fn parse(json: &str) -> Vec<Call<'_>> {
+    if json.is_empty() {
+        return Vec::new();
+    }
+    serde_json::from_str(json).unwrap_or_default()
+}
+
+impl<'a> Call<'a> {
+    pub fn into_function(self) -> Function<'a> {
+        self.function.unwrap_or(Function {
+            name: self.name,
+            arguments: self.arguments,
+        })
+    }
+}
+
+impl Function<'_> {
+    /// The skill that a call of `skill_view` loads. Reading one of its other files is part of the same use.
+    pub fn viewed_skill(&self) -> Option<String> {
+        let arguments = self.arguments_if_named("skill_view")?;
+        let other_file = arguments["file_path"].as_str().unwrap_or("");
+        if !other_file.is_empty() {
+            return None;
+        }
+        let qualified_name = arguments["name"].as_str()?;
+        qualified_name.rsplit(['/', ':']).next().map(str::to_owned)
+    }
+
+    /// The tools that a call of the tool-search bridge stands for.
+    pub fn bridged_tools(&self) -> Vec<String> {
+        let Some(arguments) = self.arguments_if_named("tool_call") else {
+            return Vec::new();
+        };
+        let calls = match unwrap_json_string(arguments["calls"].clone()) {
+            Value::Array(calls) => calls,
+            _ => vec![arguments],
+        };
+        let mut tools = Vec::new();
+        for call in &calls {
+            if let Some(name) = call["name"].as_str() {
+                tools.push(name.to_owned());
+            }
+        }
+        tools
+    }
+
+    fn arguments_if_named(&self, tool: &str) -> Option<Value> {
+        if self.name != tool {
+            return None;
+        }
+        let arguments = serde_json::from_str(self.arguments?.get()).ok()?;
+        Some(unwrap_json_string(arguments))
+    }
+}
+
+/// Models pass JSON inside a string.
+fn unwrap_json_string(value: Value) -> Value {
+    if let Some(text) = value.as_str()
+        && let Ok(inner) = serde_json::from_str(text)
+    {
+        return inner;
+    }
+    value
+}
