@@ -1,7 +1,6 @@
 //! The known messages: which are broken and which are by design. The entries are in `catalogue.yaml`.
 
-use crate::pattern::{Found, Pattern};
-
+use crate::pattern::Pattern;
 use lean_text::Language;
 use serde::{Deserialize, Serialize};
 
@@ -63,8 +62,11 @@ pub struct Entry {
 impl Words {
     pub fn about(&self, subject: &str) -> String {
         let text = match self {
-            Self::Each { zh, .. } if Language::current() == Language::Zh => zh,
-            Self::Any(text) | Self::Each { en: text, .. } => text,
+            Self::Any(text) => text,
+            Self::Each { en, zh } => match Language::current() {
+                Language::En => en,
+                Language::Zh => zh,
+            },
         };
         text.replace("{subject}", subject)
     }
@@ -72,43 +74,43 @@ impl Words {
 
 impl Entry {
     pub fn switch_path(&self, subject: &str) -> Option<Vec<String>> {
-        Some(
-            self.switch
-                .as_ref()?
-                .split('.')
-                .map(|key| key.replace("{subject}", subject))
-                .collect(),
-        )
+        let keys = self.switch.as_ref()?.split('.');
+        Some(keys.map(|key| key.replace("{subject}", subject)).collect())
     }
 
     /// A pattern of holes alone would match every message.
     pub fn is_sound(&self) -> bool {
-        self.patterns()
-            .all(|(pattern, _)| pattern.has(|byte| !byte.is_ascii_whitespace()))
+        let mut patterns = self.symptoms().chain(&self.ended_by);
+        patterns.all(|pattern| Pattern::new(pattern).has_text())
     }
 
-    fn patterns(&self) -> impl Iterator<Item = (Pattern, bool)> {
-        let own = [&self.pattern]
-            .into_iter()
-            .chain(&self.also)
-            .map(|text| (Pattern::new(text), false));
-        own.chain(self.ended_by.iter().map(|text| (Pattern::new(text), true)))
+    /// The patterns that show the problem, as against those that show its end.
+    fn symptoms(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.pattern).chain(&self.also)
     }
 }
 
+/// One pattern of an entry.
 pub(crate) struct Matcher {
     pub pattern: Pattern,
-    pub entry: usize,
-    pub is_ending: bool,
-    /// For an ending, the entries that have it.
-    pub ends: Vec<usize>,
+    pub meaning: Meaning,
+}
+
+/// What a match tells. Entries are given by their place in the catalogue.
+pub(crate) enum Meaning {
+    Symptom {
+        entry: usize,
+    },
+    /// Only the first matcher that fits is asked, so it stands for all entries that have the same endings.
+    Ending {
+        entries: Vec<usize>,
+    },
 }
 
 pub struct Catalogue {
     pub entries: Vec<Entry>,
     pub(crate) matchers: Vec<Matcher>,
-
-    /// Messages that differ only in their numbers share a verdict, except under these patterns.
+    /// Messages that differ only in their numbers share a verdict, except under these matchers.
     with_digits: Vec<usize>,
 }
 
@@ -116,27 +118,33 @@ impl Catalogue {
     /// The user's own entries come first, and so win.
     pub fn with(own: &[Entry]) -> Self {
         let built_in: Vec<Entry> = lean_config::built_in(include_str!("catalogue.yaml"));
-        let entries = [own, &built_in].concat();
-        let of_entry = |(entry, known): (usize, &Entry)| {
-            let sharing = |is_ending| {
-                (0..entries.len())
-                    .filter(|other| is_ending && entries[*other].ended_by == known.ended_by)
-                    .collect()
-            };
-            known
-                .patterns()
-                .map(|(pattern, is_ending)| Matcher {
-                    pattern,
-                    entry,
-                    is_ending,
-                    ends: sharing(is_ending),
-                })
-                .collect::<Vec<_>>()
-        };
-        let matchers: Vec<_> = entries.iter().enumerate().flat_map(of_entry).collect();
-        let with_digits = (0..matchers.len())
-            .filter(|index| matchers[*index].pattern.has(u8::is_ascii_digit))
-            .collect();
+        let mut entries = own.to_vec();
+        entries.extend(built_in);
+
+        let mut matchers = Vec::new();
+        for (index, entry) in entries.iter().enumerate() {
+            for symptom in entry.symptoms() {
+                matchers.push(Matcher {
+                    pattern: Pattern::new(symptom),
+                    meaning: Meaning::Symptom { entry: index },
+                });
+            }
+            for ending in &entry.ended_by {
+                matchers.push(Matcher {
+                    pattern: Pattern::new(ending),
+                    meaning: Meaning::Ending {
+                        entries: with_endings(&entries, &entry.ended_by),
+                    },
+                });
+            }
+        }
+
+        let mut with_digits = Vec::new();
+        for (index, matcher) in matchers.iter().enumerate() {
+            if matcher.pattern.has_digit() {
+                with_digits.push(index);
+            }
+        }
         Self {
             entries,
             matchers,
@@ -144,20 +152,27 @@ impl Catalogue {
         }
     }
 
-    fn find<'a>(&self, matcher: usize, message: &'a [u8]) -> Option<Found<'a>> {
-        self.matchers[matcher].pattern.find(message)
-    }
-
+    /// The place of the first matcher that fits.
     pub(crate) fn first_match(&self, message: &[u8]) -> Option<usize> {
-        (0..self.matchers.len()).find(|matcher| self.find(*matcher, message).is_some())
+        self.matchers
+            .iter()
+            .position(|matcher| matcher.pattern.matches(message))
     }
 
     pub(crate) fn first_match_with_digits(&self, message: &[u8]) -> Option<usize> {
-        self.with_digits
-            .iter()
-            .copied()
-            .find(|matcher| self.find(*matcher, message).is_some())
+        let mut places = self.with_digits.iter().copied();
+        places.find(|place| self.matchers[*place].pattern.matches(message))
     }
+}
+
+fn with_endings(entries: &[Entry], endings: &[String]) -> Vec<usize> {
+    let mut places = Vec::new();
+    for (place, entry) in entries.iter().enumerate() {
+        if entry.ended_by == endings {
+            places.push(place);
+        }
+    }
+    places
 }
 
 #[cfg(test)]
@@ -168,21 +183,20 @@ mod tests {
     fn every_entry_is_in_both_languages_and_no_pattern_is_shadowed() {
         let catalogue = Catalogue::with(&[]);
         for (index, entry) in catalogue.entries.iter().enumerate() {
-            assert!(
-                [&entry.reason]
-                    .into_iter()
-                    .chain(&entry.remedy)
-                    .all(|words| matches!(words, Words::Each { .. }))
-            );
+            assert!(matches!(entry.reason, Words::Each { .. }));
+            assert!(matches!(entry.remedy, None | Some(Words::Each { .. })));
             assert_eq!(
                 entry.class == Class::Broken,
                 entry.remedy.is_some(),
                 "{}",
                 entry.pattern
             );
-            for pattern in [&entry.pattern].into_iter().chain(&entry.also) {
+            for pattern in entry.symptoms() {
                 let found = catalogue.first_match(pattern.as_bytes()).unwrap();
-                assert_eq!(catalogue.matchers[found].entry, index, "{pattern}");
+                let Meaning::Symptom { entry } = catalogue.matchers[found].meaning else {
+                    panic!("an ending shadows {pattern}");
+                };
+                assert_eq!(entry, index, "{pattern}");
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::groups::Groups;
 use crate::incidents::Incidents;
-use crate::{Catalogue, Clock, Group, Incident, Record, Seconds, Source, Streams, Tally};
+use crate::read_ahead::read_ahead;
+use crate::{Catalogue, Clock, Group, Incident, Source, Tally};
 use lean_home::{Time, files};
 use std::path::PathBuf;
 
@@ -32,76 +33,20 @@ pub struct Digest {
     pub beyond_limits: u64,
 }
 
-/// Records, each with its source and the length of its message, and the messages end to end.
-type Batch = (Vec<(Record, usize, usize)>, Vec<u8>);
-const BATCH_BYTES: usize = 64 << 10;
-
-/// Reading and grouping take about as long as each other, so reading gets a thread. Gives the sources that broke off.
-fn read_ahead(
-    sources: Vec<Source>,
-    clock: Clock,
-    since: Option<Seconds>,
-    mut visit: impl FnMut(&Record, usize),
-) -> Vec<(usize, std::io::Error)> {
-    let (sender, batches) = std::sync::mpsc::sync_channel::<Batch>(8);
-    let read = move || {
-        let (mut streams, mut batch) = (Streams::new(sources, clock), Batch::default());
-        while let Some((record, source)) = streams.next_since(since) {
-            batch.0.push((
-                Record {
-                    message: Vec::new(),
-                    detail: Vec::new(),
-                    ..*record
-                },
-                source,
-                record.message.len(),
-            ));
-            batch.1.extend_from_slice(&record.message);
-            if batch.1.len() + batch.0.len() * 16 > BATCH_BYTES {
-                let empty = (
-                    Vec::with_capacity(batch.0.len()),
-                    Vec::with_capacity(BATCH_BYTES),
-                );
-                if sender.send(std::mem::replace(&mut batch, empty)).is_err() {
-                    break;
-                }
-            }
-        }
-        sender.send(batch).map_or(Vec::new(), |()| streams.errors)
-    };
-    std::thread::scope(|scope| {
-        let (reader, mut message) = (scope.spawn(read), Vec::new());
-        for (records, messages) in batches {
-            let mut rest = &messages[..];
-            for (record, source, length) in records {
-                rest.split_off(..length)
-                    .unwrap_or_default()
-                    .clone_into(&mut message);
-                let record = Record { message, ..record };
-                visit(&record, source);
-                message = record.message;
-            }
-        }
-        reader
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
 impl Reading<'_> {
     pub fn digest(&self, sources: Vec<Source>) -> Digest {
-        let paths: Vec<_> = sources.iter().map(|source| source.path.clone()).collect();
-        let partial = sources
-            .iter()
-            .filter(|source| source.is_partial)
-            .map(|source| source.path.clone())
-            .collect();
-        let (mut groups, mut incidents) = (
-            Groups::new(self.catalogue, self.mask),
-            Incidents::new(self.catalogue),
-        );
-        let (clock, since) = (Clock::at(self.now), self.since.map(Clock::seconds));
-        let errors = read_ahead(sources, clock, since, |record, source| {
+        let mut digest = Digest::default();
+        for source in &sources {
+            digest.paths.push(source.path.clone());
+            if source.is_partial {
+                digest.partial.push(source.path.clone());
+            }
+        }
+
+        let mut groups = Groups::new(self.catalogue, self.mask);
+        let mut incidents = Incidents::new(self.catalogue);
+        let since = self.since.map(Clock::seconds);
+        let errors = read_ahead(sources, Clock::at(self.now), since, |record, source| {
             let (group, matcher) = groups.of(record, source);
             group.tally.add(record);
             group.level = group.level.max(record.level);
@@ -112,21 +57,17 @@ impl Reading<'_> {
                 incidents.note(matcher, record);
             }
         });
-        let beyond_limits = groups.warnings_in_overflow + incidents.unfollowed;
-        let (groups, mut total) = (groups.finish(), Tally::default());
-        groups.iter().for_each(|group| total.absorb(&group.tally));
-        let unreadable = errors
-            .iter()
-            .map(|(source, error)| format!("{}: {error}", files::cannot_read(&paths[*source])))
-            .collect();
-        Digest {
-            paths,
-            partial,
-            unreadable,
-            total,
-            groups,
-            incidents: incidents.finish(),
-            beyond_limits,
+
+        for (source, error) in errors {
+            let failure = files::cannot_read(&digest.paths[source]);
+            digest.unreadable.push(format!("{failure}: {error}"));
         }
+        digest.beyond_limits = groups.warnings_in_overflow + incidents.unfollowed;
+        digest.groups = groups.finish();
+        digest.incidents = incidents.finish();
+        for group in &digest.groups {
+            digest.total.absorb(&group.tally);
+        }
+        digest
     }
 }

@@ -1,16 +1,25 @@
 //! The table of groups, which has a fixed size. When it is full, shapes are joined into templates; when that makes no
 //! room, what was seen once gives way to a warning, and goes to the overflow group.
 
-use crate::template::{self, ANY, Key};
-use crate::{Catalogue, Class, Level, Record, Tally, shape};
+use crate::catalogue::Meaning;
+use crate::outline::{looked_at, write_outline};
+use crate::template::{self, Key};
+use crate::{Catalogue, Class, Level, Record, Tally};
 use hashbrown::{HashMap, HashSet};
+use std::cmp::Reverse;
 
 const MOST_GROUPS: usize = 6000;
 /// Chatter must not crowd out warnings.
 const KEPT_FOR_WARNINGS: usize = 1500;
-const MOST_OUTLINE_BYTES: usize = 2 << 20;
+/// Joining and evicting are slow, so each is given up once it leaves the table this full.
+const PERCENT_FULL_AFTER_JOINING: usize = 75;
+const PERCENT_FULL_AFTER_EVICTING: usize = 90;
+const MOST_CACHE_BYTES: usize = 2 * 1024 * 1024;
+/// What an entry of the cache takes beside its outline.
+const CACHE_ENTRY_BYTES: usize = 64;
 const MOST_DIGESTS: usize = 16;
 const MOST_OPENINGS: usize = 16;
+/// The place of the overflow group.
 const OVERFLOW: usize = 0;
 
 #[derive(Clone, Debug, Default)]
@@ -32,21 +41,55 @@ pub struct Group {
     pub is_overflow: bool,
 }
 
+impl Group {
+    fn absorb(&mut self, other: Self) {
+        self.tally.absorb(&other.tally);
+        self.lines.extend(other.lines);
+        if !self.is_overflow {
+            self.digests.extend(other.digests);
+            self.digests.truncate(MOST_DIGESTS);
+        }
+    }
+}
+
+/// Where a message belongs, in the table and in the catalogue.
+#[derive(Clone, Copy)]
+struct Verdict {
+    group: usize,
+    matcher: Option<usize>,
+}
+
+/// Cutting a message into tokens is slow, so it is done once for each outline.
+#[derive(Default)]
+struct Cache {
+    by_outline: HashMap<Box<[u8]>, Verdict>,
+    bytes: usize,
+}
+
+impl Cache {
+    fn insert(&mut self, outline: &[u8], verdict: Verdict) {
+        self.bytes += outline.len() + CACHE_ENTRY_BYTES;
+        if self.bytes > MOST_CACHE_BYTES {
+            self.by_outline.clear();
+            self.bytes = 0;
+        }
+        self.by_outline.insert(outline.into(), verdict);
+    }
+}
+
 pub(crate) struct Groups<'a> {
     catalogue: &'a Catalogue,
     /// Takes the secrets out before a message is cut into tokens, after which they could not be recognised.
     mask: &'a dyn Fn(&str) -> String,
     groups: Vec<Group>,
     by_key: HashMap<Key, usize>,
-    /// A cache: each outline's group, and its pattern in the catalogue.
-    by_outline: HashMap<Box<[u8]>, (usize, Option<usize>)>,
-    outline_bytes: usize,
+    cache: Cache,
+    /// That of the current record. It is a field so that its memory is used again.
     outline: Vec<u8>,
     /// By length, the places at which joined templates take any word.
     openings: HashMap<usize, HashSet<Vec<usize>>>,
-    is_saturated: bool,
-    /// Hardly any group is rare enough to give way.
-    is_settled: bool,
+    joining_helps: bool,
+    evicting_helps: bool,
     /// The warnings and errors that are in the overflow group.
     pub warnings_in_overflow: u64,
 }
@@ -58,179 +101,186 @@ impl<'a> Groups<'a> {
             is_overflow: true,
             ..Group::default()
         };
-        let (by_key, by_outline, openings) = Default::default();
         Self {
             catalogue,
             mask,
             groups: vec![overflow],
-            by_key,
-            by_outline,
-            outline_bytes: 0,
+            by_key: HashMap::new(),
+            cache: Cache::default(),
             outline: Vec::new(),
-            openings,
-            is_saturated: false,
-            is_settled: false,
+            openings: HashMap::new(),
+            joining_helps: true,
+            evicting_helps: true,
             warnings_in_overflow: 0,
         }
     }
 
-    /// The record's group, and its pattern in the catalogue.
+    /// The record's group, and its matcher in the catalogue.
     pub fn of(&mut self, record: &Record, source: usize) -> (&mut Group, Option<usize>) {
-        let message = shape::looked_at(&record.message);
+        let message = looked_at(&record.message);
+        // Beside the outline, the cache's key has all else that a verdict depends on.
         self.outline.clear();
         self.outline.push(record.level as u8);
         if let Some(matcher) = self.catalogue.first_match_with_digits(message) {
             self.outline.extend(matcher.to_le_bytes());
         }
-        shape::outline(message, &mut self.outline);
-        let (group, matcher) = match self.by_outline.get(&self.outline[..]) {
-            Some(known) => *known,
-            None => self.learn(record.level, message, source),
-        };
-        self.warnings_in_overflow +=
-            u64::from(group == OVERFLOW && matcher.is_none() && record.level >= Level::Warning);
-        (&mut self.groups[group], matcher)
-    }
+        write_outline(message, &mut self.outline);
 
-    fn learn(&mut self, level: Level, message: &[u8], source: usize) -> (usize, Option<usize>) {
-        let matcher = self.catalogue.first_match(message);
-        let text = String::from_utf8_lossy(message);
-        let key_of = |text: &str| Key {
-            level,
-            matcher,
-            words: shape::tokens(text)
-                .iter()
-                .map(|token| template::word(text, token))
-                .collect(),
-        };
-        let room = MOST_GROUPS
-            - if level < Level::Warning {
-                KEPT_FOR_WARNINGS
-            } else {
-                0
-            };
-        if self.groups.len() >= room && !self.is_saturated {
-            self.join();
-            self.is_saturated = self.groups.len() > room * 3 / 4;
-        }
-        if self.groups.len() >= MOST_GROUPS && level >= Level::Warning && !self.is_settled {
-            self.evict_the_rare();
-            self.is_settled = self.groups.len() > MOST_GROUPS * 9 / 10;
-        }
-        let group = match self.find(&key_of(&text)) {
-            Some(group) => group,
-            None if self.groups.len() >= room => OVERFLOW,
+        let verdict = match self.cache.by_outline.get(self.outline.as_slice()) {
+            Some(known) => *known,
             None => {
-                let example = (self.mask)(&text);
-                let key = key_of(&example);
-                let digests = vec![key.digest()];
-                *self.by_key.entry(key).or_insert_with(|| {
-                    self.groups.push(Group {
-                        example,
-                        level,
-                        source,
-                        digests,
-                        ..Group::default()
-                    });
-                    self.groups.len() - 1
-                })
+                let verdict = self.judge(record.level, message, source);
+                self.cache.insert(&self.outline, verdict);
+                verdict
             }
         };
-        self.outline_bytes += self.outline.len() + 64;
-        if self.outline_bytes > MOST_OUTLINE_BYTES {
-            self.by_outline.clear();
-            self.outline_bytes = 0;
+        if verdict.group == OVERFLOW {
+            self.count_overflow(record.level, verdict.matcher);
         }
-        self.by_outline
-            .insert(self.outline[..].into(), (group, matcher));
-        (group, matcher)
+        (&mut self.groups[verdict.group], verdict.matcher)
     }
 
-    /// Empties the table, and gives its keys in the order of their groups.
-    fn take_keys(&mut self) -> Vec<Key> {
+    /// A known message is not lost in the overflow, since the incidents follow it.
+    fn count_overflow(&mut self, level: Level, matcher: Option<usize>) {
+        if level >= Level::Warning && matcher.is_none() {
+            self.warnings_in_overflow += 1;
+        }
+    }
+
+    fn judge(&mut self, level: Level, message: &[u8], source: usize) -> Verdict {
+        let matcher = self.catalogue.first_match(message);
+        let text = String::from_utf8_lossy(message);
+        let has_room = self.make_room(level);
+        let group = match self.find(&Key::of(&text, level, matcher)) {
+            Some(group) => group,
+            None if has_room => self.add(&text, level, matcher, source),
+            None => OVERFLOW,
+        };
+        Verdict { group, matcher }
+    }
+
+    /// Whether a new group of this level then fits.
+    fn make_room(&mut self, level: Level) -> bool {
+        let is_warning = level >= Level::Warning;
+        let limit = if is_warning {
+            MOST_GROUPS
+        } else {
+            MOST_GROUPS - KEPT_FOR_WARNINGS
+        };
+        if self.groups.len() >= limit && self.joining_helps {
+            self.join();
+            self.joining_helps = self.groups.len() <= limit * PERCENT_FULL_AFTER_JOINING / 100;
+        }
+        if self.groups.len() >= limit && is_warning && self.evicting_helps {
+            self.evict_the_rare();
+            self.evicting_helps = self.groups.len() <= limit * PERCENT_FULL_AFTER_EVICTING / 100;
+        }
+        self.groups.len() < limit
+    }
+
+    /// The group with this very key, or else the first whose template takes it.
+    fn find(&self, key: &Key) -> Option<usize> {
+        if let Some(group) = self.by_key.get(key) {
+            return Some(*group);
+        }
+        self.openings
+            .get(&key.words.len())?
+            .iter()
+            .filter_map(|places| self.by_key.get(&key.with_any_at(places)))
+            .min()
+            .copied()
+    }
+
+    /// Once its secrets are masked, the message may turn out to have a group already.
+    fn add(&mut self, text: &str, level: Level, matcher: Option<usize>, source: usize) -> usize {
+        let example = (self.mask)(text);
+        let key = Key::of(&example, level, matcher);
+        if let Some(group) = self.by_key.get(&key) {
+            return *group;
+        }
+        let group = Group {
+            example,
+            level,
+            source,
+            digests: vec![key.digest()],
+            ..Group::default()
+        };
+        self.push(key, group)
+    }
+
+    fn push(&mut self, key: Key, group: Group) -> usize {
+        let place = self.groups.len();
+        self.by_key.insert(key, place);
+        self.groups.push(group);
+        place
+    }
+
+    /// Leaves only the overflow group. The keys come in the order of their groups.
+    fn take_all(&mut self) -> (Vec<Key>, Vec<Group>) {
         let mut places: Vec<_> = self.by_key.drain().collect();
-        places.sort_unstable_by_key(|(_, group)| *group);
-        self.by_outline.clear();
-        places.into_iter().map(|(key, _)| key).collect()
+        places.sort_unstable_by_key(|(_, place)| *place);
+        let keys = places.into_iter().map(|(key, _)| key).collect();
+        self.cache.by_outline.clear();
+        (keys, self.groups.split_off(OVERFLOW + 1))
     }
 
     fn evict_the_rare(&mut self) {
-        let keys = self.take_keys();
-        for (key, group) in keys.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
+        let (keys, groups) = self.take_all();
+        for (key, group) in keys.into_iter().zip(groups) {
             if group.tally.count > 1 {
-                self.by_key.insert(key, self.groups.len());
-                self.groups.push(group);
-                continue;
+                self.push(key, group);
+            } else {
+                self.count_overflow(group.level, key.matcher);
+                self.groups[OVERFLOW].absorb(group);
             }
-            self.warnings_in_overflow +=
-                u64::from(key.matcher.is_none() && group.level >= Level::Warning);
-            let overflow = &mut self.groups[OVERFLOW];
-            overflow.tally.absorb(&group.tally);
-            overflow.lines.extend(group.lines);
         }
     }
 
-    fn find(&self, key: &Key) -> Option<usize> {
-        let opened = |places: &Vec<usize>| {
-            let mut key = key.clone();
-            places.iter().for_each(|place| key.words[*place] = ANY);
-            self.by_key.get(&key).copied()
-        };
-        self.by_key.get(key).copied().or_else(|| {
-            self.openings
-                .get(&key.words.len())?
-                .iter()
-                .filter_map(opened)
-                .min()
-        })
+    /// Makes one group of those that are one template.
+    fn join(&mut self) {
+        let (mut keys, groups) = self.take_all();
+        template::generalise(&mut keys);
+        let mut by_template: HashMap<Key, usize> = HashMap::new();
+        for (key, group) in keys.into_iter().zip(groups) {
+            let template = key.collapsed();
+            if let Some(place) = by_template.get(&template) {
+                self.groups[*place].absorb(group);
+                self.note_openings(&key);
+            } else {
+                by_template.insert(template, self.push(key, group));
+            }
+        }
     }
 
-    fn join(&mut self) {
-        let mut keys = self.take_keys();
-        template::generalise(&mut keys);
-        let mut templates = HashMap::new();
-        for (key, group) in keys.into_iter().zip(self.groups.split_off(OVERFLOW + 1)) {
-            let place = *templates
-                .entry(key.collapsed())
-                .or_insert(self.groups.len());
-            let Some(joined) = self.groups.get_mut(place) else {
-                self.by_key.insert(key, place);
-                self.groups.push(group);
-                continue;
-            };
-            joined.tally.absorb(&group.tally);
-            joined.lines.extend(group.lines);
-            joined.digests.extend(group.digests);
-            joined.digests.truncate(MOST_DIGESTS);
-            let known = self.openings.entry(key.words.len()).or_default();
-            if known.len() < MOST_OPENINGS {
-                known.insert(
-                    (0..key.words.len())
-                        .filter(|place| key.words[*place] == ANY)
-                        .collect(),
-                );
-            }
+    fn note_openings(&mut self, key: &Key) {
+        let known = self.openings.entry(key.words.len()).or_default();
+        if known.len() < MOST_OPENINGS {
+            known.insert(key.open_places());
         }
     }
 
     /// The most frequent first.
     pub fn finish(mut self) -> Vec<Group> {
         self.join();
-        for (key, index) in &self.by_key {
-            let group = &mut self.groups[*index];
-            group.template = key.spell(&group.example, &shape::tokens(&group.example));
+        for (key, place) in &self.by_key {
+            let group = &mut self.groups[*place];
+            group.template = key.spell(&group.example);
             group.digests.push(key.digest());
             group.lines.sort_unstable();
-            if let Some(matcher) = key.matcher.map(|matcher| &self.catalogue.matchers[matcher]) {
-                group.entry = (!matcher.is_ending).then_some(matcher.entry);
-                group.class = group
-                    .entry
-                    .map_or(Class::ByDesign, |entry| self.catalogue.entries[entry].class);
+            let Some(matcher) = key.matcher else {
+                continue;
+            };
+            match self.catalogue.matchers[matcher].meaning {
+                Meaning::Symptom { entry } => {
+                    group.entry = Some(entry);
+                    group.class = self.catalogue.entries[entry].class;
+                }
+                Meaning::Ending { .. } => group.class = Class::ByDesign,
             }
         }
         self.groups.retain(|group| group.tally.count > 0);
         self.groups
-            .sort_by_key(|group| std::cmp::Reverse((group.tally.count, group.tally.bytes)));
+            .sort_by_key(|group| Reverse((group.tally.count, group.tally.bytes)));
         self.groups
     }
 }

@@ -1,10 +1,14 @@
 //! Follows each known problem through time: when it began, whether it ended, and whether it came back.
 
-use crate::{Catalogue, Class, Clock, Record, Seconds, Tally};
+use crate::catalogue::Meaning;
+use crate::pattern::Pattern;
+use crate::{Catalogue, Class, Clock, Entry, Record, Seconds, Tally};
 use std::collections::BTreeSet;
 
 /// For each entry of the catalogue. Further subjects count under the entry's name.
 const MOST_SUBJECTS: usize = 2000;
+/// So does a longer subject, which is no name.
+const LONGEST_SUBJECT: usize = 199;
 const DAYS_TO_RECUR: usize = 3;
 /// A failure sooner than this after an end belongs to the same outage.
 const SHORTEST_RECOVERY: Seconds = 120;
@@ -19,6 +23,7 @@ pub struct Incident {
     /// No record has shown that it is over.
     pub is_open: bool,
     ended: Option<Seconds>,
+    /// The days on which an outage began.
     began_on: BTreeSet<i64>,
 }
 
@@ -29,22 +34,35 @@ impl Incident {
     }
 
     fn add(&mut self, record: &Record, detail: &[u8]) {
-        let had_ended = self
-            .ended
-            .zip(record.time)
-            .is_none_or(|(ended, time)| time - ended > SHORTEST_RECOVERY);
-        if !std::mem::replace(&mut self.is_open, true) && had_ended && !self.recurs() {
-            self.began_on.extend(record.time.map(Clock::day));
+        if let Some(time) = record.time
+            && self.is_new_outage_at(time)
+            && !self.recurs()
+        {
+            self.began_on.insert(Clock::day(time));
         }
+        self.is_open = true;
         self.tally.add(record);
         detail.clone_into(&mut self.detail);
     }
+
+    fn is_new_outage_at(&self, time: Seconds) -> bool {
+        !self.is_open
+            && self
+                .ended
+                .is_none_or(|ended| time - ended > SHORTEST_RECOVERY)
+    }
+}
+
+#[derive(Clone)]
+struct Followed {
+    /// As it was logged. Empty for the records that count under the entry's name.
+    subject: Vec<u8>,
+    incident: Incident,
 }
 
 pub(crate) struct Incidents<'a> {
     catalogue: &'a Catalogue,
-    /// Each with its subject as it was logged.
-    by_entry: Vec<Vec<(Vec<u8>, Incident)>>,
+    by_entry: Vec<Vec<Followed>>,
     /// The records whose subject is not followed.
     pub unfollowed: u64,
 }
@@ -60,76 +78,89 @@ impl<'a> Incidents<'a> {
 
     /// Records come in order of time.
     pub fn note(&mut self, matcher: usize, record: &Record) {
-        let known = &self.catalogue.matchers[matcher];
-        if known.is_ending {
-            return self.end(matcher, record);
-        }
-        let is_broken = self.catalogue.entries[known.entry].class == Class::Broken;
-        let Some(found) = is_broken
-            .then(|| known.pattern.find(&record.message))
-            .flatten()
-        else {
-            return;
-        };
-        let incidents = &mut self.by_entry[known.entry];
-        let place_of = |subject: &[u8]| incidents.iter().position(|(own, _)| own == subject);
-        let is_followed = found.subject.len() < 200
-            && (incidents.len() < MOST_SUBJECTS || place_of(found.subject).is_some());
-        self.unfollowed += u64::from(!is_followed);
-        let subject = if is_followed { found.subject } else { &[] };
-        let place = place_of(subject).unwrap_or(incidents.len());
-        if place == incidents.len() {
-            incidents.push((subject.to_vec(), Incident::default()));
-        }
-        incidents[place].1.add(record, found.detail);
-    }
-
-    /// Ends the subject's incidents under every entry that shares this ending.
-    fn end(&mut self, matcher: usize, record: &Record) {
-        let known = &self.catalogue.matchers[matcher];
-        let mut found = None;
-        for entry in &known.ends {
-            for (subject, incident) in self.by_entry[*entry]
-                .iter_mut()
-                .filter(|(_, incident)| incident.is_open)
-            {
-                // In a tool's name, a server's own has `_` for each mark.
-                let is_meant = |logged: &[u8]| {
-                    subject.len() == logged.len()
-                        && subject
-                            .iter()
-                            .zip(logged)
-                            .all(|(own, logged)| own == logged || *logged == b'_')
-                };
-                let found = found.get_or_insert_with(|| known.pattern.find(&record.message));
-                if found.is_some_and(|found| is_meant(found.subject)) {
-                    (incident.is_open, incident.ended) = (false, record.time);
+        let matcher = &self.catalogue.matchers[matcher];
+        match &matcher.meaning {
+            Meaning::Symptom { entry } => self.note_symptom(*entry, &matcher.pattern, record),
+            Meaning::Ending { entries } => {
+                for entry in entries {
+                    self.note_ending(*entry, &matcher.pattern, record);
                 }
             }
         }
     }
 
-    pub fn finish(self) -> Vec<Incident> {
-        let of_entry = |(entry, incidents): (usize, Vec<(Vec<u8>, Incident)>)| {
-            let known = &self.catalogue.entries[entry];
-            incidents.into_iter().map(move |(subject, incident)| {
-                let unnamed = || known.name.clone().unwrap_or_else(|| known.pattern.clone());
-                let subject = if subject.is_empty() {
-                    unnamed()
-                } else {
-                    String::from_utf8_lossy(&subject).into_owned()
-                };
-                Incident {
-                    entry,
-                    subject,
-                    ..incident
-                }
-            })
+    fn note_symptom(&mut self, entry: usize, pattern: &Pattern, record: &Record) {
+        if self.catalogue.entries[entry].class != Class::Broken {
+            return;
+        }
+        let Some(found) = pattern.find(&record.message) else {
+            return;
         };
-        self.by_entry
-            .into_iter()
-            .enumerate()
-            .flat_map(of_entry)
-            .collect()
+        let followed = &mut self.by_entry[entry];
+        let mut subject = found.subject;
+        let has_room = followed.len() < MOST_SUBJECTS || place_of(subject, followed).is_some();
+        if !has_room || subject.len() > LONGEST_SUBJECT {
+            self.unfollowed += 1;
+            subject = &[];
+        }
+        let place = match place_of(subject, followed) {
+            Some(place) => place,
+            None => {
+                followed.push(Followed {
+                    subject: subject.to_vec(),
+                    incident: Incident::default(),
+                });
+                followed.len() - 1
+            }
+        };
+        followed[place].incident.add(record, found.detail);
     }
+
+    fn note_ending(&mut self, entry: usize, pattern: &Pattern, record: &Record) {
+        let followed = &mut self.by_entry[entry];
+        // Most endings are everyday messages with nothing to end, and need no search.
+        if !followed.iter().any(|known| known.incident.is_open) {
+            return;
+        }
+        let Some(found) = pattern.find(&record.message) else {
+            return;
+        };
+        for Followed { subject, incident } in followed {
+            if incident.is_open && is_same_subject(subject, found.subject) {
+                incident.is_open = false;
+                incident.ended = record.time;
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vec<Incident> {
+        let mut incidents = Vec::new();
+        for (entry, followed) in self.by_entry.into_iter().enumerate() {
+            for Followed { subject, incident } in followed {
+                incidents.push(Incident {
+                    entry,
+                    subject: shown_subject(&subject, &self.catalogue.entries[entry]),
+                    ..incident
+                });
+            }
+        }
+        incidents
+    }
+}
+
+fn place_of(subject: &[u8], followed: &[Followed]) -> Option<usize> {
+    followed.iter().position(|known| known.subject == subject)
+}
+
+/// In a tool's name, a server's own has `_` for each mark.
+fn is_same_subject(known: &[u8], logged: &[u8]) -> bool {
+    let mut pairs = known.iter().zip(logged);
+    known.len() == logged.len() && pairs.all(|(known, logged)| known == logged || *logged == b'_')
+}
+
+fn shown_subject(logged: &[u8], entry: &Entry) -> String {
+    if logged.is_empty() {
+        return entry.name.as_ref().unwrap_or(&entry.pattern).clone();
+    }
+    String::from_utf8_lossy(logged).into_owned()
 }

@@ -1,8 +1,22 @@
 //! Reads the levels of log lines.
 
-use crate::clock::skip;
+use crate::scan::{skip, skip_prefix, split_while};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+const LONGEST_NAME: usize = "INFORMATION".len();
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     #[default]
@@ -27,8 +41,8 @@ impl Level {
 
     /// In any case.
     pub(crate) fn named(word: &[u8]) -> Option<Self> {
-        let mut capitals = [0; 11];
-        let capitals = capitals.get_mut(..word.len())?;
+        let mut buffer = [0; LONGEST_NAME];
+        let capitals = buffer.get_mut(..word.len())?;
         capitals.copy_from_slice(word);
         capitals.make_ascii_uppercase();
         Self::of_capitals(capitals)
@@ -36,13 +50,13 @@ impl Level {
 
     /// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after it.
     pub(crate) fn leading(text: &[u8]) -> Option<(Self, &[u8])> {
+        // Most lines end here.
         if let Some(rest) = text.strip_prefix(b"INFO ") {
             return Some((Self::Info, rest.trim_ascii_start()));
         }
-        let inner = text.strip_prefix(b"[").unwrap_or(text);
-        let rest = skip(inner, |byte| byte.is_ascii_alphabetic());
-        let word = &inner[..inner.len() - rest.len()];
-        if rest.first().is_some_and(|byte| !b" ]:\t|/".contains(byte)) {
+        let (word, rest) = split_while(skip_prefix(text, b"["), |byte| byte.is_ascii_alphabetic());
+        let ends_here = matches!(rest, [] | [b' ' | b']' | b':' | b'\t' | b'|' | b'/', ..]);
+        if !ends_here {
             return None;
         }
         // In running text, `error` is only a word.
@@ -52,20 +66,16 @@ impl Level {
         } else {
             Self::of_capitals(word)?
         };
-        Some((
-            level,
-            skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t')),
-        ))
+        let message = skip(rest, |byte| matches!(byte, b' ' | b']' | b':' | b'\t'));
+        Some((level, message))
     }
 
     /// As [`Level::leading`], and also `error: `, which after a time is a level and not a compiler's message.
     pub(crate) fn after_time(text: &[u8]) -> Option<(Self, &[u8])> {
-        Self::leading(text).or_else(|| {
-            let rest = skip(text, |byte| byte.is_ascii_lowercase());
-            Some((
-                Self::named(&text[..text.len() - rest.len()])?,
-                rest.strip_prefix(b": ")?,
-            ))
-        })
+        if let Some(found) = Self::leading(text) {
+            return Some(found);
+        }
+        let (word, rest) = split_while(text, |byte| byte.is_ascii_lowercase());
+        Some((Self::named(word)?, rest.strip_prefix(b": ")?))
     }
 }

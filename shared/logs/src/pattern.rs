@@ -4,8 +4,14 @@ use memchr::memmem::Finder;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
-    /// Each piece of text, and the hole after it. The last hole reaches to the end.
-    pieces: Vec<(Finder<'static>, Hole)>,
+    /// The last one's hole reaches to the end of the message.
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+struct Piece {
+    text: Finder<'static>,
+    hole_after: Hole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +21,7 @@ enum Hole {
     Other,
 }
 
+/// What stood in a pattern's holes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Found<'a> {
     pub subject: &'a [u8],
@@ -24,44 +31,84 @@ pub(crate) struct Found<'a> {
 impl Pattern {
     /// `<*>` is a hole too, so that a template can be pasted from a report.
     pub fn new(text: &str) -> Self {
-        let text = text.replace("<*>", "{}");
-        let (mut rest, mut pieces) = (text.as_str(), Vec::new());
-        let holes = [
-            ("{subject}", Hole::Subject),
-            ("{detail}", Hole::Detail),
-            ("{}", Hole::Other),
-        ];
-        while let Some((at, mark, hole)) = holes
-            .iter()
-            .filter_map(|(mark, hole)| Some((rest.find(mark)?, mark, *hole)))
-            .min_by_key(|(at, ..)| *at)
-        {
-            pieces.push((Finder::new(&rest[..at]).into_owned(), hole));
-            rest = &rest[at + mark.len()..];
+        let text = text.replace("<*>", Hole::Other.mark());
+        let mut pieces = Vec::new();
+        let mut done = 0;
+        for (brace, _) in text.match_indices('{') {
+            if let Some(hole) = Hole::at_start_of(&text[brace..]) {
+                pieces.push(Piece::new(&text[done..brace], hole));
+                done = brace + hole.mark().len();
+            }
         }
-        pieces.extend((!rest.is_empty()).then(|| (Finder::new(rest).into_owned(), Hole::Other)));
+        if done < text.len() {
+            pieces.push(Piece::new(&text[done..], Hole::Other));
+        }
         Self { pieces }
     }
 
-    pub fn has(&self, is_wanted: fn(&u8) -> bool) -> bool {
-        self.pieces
-            .iter()
-            .any(|(text, _)| text.needle().iter().any(is_wanted))
+    /// Whether it is more than holes and space.
+    pub fn has_text(&self) -> bool {
+        self.bytes().any(|byte| !byte.is_ascii_whitespace())
     }
 
-    pub fn find<'a>(&self, mut message: &'a [u8]) -> Option<Found<'a>> {
-        let (mut found, mut open) = (Found::default(), Hole::Other);
-        let mut fill = |hole, text| match hole {
-            Hole::Subject => found.subject = text,
-            Hole::Detail => found.detail = text,
-            Hole::Other => {}
-        };
-        for (text, hole) in &self.pieces {
-            let at = text.find(message)?;
-            fill(open, &message[..at]);
-            (message, open) = (&message[at + text.needle().len()..], *hole);
+    pub fn has_digit(&self) -> bool {
+        self.bytes().any(u8::is_ascii_digit)
+    }
+
+    fn bytes(&self) -> impl Iterator<Item = &u8> {
+        self.pieces.iter().flat_map(|piece| piece.text.needle())
+    }
+
+    pub fn matches(&self, message: &[u8]) -> bool {
+        self.find(message).is_some()
+    }
+
+    pub fn find<'a>(&self, message: &'a [u8]) -> Option<Found<'a>> {
+        let mut found = Found::default();
+        let mut open_hole = Hole::Other;
+        let mut rest = message;
+        for piece in &self.pieces {
+            let start = piece.text.find(rest)?;
+            found.fill(open_hole, &rest[..start]);
+            rest = &rest[start + piece.text.needle().len()..];
+            open_hole = piece.hole_after;
         }
-        fill(open, message);
+        found.fill(open_hole, rest);
         Some(found)
+    }
+}
+
+impl Piece {
+    fn new(text: &str, hole_after: Hole) -> Self {
+        Self {
+            text: Finder::new(text).into_owned(),
+            hole_after,
+        }
+    }
+}
+
+impl Hole {
+    fn mark(self) -> &'static str {
+        match self {
+            Self::Subject => "{subject}",
+            Self::Detail => "{detail}",
+            Self::Other => "{}",
+        }
+    }
+
+    fn at_start_of(text: &str) -> Option<Self> {
+        [Self::Subject, Self::Detail, Self::Other]
+            .into_iter()
+            .find(|hole| text.starts_with(hole.mark()))
+    }
+}
+
+impl<'a> Found<'a> {
+    fn fill(&mut self, hole: Hole, text: &'a [u8]) {
+        match hole {
+            Hole::Subject => self.subject = text,
+            Hole::Detail => self.detail = text,
+            Hole::Other => {}
+        }
     }
 }

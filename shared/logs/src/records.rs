@@ -6,8 +6,9 @@ use crate::{Clock, Level, Seconds};
 use std::io::{self, Read};
 
 /// Of a record's further lines, this much is kept.
-const DETAIL: usize = 4 << 10;
-const CHAINS: [&[u8]; 3] = [
+const MOST_DETAIL_BYTES: usize = 4 * 1024;
+/// What Python and Java write between an exception and the one that it came from.
+const CHAIN_LINKS: [&[u8]; 3] = [
     b"During handling of the above",
     b"The above exception was",
     b"Caused by: ",
@@ -21,6 +22,7 @@ pub struct Record {
     pub level: Level,
     /// The first line without its header, then a traceback's exception line.
     pub message: Vec<u8>,
+    /// The further lines.
     pub detail: Vec<u8>,
     pub line: u64,
     pub bytes: u64,
@@ -34,6 +36,7 @@ pub struct Records<'a> {
     pub current: Record,
 }
 
+/// Where in a record the reading is.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Text,
@@ -46,9 +49,22 @@ fn starts_traceback(text: &[u8]) -> bool {
     text.ends_with(b"Traceback (most recent call last):")
 }
 
+fn is_chain_link(text: &[u8]) -> bool {
+    CHAIN_LINKS.iter().any(|link| text.starts_with(link))
+}
+
+fn is_indented(text: &[u8]) -> bool {
+    matches!(text, [b' ' | b'\t', ..])
+}
+
+/// An exception group draws a bar before each of its lines.
+fn after_group_bar(text: &[u8]) -> Option<&[u8]> {
+    text.trim_ascii_start().strip_prefix(b"| ")
+}
+
 /// `pkg.SomeError: text`, also behind the bar of an exception group.
-pub(crate) fn exception(text: &[u8]) -> Option<&[u8]> {
-    let text = text.trim_ascii_start().strip_prefix(b"| ").unwrap_or(text);
+fn exception(text: &[u8]) -> Option<&[u8]> {
+    let text = after_group_bar(text).unwrap_or(text);
     let name = text.split(|byte| *byte == b':').next()?;
     let is_name = name
         .iter()
@@ -60,6 +76,77 @@ pub(crate) fn exception(text: &[u8]) -> Option<&[u8]> {
 /// What Node.js prints between the lines of one error.
 fn is_stack_note(text: &[u8]) -> bool {
     text == b"Require stack:" || text == b"}" || text.starts_with(b"- /")
+}
+
+impl Place {
+    /// Whether a further line, which has this header and text, belongs to the record that began with `first`.
+    fn takes(self, header: Header, text: &[u8], first: Header) -> bool {
+        if header.is_complete() {
+            return false;
+        }
+        // In a log that gives each record a whole header, a bare line cannot start one.
+        if header.is_bare() && first.is_complete() {
+            return true;
+        }
+        if is_chain_link(text) || is_stack_note(text) {
+            return true;
+        }
+        match self {
+            Self::Frames => {
+                is_indented(text) || starts_traceback(text) || exception(text).is_some()
+            }
+            Self::AfterException => is_indented(text),
+            Self::Text if starts_traceback(text) => header.is_bare() && first.level != Level::None,
+            Self::Text => {
+                let is_stack_frame = text.trim_ascii_start().starts_with(b"at ");
+                is_indented(text) && (header.is_bare() || is_stack_frame)
+            }
+        }
+    }
+
+    /// Whether a line that reads like an exception is the traceback's own, and no line of source or text.
+    fn expects_exception(self, text: &[u8]) -> bool {
+        let is_in_group = after_group_bar(text).is_some();
+        match self {
+            Self::Text => false,
+            Self::Frames => is_in_group || !is_indented(text),
+            Self::AfterException => is_in_group,
+        }
+    }
+}
+
+impl Record {
+    /// Keeps its buffers, and its time if the new line has none.
+    fn restart(&mut self, lines: &Lines, header: Header) {
+        self.time = header.time.or(self.time);
+        self.has_own_time = header.time.is_some();
+        self.level = header.level;
+        self.line = lines.number;
+        self.bytes = lines.bytes;
+        self.detail.clear();
+        self.message.clear();
+        self.message
+            .extend_from_slice(lines.current()[header.length..].trim_ascii_start());
+    }
+
+    /// Puts it behind the first `kept` bytes of the message, in place of an earlier one.
+    fn set_exception(&mut self, exception: &[u8], kept: usize) {
+        self.message.truncate(kept);
+        if kept > 0 {
+            self.message.extend_from_slice(" — ".as_bytes());
+        }
+        self.message.extend_from_slice(exception);
+        if self.level == Level::None {
+            self.level = Level::Error;
+        }
+    }
+
+    fn add_detail(&mut self, text: &[u8]) {
+        if self.detail.len() < MOST_DETAIL_BYTES {
+            self.detail.extend_from_slice(text);
+            self.detail.push(b'\n');
+        }
+    }
 }
 
 impl<'a> Records<'a> {
@@ -89,78 +176,39 @@ impl<'a> Records<'a> {
         if self.lines.bytes == 0 {
             return Ok(false);
         }
-        let (header, record) = (self.ahead, &mut self.current);
-        (record.time, record.has_own_time) = (header.time.or(record.time), header.time.is_some());
-        (record.level, record.line, record.bytes) =
-            (header.level, self.lines.number, self.lines.bytes);
-        record.message.clear();
-        record.detail.clear();
-        record
-            .message
-            .extend_from_slice(self.lines.current()[header.length..].trim_ascii_start());
+        let first = self.ahead;
+        self.current.restart(&self.lines, first);
         self.next_line()?;
-        if self.ahead.level == Level::None || self.ahead.time.is_none() {
-            self.take_further_lines(header)?;
+        if !self.ahead.is_complete() {
+            self.take_further_lines(first)?;
         }
         Ok(true)
     }
 
     fn take_further_lines(&mut self, first: Header) -> io::Result<()> {
-        let mut place = if starts_traceback(&self.current.message) {
-            Place::Frames
-        } else {
-            Place::Text
-        };
-        let own = if place == Place::Frames {
-            0
-        } else {
-            self.current.message.len()
-        };
+        let mut place = Place::Text;
+        let mut kept_of_message = self.current.message.len();
+        // All tracebacks start alike, so the exception stands for this one.
+        if starts_traceback(&self.current.message) {
+            place = Place::Frames;
+            kept_of_message = 0;
+        }
         while self.lines.bytes > 0 {
-            let line = self.lines.current();
             // Later releases put the time before each line that an MCP server writes.
-            let text = &line[self.ahead.length..];
-            let is_indented = text
-                .first()
-                .is_some_and(|byte| matches!(byte, b' ' | b'\t'));
-            let is_chained = CHAINS.iter().any(|chain| text.starts_with(chain));
-            let is_bare = self.ahead.time.is_none() && self.ahead.level == Level::None;
-            let continues = match place {
-                _ if self.ahead.level != Level::None && self.ahead.time.is_some() => false,
-                _ if is_bare && first.time.is_some() && first.level != Level::None => true,
-                _ if is_chained || is_stack_note(text) => true,
-                Place::Frames => is_indented || starts_traceback(text) || exception(text).is_some(),
-                Place::AfterException => is_indented,
-                Place::Text if starts_traceback(text) => is_bare && first.level != Level::None,
-                Place::Text => {
-                    is_indented && (is_bare || text.trim_ascii_start().starts_with(b"at "))
-                }
-            };
-            if !continues {
+            let text = &self.lines.current()[self.ahead.length..];
+            if !place.takes(self.ahead, text, first) {
                 break;
             }
-            let record = &mut self.current;
-            if starts_traceback(text) || is_chained && place == Place::AfterException {
+            if starts_traceback(text) || (place == Place::AfterException && is_chain_link(text)) {
                 place = Place::Frames;
-            } else if let Some(found) = exception(text).filter(|found| {
-                place == Place::Frames && !is_indented
-                    || place != Place::Text && found.len() < text.len()
-            }) {
-                record.message.truncate(own);
-                record
-                    .message
-                    .extend_from_slice(if own > 0 { " — ".as_bytes() } else { b"" });
-                record.message.extend_from_slice(found);
+            } else if place.expects_exception(text)
+                && let Some(exception) = exception(text)
+            {
+                self.current.set_exception(exception, kept_of_message);
                 place = Place::AfterException;
-                if record.level == Level::None {
-                    record.level = Level::Error;
-                }
             }
-            if record.detail.len() < DETAIL {
-                record.detail.extend_from_slice(text);
-                record.detail.push(b'\n');
-            }
-            record.bytes += self.lines.bytes;
+            self.current.add_detail(text);
+            self.current.bytes += self.lines.bytes;
             self.next_line()?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Whatever the bytes, and however they arrive, each line belongs to exactly one record.
 
-use lean_logs::{Catalogue, Reading, Source};
+use lean_logs::{Catalogue, Clock, Digest, Reading, Source};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::io::Read;
@@ -51,22 +51,68 @@ const PIECES: &[&[u8]] = &[
 ];
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::with(&[]));
 
+const USUAL_CASES: u32 = 1000;
+
+/// `FUZZ_CASES` asks for a longer run.
+fn config() -> ProptestConfig {
+    let cases = match std::env::var("FUZZ_CASES") {
+        Ok(cases) => cases.parse().unwrap(),
+        Err(_) => USUAL_CASES,
+    };
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(cases)
+    }
+}
+
+fn digest_of(log: impl Read + Send) -> Digest {
+    let reading = Reading {
+        catalogue: &CATALOGUE,
+        mask: &str::to_owned,
+        now: Default::default(),
+        since: None,
+        with_lines: true,
+    };
+    reading.digest(vec![Source::whole("log".as_ref(), log).unwrap()])
+}
+
+/// Blank lines, and the zeros at the start of a line, belong to no record.
+fn bytes_in_records(log: &[u8]) -> u64 {
+    let mut bytes = 0;
+    for mut line in log.split_inclusive(|byte| *byte == b'\n') {
+        while let [0, rest @ ..] = line {
+            line = rest;
+        }
+        if !line.trim_ascii().is_empty() {
+            bytes += line.len() as u64;
+        }
+    }
+    bytes
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(std::env::var("FUZZ_CASES").map_or(1000, |cases| cases.parse().unwrap())) })]
+    #![proptest_config(config())]
 
     #[test]
-    fn any_bytes(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..40), cut in any::<prop::sample::Index>()) {
-        let bytes = pieces.concat();
-        let (first, second) = bytes.split_at(cut.index(bytes.len() + 1));
-        let reading = Reading { catalogue: &CATALOGUE, mask: &str::to_owned, now: Default::default(), since: None, with_lines: true };
-        let digest = reading.digest(vec![Source::whole("log".as_ref(), first.chain(second)).unwrap()]);
-        let after_zeros = |line: &[u8]| line.iter().copied().skip_while(|byte| *byte == 0).collect::<Vec<u8>>();
-        let lines = bytes.split_inclusive(|byte| *byte == b'\n').map(after_zeros).filter(|line| !line.trim_ascii().is_empty());
-        prop_assert_eq!(digest.total.bytes, lines.map(|line| line.len() as u64).sum::<u64>());
-        prop_assert_eq!(digest.total.count, digest.groups.iter().map(|group| group.lines.len() as u64).sum::<u64>());
+    fn any_bytes(
+        pieces in prop::collection::vec(prop::sample::select(PIECES), 0..40),
+        cut in any::<prop::sample::Index>(),
+    ) {
+        let log = pieces.concat();
+        let (first_read, second_read) = log.split_at(cut.index(log.len() + 1));
+        let digest = digest_of(first_read.chain(second_read));
+        prop_assert_eq!(digest.total.bytes, bytes_in_records(&log));
+
+        let mut records = 0;
         for group in &digest.groups {
+            records += group.lines.len() as u64;
+            // However odd the times are, these must not panic.
             group.tally.trend(&digest.total);
-            group.tally.span.map(|(first, _)| lean_logs::Clock::time(first));
+            if let Some((first, _)) = group.tally.span {
+                Clock::time(first);
+            }
         }
+        prop_assert_eq!(digest.total.count, records);
     }
 }

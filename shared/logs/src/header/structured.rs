@@ -1,8 +1,9 @@
 //! The time and level of a line that is made of named fields: JSON or logfmt.
 
-use crate::clock::{Clock, Seconds, skip};
-use crate::header::Header;
+use super::Header;
+use crate::clock::{Clock, Seconds};
 use crate::level::Level;
+use crate::scan::{skip, skip_prefix, split_while};
 use memchr::memmem;
 
 const TIME_KEYS: [&str; 10] = [
@@ -34,7 +35,7 @@ fn is_among(keys: &[&str], key: &[u8]) -> bool {
 }
 
 fn level_of(value: &[u8]) -> Option<Level> {
-    let word = value.split(|byte| !byte.is_ascii_alphanumeric()).next()?;
+    let (word, _) = split_while(value, |byte| byte.is_ascii_alphanumeric());
     // Pino and Bunyan number their levels.
     match word {
         [b'1'..=b'3', b'0'..=b'9'] => Some(Level::Info),
@@ -45,30 +46,32 @@ fn level_of(value: &[u8]) -> Option<Level> {
 }
 
 /// Notes what a field tells, and whether it told anything. Of two fields for one thing, the first counts.
-fn take(clock: &mut Clock, header: &mut Header, key: &[u8], value: &[u8]) -> bool {
-    let value = value.strip_prefix(b"\"").unwrap_or(value);
+fn read_field(clock: &mut Clock, header: &mut Header, key: &[u8], value: &[u8]) -> bool {
+    let value = skip_prefix(value, b"\"");
     if header.time.is_none() && is_among(&TIME_KEYS, key) {
         header.time = clock.of_field(value);
         return header.time.is_some();
     }
     if header.level == Level::None && is_among(&LEVEL_KEYS, key) {
-        header.level = level_of(value).unwrap_or_default();
+        header.level = level_of(value).unwrap_or(Level::None);
         return header.level != Level::None;
     }
     false
 }
 
-pub(crate) fn json(clock: &mut Clock, line: &[u8]) -> Header {
+/// Looks for keys without parsing, since a line may be cut short.
+pub(super) fn json(clock: &mut Clock, line: &[u8]) -> Header {
+    const AFTER_KEY: &[u8] = b"\":";
+
     let mut own = Header::default();
-    for end in memmem::find_iter(line, b"\":") {
-        let start = memchr::memrchr(b'"', &line[..end]).map_or(0, |quote| quote + 1);
-        take(
-            clock,
-            &mut own,
-            &line[start..end],
-            line[end + 2..].trim_ascii_start(),
-        );
-        if own.time.is_some() && own.level != Level::None {
+    for key_end in memmem::find_iter(line, AFTER_KEY) {
+        let key = match memchr::memrchr(b'"', &line[..key_end]) {
+            Some(quote) => &line[quote + 1..key_end],
+            None => &line[..key_end],
+        };
+        let value = line[key_end + AFTER_KEY.len()..].trim_ascii_start();
+        read_field(clock, &mut own, key, value);
+        if own.is_complete() {
             break;
         }
     }
@@ -91,43 +94,59 @@ fn is_nested(inner: &[u8]) -> bool {
 
 /// A line of `journalctl -o json`. All that a service prints has one priority, so its own level goes first.
 fn of_journal(clock: &mut Clock, line: &[u8], time: Option<Seconds>) -> Option<Header> {
-    let value = |key: &[u8]| Some(&line[memmem::find(line, key)? + key.len()..]);
-    let message = value(b"\"MESSAGE\":\"").filter(|message| !is_nested(message))?;
+    let message = text_after(line, br#""MESSAGE":""#)?;
+    if is_nested(message) {
+        return None;
+    }
     let mut header = Header::of(clock, message).within(line, message, time);
     if header.level == Level::None {
-        header.level = match value(b"\"PRIORITY\":\"").unwrap_or(&[]) {
-            [b'0'..=b'3', ..] => Level::Error,
-            [b'4', ..] => Level::Warning,
+        header.level = match text_after(line, br#""PRIORITY":""#) {
+            Some([b'0'..=b'3', ..]) => Level::Error,
+            Some([b'4', ..]) => Level::Warning,
             _ => Level::None,
         };
     }
     Some(header)
 }
 
+fn text_after<'a>(line: &'a [u8], mark: &[u8]) -> Option<&'a [u8]> {
+    let start = memmem::find(line, mark)?;
+    Some(&line[start + mark.len()..])
+}
+
 /// `key=value key="a value"`, if it has a level. The message starts at the first field that is not time or level.
-pub(crate) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
+pub(super) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
     let mut header = Header::default();
     let mut message = None;
     let mut rest = line;
-    while let [b'=', value @ ..] = skip(rest, |byte| {
-        byte.is_ascii_alphanumeric() || b"_.@".contains(&byte)
-    }) {
-        let key = &rest[..rest.len() - value.len() - 1];
-        if !take(clock, &mut header, key, value) {
-            message = message.or(Some(rest));
+    while let (key, [b'=', value @ ..]) = split_while(rest, is_in_key) {
+        let is_of_header = read_field(clock, &mut header, key, value);
+        if !is_of_header && message.is_none() {
+            message = Some(rest);
         }
         rest = after_value(value).trim_ascii_start();
     }
+    if header.level == Level::None {
+        return None;
+    }
     // A template would take a quoted text for one value.
-    let message = message.unwrap_or(rest);
-    header.length = line.len() - message.strip_prefix(b"msg=\"").unwrap_or(message).len();
-    (header.level != Level::None).then_some(header)
+    let message = skip_prefix(message.unwrap_or(rest), b"msg=\"");
+    header.length = line.len() - message.len();
+    Some(header)
+}
+
+fn is_in_key(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'@')
 }
 
 fn after_value(value: &[u8]) -> &[u8] {
     let Some(quoted) = value.strip_prefix(b"\"") else {
         return skip(value, |byte| byte != b' ');
     };
-    let end = memchr::memchr_iter(b'"', quoted).find(|at| !quoted[..*at].ends_with(b"\\"));
-    end.map_or(&[], |end| &quoted[end + 1..])
+    for quote in memchr::memchr_iter(b'"', quoted) {
+        if !quoted[..quote].ends_with(b"\\") {
+            return &quoted[quote + 1..];
+        }
+    }
+    &[]
 }
