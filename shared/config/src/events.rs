@@ -2,11 +2,14 @@
 //!
 //! It is a port of libyaml, with which Hermes reads its config, and so agrees with it on what is an error.
 
-use crate::SyntaxError;
+use crate::{Style, SyntaxError};
 use libyaml_safer::{EventData, MappingStyle, Mark, Parser, ScalarStyle, SequenceStyle};
 use std::io::{Chain, Read};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// YAML 1.1 counts this control character as a line break.
+const NEXT_LINE: char = '\u{85}';
 
 pub(crate) struct Event {
     pub kind: Kind,
@@ -27,10 +30,10 @@ pub(crate) enum Kind {
         is_plain: bool,
     },
     ListStart {
-        is_flow: bool,
+        style: Style,
     },
     MapStart {
-        is_flow: bool,
+        style: Style,
     },
     /// Of a list, a map or a document.
     End,
@@ -52,6 +55,7 @@ pub(crate) struct Events<'a> {
     text: &'a str,
     /// The size of the byte order mark, which the parser does not count.
     offset: usize,
+    /// The end of the last event.
     reached: Mark,
 }
 
@@ -73,72 +77,64 @@ impl<'a> Events<'a> {
     }
 
     pub fn next(&mut self) -> Result<Event, SyntaxError> {
-        let event = self.parse()?;
-        let start = event.start_mark;
-        self.reached = event.end_mark;
-        let end = event.end_mark.index as usize + self.offset;
-        let (kind, anchor, tag) = match event.data {
+        let parsed = self.parse()?;
+        let start = parsed.start_mark;
+        let end = parsed.end_mark;
+        self.reached = end;
+
+        let (anchor, tag) = anchor_and_tag(&parsed.data);
+        let kind = match parsed.data {
             EventData::StreamStart { .. } => return self.next(),
-            EventData::StreamEnd => (Kind::EndOfText, None, None),
-            EventData::DocumentStart { .. } => (Kind::DocumentStart, None, None),
+            EventData::StreamEnd => Kind::EndOfText,
+            EventData::DocumentStart { .. } => Kind::DocumentStart,
             EventData::DocumentEnd { .. } | EventData::SequenceEnd | EventData::MappingEnd => {
-                (Kind::End, None, None)
+                Kind::End
             }
-            EventData::Alias { anchor } => (Kind::Alias { name: anchor }, None, None),
-            EventData::Scalar {
-                anchor,
-                tag,
-                mut value,
-                style,
-                ..
-            } => {
-                let has_added_ending =
-                    end > self.text.len() && !self.text.ends_with(['\r', '\u{85}']);
-                if has_added_ending && value.ends_with('\n') && !self.ends_in_a_blank_line() {
-                    value.pop();
-                }
-                (
-                    Kind::Scalar {
-                        value,
-                        is_plain: style == ScalarStyle::Plain,
-                    },
-                    anchor,
-                    tag,
-                )
-            }
-            EventData::SequenceStart {
-                anchor, tag, style, ..
-            } => (
-                Kind::ListStart {
-                    is_flow: style == SequenceStyle::Flow,
+            EventData::Alias { anchor } => Kind::Alias { name: anchor },
+            EventData::Scalar { value, style, .. } => Kind::Scalar {
+                value: self.without_added_ending(value, end),
+                is_plain: style == ScalarStyle::Plain,
+            },
+            EventData::SequenceStart { style, .. } => Kind::ListStart {
+                style: match style {
+                    SequenceStyle::Flow => Style::Flow,
+                    _ => Style::Block,
                 },
-                anchor,
-                tag,
-            ),
-            EventData::MappingStart {
-                anchor, tag, style, ..
-            } => (
-                Kind::MapStart {
-                    is_flow: style == MappingStyle::Flow,
+            },
+            EventData::MappingStart { style, .. } => Kind::MapStart {
+                style: match style {
+                    MappingStyle::Flow => Style::Flow,
+                    _ => Style::Block,
                 },
-                anchor,
-                tag,
-            ),
+            },
         };
-        let bytes =
-            (start.index as usize + self.offset).min(self.text.len())..end.min(self.text.len());
+        let length = self.text.len();
         Ok(Event {
             kind,
             anchor,
             tag,
             line: start.line as usize + 1,
             column: start.column as usize + 1,
-            bytes,
+            bytes: self.place_of(start).min(length)..self.place_of(end).min(length),
         })
     }
 
-    fn ends_in_a_blank_line(&self) -> bool {
-        self.text.trim_end_matches(' ').ends_with('\n')
+    /// It lies past the text if the mark is behind the ending that was added.
+    fn place_of(&self, mark: Mark) -> usize {
+        mark.index as usize + self.offset
+    }
+
+    /// A block scalar at the end of the text must not gain the line break that was added for the parser.
+    fn without_added_ending(&self, mut value: String, end: Mark) -> String {
+        if self.place_of(end) <= self.text.len() || !value.ends_with('\n') {
+            return value;
+        }
+        let has_own_line_break = self.text.ends_with(['\r', NEXT_LINE])
+            || self.text.trim_end_matches(' ').ends_with('\n');
+        if !has_own_line_break {
+            value.pop();
+        }
+        value
     }
 
     fn parse(&mut self) -> Result<libyaml_safer::Event, SyntaxError> {
@@ -155,14 +151,23 @@ impl<'a> Events<'a> {
 
     /// Where the text ends too soon, the place to mend is where the unfinished part began.
     fn explain(&self, error: &libyaml_safer::Error) -> SyntaxError {
-        let mut mark = error.problem_mark().unwrap_or(self.reached);
-        if mark.index as usize + self.offset >= self.text.len() {
-            mark = error
-                .context_mark()
-                .filter(|start| start.index > 0)
-                .unwrap_or(self.reached);
+        let problem = error.problem_mark().unwrap_or(self.reached);
+        if self.place_of(problem) < self.text.len() {
+            return error_at(problem, error.problem());
         }
-        error_at(mark, error.problem())
+        match error.context_mark() {
+            Some(start) if start.index > 0 => error_at(start, error.problem()),
+            _ => error_at(self.reached, error.problem()),
+        }
+    }
+}
+
+fn anchor_and_tag(data: &EventData) -> (Option<String>, Option<String>) {
+    match data {
+        EventData::Scalar { anchor, tag, .. }
+        | EventData::SequenceStart { anchor, tag, .. }
+        | EventData::MappingStart { anchor, tag, .. } => (anchor.clone(), tag.clone()),
+        _ => (None, None),
     }
 }
 
@@ -176,13 +181,18 @@ fn error_at(mark: Mark, reason: &str) -> SyntaxError {
 
 /// The parser's own error for these has no line.
 fn reject_control_characters(text: &str) -> Result<(), SyntaxError> {
-    let Some(at) = text.find(|c: char| c.is_control() && !"\t\n\r\u{85}".contains(c)) else {
-        return Ok(());
-    };
-    let column = text[..at].chars().rev().take_while(|c| *c != '\n').count() + 1;
-    Err(SyntaxError {
-        line: text[..at].matches('\n').count() + 1,
-        column,
-        reason: "a control character".into(),
-    })
+    for (row, line) in text.split('\n').enumerate() {
+        if let Some(column) = line.chars().position(is_forbidden) {
+            return Err(SyntaxError {
+                line: row + 1,
+                column: column + 1,
+                reason: "a control character".to_owned(),
+            });
+        }
+    }
+    Ok(())
+}
+
+fn is_forbidden(character: char) -> bool {
+    character.is_control() && !matches!(character, '\t' | '\r' | NEXT_LINE)
 }

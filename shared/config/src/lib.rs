@@ -3,6 +3,7 @@
 //! Values are typed as PyYAML's safe loader types them, because that is what Hermes will see.
 
 mod edit;
+mod error;
 mod events;
 mod load;
 mod node;
@@ -10,7 +11,8 @@ mod render;
 mod scalar;
 
 pub use edit::{Edit, Refusal};
-pub use load::{Document, Duplicate, SyntaxError};
+pub use error::SyntaxError;
+pub use load::{Document, Duplicate};
 pub use node::{Entry, Node, Style, Value};
 
 /// Reads a table that is compiled in, so a fault in it is a bug.

@@ -60,26 +60,32 @@ impl Node {
 
     /// The value under `key`. Absent keys and non-maps give null, so lookups chain.
     pub fn get(&self, key: &str) -> &Node {
-        self.entry(key).map_or(&ABSENT, |entry| &entry.value)
+        match self.entry(key) {
+            Some(entry) => &entry.value,
+            None => &ABSENT,
+        }
     }
 
     pub fn at(&self, path: &[impl AsRef<str>]) -> &Node {
-        path.iter().fold(self, |node, key| node.get(key.as_ref()))
+        let mut node = self;
+        for key in path {
+            node = node.get(key.as_ref());
+        }
+        node
     }
 
+    /// Anything but a map has none.
     pub fn entries(&self) -> &[Entry] {
-        if let Value::Map(entries) = &self.value {
-            entries
-        } else {
-            &[]
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
         }
     }
 
     pub fn list(&self) -> Option<&[Node]> {
-        if let Value::List(items) = &self.value {
-            Some(items)
-        } else {
-            None
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
         }
     }
 
@@ -92,18 +98,17 @@ impl Node {
     }
 
     pub fn str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value {
-            Some(text)
-        } else {
-            None
+        match &self.value {
+            Value::Str(text) => Some(text),
+            _ => None,
         }
     }
 
+    /// A whole number that is not negative.
     pub fn count(&self) -> Option<u64> {
-        if let Value::Int(number) = self.value {
-            number.try_into().ok()
-        } else {
-            None
+        match self.value {
+            Value::Int(number) => number.try_into().ok(),
+            _ => None,
         }
     }
 
@@ -122,18 +127,46 @@ impl Node {
 
     /// The scalar entries of a list; `None` for anything that is not a list.
     pub fn names(&self) -> Option<Vec<String>> {
-        Some(
-            self.list()?
-                .iter()
-                .filter_map(|item| item.text().map(Cow::into_owned))
-                .collect(),
-        )
+        let texts = self.list()?.iter().filter_map(Node::text);
+        Some(texts.map(Cow::into_owned).collect())
     }
 
     /// As [`Node::names`], for settings where a lone string stands for a list of one.
     pub fn one_or_many(&self) -> Vec<String> {
-        self.names()
-            .unwrap_or_else(|| self.str().map(str::to_owned).into_iter().collect())
+        match self.str() {
+            Some(name) => vec![name.to_owned()],
+            None => self.names().unwrap_or_default(),
+        }
+    }
+
+    /// Python's `str` of any value: a list or a map is spelled as Python source.
+    pub fn python_str(&self) -> String {
+        match &self.value {
+            Value::List(items) => {
+                let items: Vec<_> = items.iter().map(Node::python_repr).collect();
+                format!("[{}]", items.join(", "))
+            }
+            Value::Map(entries) => {
+                let mut pairs = Vec::new();
+                for Entry { key, value } in entries {
+                    pairs.push(format!("{}: {}", key.python_repr(), value.python_repr()));
+                }
+                format!("{{{}}}", pairs.join(", "))
+            }
+            _ => self.text().unwrap_or_default().into_owned(),
+        }
+    }
+
+    fn python_repr(&self) -> String {
+        let Some(text) = self.str() else {
+            return self.python_str();
+        };
+        let text = text.replace('\\', r"\\").replace('\n', r"\n");
+        if text.contains('\'') && !text.contains('"') {
+            format!("\"{text}\"")
+        } else {
+            format!("'{}'", text.replace('\'', r"\'"))
+        }
     }
 
     /// Python's truth value.
@@ -183,34 +216,6 @@ impl From<Value> for Node {
         Self {
             value,
             ..Self::default()
-        }
-    }
-}
-
-impl Node {
-    /// Python's `str` of any value: a list or a map is spelled as Python source.
-    pub fn python_str(&self) -> String {
-        let repr = |node: &Node| match node
-            .str()
-            .map(|text| text.replace('\\', r"\\").replace('\n', r"\n"))
-        {
-            Some(text) if text.contains('\'') && !text.contains('"') => format!("\"{text}\""),
-            Some(text) => format!("'{}'", text.replace('\'', r"\'")),
-            None => node.python_str(),
-        };
-        match &self.value {
-            Value::List(items) => format!(
-                "[{}]",
-                items.iter().map(repr).collect::<Vec<_>>().join(", ")
-            ),
-            Value::Map(entries) => {
-                let pairs: Vec<_> = entries
-                    .iter()
-                    .map(|entry| format!("{}: {}", repr(&entry.key), repr(&entry.value)))
-                    .collect();
-                format!("{{{}}}", pairs.join(", "))
-            }
-            _ => self.text().unwrap_or_default().into_owned(),
         }
     }
 }

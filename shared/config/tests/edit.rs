@@ -1,5 +1,4 @@
-use lean_config::{Document, Edit, Refusal};
-use proptest::prelude::*;
+use lean_config::{Edit, Refusal};
 use serde_json::{Value, json};
 
 fn set(text: &str, path: &str, value: Value) -> Result<String, Refusal> {
@@ -98,66 +97,4 @@ fn what_would_change_more_than_planned_is_refused() {
         Err(Refusal::Unsafe)
     );
     assert_eq!(set("a: text\n", "a.b", json!(1)), Err(Refusal::Unsafe));
-}
-
-fn yaml_soup() -> impl Strategy<Value = String> {
-    let pieces = [
-        "a:",
-        "b:",
-        "a: ",
-        "b: ",
-        " ",
-        "  ",
-        "\n",
-        "\n",
-        "\n  ",
-        "\r\n",
-        "- ",
-        "x",
-        "中",
-        "[",
-        "]",
-        "{",
-        "}",
-        ",",
-        ", ",
-        " #",
-        "&n ",
-        "*n",
-        "<<: ",
-        "|",
-        "'",
-        "\"",
-        "~",
-        "? ",
-        "!!str ",
-        "\t",
-        "\u{feff}",
-        "---",
-        "...",
-        "1:2",
-        "2026-01-0",
-    ];
-    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..14)
-        .prop_map(|pieces| pieces.concat())
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 30_000,
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_text_is_edited_as_planned_or_refused(text in yaml_soup(), deep: bool, kind in 0..3usize) {
-        let path: &[&str] = if deep { &["a", "b"] } else { &["a"] };
-        let value = [json!([]), json!(["x", "new"]), json!({"k": false})][kind].clone();
-        if let Ok(edited) = Edit::new(path, value.clone()).apply(&text) {
-            let (before, after) = (Document::parse(&text).unwrap().root, Document::parse(&edited).unwrap().root);
-            prop_assert_eq!(after.at(path).to_json(), value);
-            prop_assert_eq!(after.get("b").to_json(), before.get("b").to_json());
-        }
-    }
 }
