@@ -40,16 +40,20 @@ impl TryFrom<String> for Language {
     }
 }
 
+/// Which language is selected, for the whole process.
 static CHINESE: AtomicBool = AtomicBool::new(false);
 
 impl Language {
+    /// The first variable that is set decides. A language without messages falls back to English.
     pub fn of_locale() -> Self {
-        let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        ["LC_ALL", "LC_MESSAGES", "LANG"]
-            .into_iter()
-            .find_map(set)
-            .and_then(|name| name.parse().ok())
-            .unwrap_or_default()
+        for variable in ["LC_ALL", "LC_MESSAGES", "LANG"] {
+            if let Ok(locale) = std::env::var(variable)
+                && !locale.is_empty()
+            {
+                return locale.parse().unwrap_or(Self::En);
+            }
+        }
+        Self::En
     }
 
     pub fn current() -> Self {
@@ -73,20 +77,29 @@ impl Language {
     }
 }
 
-macro_rules! bundle {
+/// The text of all of a language's files.
+macro_rules! messages {
     ($code:literal) => {
-        bundle!($code: "common" "prompt" "toolsets" "skills" "logs" "checkup" "agent")
-    };
-    ($code:literal: $($file:literal)*) => {
-        LazyLock::new(|| load($code, concat!($(include_str!(concat!("../locales/", $code, "/", $file, ".ftl"))),*)))
+        concat!(
+            include_str!(concat!("../locales/", $code, "/common.ftl")),
+            include_str!(concat!("../locales/", $code, "/prompt.ftl")),
+            include_str!(concat!("../locales/", $code, "/toolsets.ftl")),
+            include_str!(concat!("../locales/", $code, "/skills.ftl")),
+            include_str!(concat!("../locales/", $code, "/logs.ftl")),
+            include_str!(concat!("../locales/", $code, "/checkup.ftl")),
+            include_str!(concat!("../locales/", $code, "/agent.ftl")),
+        )
     };
 }
 
-static EN: LazyLock<FluentBundle<FluentResource>> = bundle!("en");
-static ZH: LazyLock<FluentBundle<FluentResource>> = bundle!("zh");
+type Bundle = FluentBundle<FluentResource>;
 
-fn load(code: &str, source: &str) -> FluentBundle<FluentResource> {
-    let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("a language code")]);
+static EN: LazyLock<Bundle> = LazyLock::new(|| load(Language::En, messages!("en")));
+static ZH: LazyLock<Bundle> = LazyLock::new(|| load(Language::Zh, messages!("zh")));
+
+fn load(language: Language, source: &str) -> Bundle {
+    let locale = language.code().parse().expect("a language code");
+    let mut bundle = FluentBundle::new_concurrent(vec![locale]);
     // Isolation marks would end up inside commands that people copy.
     bundle.set_use_isolating(false);
     let resource = FluentResource::try_new(source.to_owned()).expect("the messages parse");
@@ -98,17 +111,18 @@ fn load(code: &str, source: &str) -> FluentBundle<FluentResource> {
 
 /// The message `id` in the current language. Prefer [`t!`], whose ids a test checks.
 pub fn translate(id: &str, arguments: &FluentArgs) -> String {
-    let bundle = if Language::current() == Language::Zh {
-        &*ZH
-    } else {
-        &*EN
+    let bundle: &Bundle = match Language::current() {
+        Language::En => &EN,
+        Language::Zh => &ZH,
     };
-    match bundle.get_message(id).and_then(|message| message.value()) {
-        Some(pattern) => bundle
-            .format_pattern(pattern, Some(arguments), &mut Vec::new())
-            .into_owned(),
-        None => id.to_owned(),
-    }
+    let Some(pattern) = bundle.get_message(id).and_then(|message| message.value()) else {
+        return id.to_owned();
+    };
+    // Fluent writes a missing variable's name in its place, which serves the reader better than a failure.
+    let mut ignored_errors = Vec::new();
+    bundle
+        .format_pattern(pattern, Some(arguments), &mut ignored_errors)
+        .into_owned()
 }
 
 /// `t!("id", name = value, other)`: the message with its variables filled in. Paths go through [`path`].
@@ -133,12 +147,8 @@ pub fn path(path: impl AsRef<std::path::Path>) -> String {
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 8;
     let names: Vec<_> = names.into_iter().collect();
-    let shown = names
-        .iter()
-        .take(MOST)
-        .map(AsRef::as_ref)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let first: Vec<&str> = names.iter().take(MOST).map(AsRef::as_ref).collect();
+    let shown = first.join(", ");
     if names.len() > MOST {
         t!("and-more", shown, count = names.len() - MOST)
     } else {

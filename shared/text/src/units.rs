@@ -1,5 +1,13 @@
 //! Sizes and spans, written and read.
 
+/// From here on, a value would be written as `10.0`, and two digits are enough.
+const ROUNDS_TO_TEN: f64 = 9.95;
+const HOURS_IN_A_DAY: f64 = 24.0;
+const MINUTES_IN_A_DAY: f64 = 60.0 * HOURS_IN_A_DAY;
+const DAYS_IN_A_WEEK: f64 = 7.0;
+/// A century. Much more could not be subtracted from a date.
+const MOST_DAYS: f64 = 36_500.0;
+
 /// A request's size, in decimal units: `840 B`, `8.3 KB`, `122 KB`.
 pub fn size(bytes: u64) -> String {
     scaled(bytes, 1000.0, ["KB", "MB", "GB"])
@@ -11,14 +19,22 @@ pub fn disk_size(bytes: u64) -> String {
 }
 
 fn scaled(bytes: u64, step: f64, units: [&str; 3]) -> String {
-    let (mut value, mut unit) = (bytes as f64, "B");
+    let mut value = bytes as f64;
+    if value < step {
+        return format!("{bytes} B");
+    }
+    let mut unit = "B";
     for larger in units {
         if value >= step {
-            (value, unit) = (value / step, larger);
+            value /= step;
+            unit = larger;
         }
     }
-    let decimals = usize::from(unit != "B" && value < 9.95);
-    format!("{value:.decimals$} {unit}")
+    if value < ROUNDS_TO_TEN {
+        format!("{value:.1} {unit}")
+    } else {
+        format!("{value:.0} {unit}")
+    }
 }
 
 /// `121,759`.
@@ -33,43 +49,51 @@ pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A number that is not negative, and its unit in lowercase.
 fn quantity(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
-    let (number, unit) =
-        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
-    let number: f64 = number.trim().parse().ok()?;
-    (number >= 0.0).then(|| (number, unit.to_lowercase()))
+    let unit_start = text.find(char::is_alphabetic).unwrap_or(text.len());
+    let (number, unit) = text.split_at(unit_start);
+    match number.trim().parse() {
+        Ok(number) if number >= 0.0 => Some((number, unit.to_lowercase())),
+        _ => None,
+    }
 }
 
 /// `120 KB`, `20MiB` or a number of bytes.
 pub fn parse_size(text: &str) -> Result<u64, String> {
-    let bytes = quantity(text).and_then(|(number, unit)| {
-        let factor = match unit.as_str() {
-            "" | "b" => 1,
-            "k" | "kb" => 1_000,
-            "m" | "mb" => 1_000_000,
-            "g" | "gb" => 1_000_000_000,
-            "kib" => 1 << 10,
-            "mib" => 1 << 20,
-            "gib" => 1 << 30,
-            _ => return None,
-        };
-        Some((number * f64::from(factor)).round() as u64)
-    });
-    bytes.ok_or_else(|| "expected a size such as 120 KB or 20 MiB".to_owned())
+    const EXPECTED: &str = "expected a size such as 120 KB or 20 MiB";
+
+    let (number, unit) = quantity(text).ok_or(EXPECTED)?;
+    let factor: u32 = match unit.as_str() {
+        "" | "b" => 1,
+        "k" | "kb" => 1_000,
+        "m" | "mb" => 1_000_000,
+        "g" | "gb" => 1_000_000_000,
+        "kib" => 1024,
+        "mib" => 1024 * 1024,
+        "gib" => 1024 * 1024 * 1024,
+        _ => return Err(EXPECTED.to_owned()),
+    };
+    Ok((number * f64::from(factor)).round() as u64)
 }
 
 /// `7d`, `12h`, `30m` or `2w`, in days. A bare number is days.
 pub fn parse_days(text: &str) -> Result<f64, String> {
-    let days = quantity(text).and_then(|(number, unit)| match unit.as_str() {
-        "m" | "min" => Some(number / 1440.0),
-        "h" | "hour" | "hours" => Some(number / 24.0),
-        "" | "d" | "day" | "days" => Some(number),
-        "w" | "week" | "weeks" => Some(number * 7.0),
-        _ => None,
-    });
-    days.filter(|days| *days <= 36_500.0)
-        .ok_or_else(|| "expected a span such as 7d or 12h".to_owned())
+    const EXPECTED: &str = "expected a span such as 7d or 12h";
+
+    let (number, unit) = quantity(text).ok_or(EXPECTED)?;
+    let days = match unit.as_str() {
+        "m" | "min" => number / MINUTES_IN_A_DAY,
+        "h" | "hour" | "hours" => number / HOURS_IN_A_DAY,
+        "" | "d" | "day" | "days" => number,
+        "w" | "week" | "weeks" => number * DAYS_IN_A_WEEK,
+        _ => return Err(EXPECTED.to_owned()),
+    };
+    if days > MOST_DAYS {
+        return Err(EXPECTED.to_owned());
+    }
+    Ok(days)
 }
 
 #[cfg(test)]
