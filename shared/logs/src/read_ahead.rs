@@ -2,11 +2,11 @@
 
 use crate::{Clock, Record, Seconds, Source, Streams};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::{io, mem, panic, thread};
+use std::{io, panic, thread};
 
+/// A batch is allocated once, at a size that the allocator serves without a call to the system.
 const BATCH_BYTES: usize = 64 * 1024;
-/// Fills a batch even if its messages are empty.
-const BATCH_RECORDS: usize = 4096;
+const BATCH_RECORDS: usize = 768;
 const MOST_WAITING_BATCHES: usize = 8;
 
 /// Visits each record, without its detail, and with the index of its source. Gives the sources that broke off.
@@ -34,12 +34,15 @@ fn send_all(
     since: Option<Seconds>,
     sender: SyncSender<Batch>,
 ) -> Vec<(usize, io::Error)> {
-    let mut batch = Batch::default();
+    let mut batch = Batch::new();
     while let Some((record, source)) = streams.next_since(since) {
-        batch.push(record, source);
-        if batch.is_full() && sender.send(batch.take()).is_err() {
-            return Vec::new();
+        if !batch.has_room_for(record) {
+            if sender.send(batch).is_err() {
+                return Vec::new();
+            }
+            batch = Batch::new();
         }
+        batch.push(record, source);
     }
     if sender.send(batch).is_err() {
         return Vec::new();
@@ -48,7 +51,6 @@ fn send_all(
 }
 
 /// Records with their messages end to end in one buffer, so that none needs an allocation of its own.
-#[derive(Default)]
 struct Batch {
     records: Vec<PackedRecord>,
     messages: Vec<u8>,
@@ -61,6 +63,18 @@ struct PackedRecord {
 }
 
 impl Batch {
+    fn new() -> Self {
+        Self {
+            records: Vec::with_capacity(BATCH_RECORDS),
+            messages: Vec::with_capacity(BATCH_BYTES),
+        }
+    }
+
+    fn has_room_for(&self, record: &Record) -> bool {
+        self.records.len() < BATCH_RECORDS
+            && self.messages.len() + record.message.len() <= BATCH_BYTES
+    }
+
     fn push(&mut self, record: &Record, source: usize) {
         self.messages.extend_from_slice(&record.message);
         self.records.push(PackedRecord {
@@ -72,19 +86,6 @@ impl Batch {
             source,
             message_length: record.message.len(),
         });
-    }
-
-    fn is_full(&self) -> bool {
-        self.messages.len() >= BATCH_BYTES || self.records.len() >= BATCH_RECORDS
-    }
-
-    /// Leaves an empty one with room for as much again.
-    fn take(&mut self) -> Self {
-        let empty = Self {
-            records: Vec::with_capacity(self.records.capacity()),
-            messages: Vec::with_capacity(self.messages.capacity()),
-        };
-        mem::replace(self, empty)
     }
 
     fn unpack(self, visit: &mut impl FnMut(&Record, usize)) {
