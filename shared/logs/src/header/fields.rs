@@ -93,10 +93,6 @@ fn after_session(text: &[u8]) -> Option<&[u8]> {
 }
 
 fn is_logger_name(name: &[u8]) -> bool {
-    // Without an early end, the compiler checks many bytes at once.
-    let mut is_name = true;
-    for byte in name {
-        is_name &= matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-');
-    }
-    is_name
+    name.iter()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-'))
 }
