@@ -1,6 +1,7 @@
 //! The parser's events, with their places in the text. The only module that knows the parser.
 //!
-//! It is a port of libyaml, with which Hermes reads its config, and so agrees with it on what is an error.
+//! It is a port of libyaml, with which Hermes reads its config, and so agrees with it on what is an
+//! error.
 
 use crate::{Style, SyntaxError};
 use libyaml_safer::{EventData, MappingStyle, Mark, Parser, ScalarStyle, SequenceStyle};
@@ -124,7 +125,8 @@ impl<'a> Events<'a> {
         mark.index as usize + self.offset
     }
 
-    /// A block scalar at the end of the text must not gain the line break that was added for the parser.
+    /// A block scalar at the end of the text must not gain the line break that was added for the
+    /// parser.
     fn without_added_ending(&self, mut value: String, end: Mark) -> String {
         if self.place_of(end) <= self.text.len() || !value.ends_with('\n') {
             return value;

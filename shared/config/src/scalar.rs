@@ -103,7 +103,8 @@ fn float(text: &str) -> Option<f64> {
     format!("{whole}.{fraction}0e{exponent}").parse().ok()
 }
 
-/// What has the form of a date, perhaps with a time. PyYAML goes by the form, and then fails if there is no such day.
+/// What has the form of a date, perhaps with a time.
+/// PyYAML goes by the form, and then fails if there is no such day.
 struct Timestamp {
     /// `None` if there is no such day.
     date: Option<NaiveDate>,

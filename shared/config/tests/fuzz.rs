@@ -1,4 +1,5 @@
-//! Whatever the text, the loader and the editor answer without a panic, and an edit reads back as planned.
+//! Whatever the text, the loader and the editor answer without a panic, and an edit reads back as
+//! planned.
 
 use lean_config::{Document, Edit};
 use proptest::prelude::*;

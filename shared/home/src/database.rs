@@ -15,8 +15,9 @@ const BUSY_TIMEOUT: Duration = Duration::from_millis(750);
 
 /// Runs `query` on the database, or gives the default if there is none.
 ///
-/// A read-only open of a database at rest would create `-wal` and `-shm`, and an immutable one of a live database
-/// would miss rows. So the way depends on the `-wal`, and the query is repeated if the agent started meanwhile.
+/// A read-only open of a database at rest would create `-wal` and `-shm`, and an immutable one of a
+/// live database would miss rows. So the way depends on the `-wal`, and the query is repeated if
+/// the agent started meanwhile.
 pub fn read<T: Default>(
     path: &Path,
     query: impl Fn(&Connection) -> rusqlite::Result<T>,

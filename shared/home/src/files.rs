@@ -34,7 +34,8 @@ fn too_large(path: &Path, limit: u64) -> String {
     t!("too-large", path = shown(path), limit = disk_size(limit))
 }
 
-/// Turns "no such file" into `None`. A link that leads nowhere is a fault, such as a volume that is not mounted.
+/// Turns "no such file" into `None`.
+/// A link that leads nowhere is a fault, such as a volume that is not mounted.
 pub fn if_present<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
@@ -203,7 +204,8 @@ pub fn digest(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// The bytes and the number of the files at or below a path. What vanishes meanwhile is not counted.
+/// The bytes and the number of the files at or below a path.
+/// What vanishes meanwhile is not counted.
 pub fn weigh(path: &Path) -> Result<(u64, u64)> {
     let mut bytes = 0;
     let mut count = 0;

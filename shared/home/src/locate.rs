@@ -52,7 +52,8 @@ impl Home {
         Self::at(&std::env::home_dir().unwrap_or_default().join(".hermes"))
     }
 
-    /// The home that the flag or the environment names, before any profile is chosen. Reads no file.
+    /// The home that the flag or the environment names, before any profile is chosen.
+    /// Reads no file.
     pub fn given(named: Option<&Path>) -> Self {
         if let Some(dir) = named {
             return Self::at(dir);

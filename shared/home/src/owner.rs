@@ -1,4 +1,5 @@
-//! Root acts on a home as its owner. The owner is the agent, which can plant links and paths in every file there.
+//! Root acts on a home as its owner.
+//! The owner is the agent, which can plant links and paths in every file there.
 
 use anyhow::{Context, Result, bail};
 use lean_text::{path as shown, t};
@@ -153,7 +154,8 @@ fn switch(uid: Uid, gid: Gid, _: Option<&User>, _: Root) -> Result<()> {
     Ok(nix::unistd::setuid(uid)?)
 }
 
-/// Runs a step as root, if the run began as root and has kept that. The step must touch nothing of the owner's.
+/// Runs a step as root, if the run began as root and has kept that.
+/// The step must touch nothing of the owner's.
 pub fn as_root<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cfg(target_os = "linux")]
     if is_assumed() {

@@ -1,4 +1,5 @@
-//! Files with holes. A program that opened its log with `>` goes on at its old place after a trim, and leaves one.
+//! Files with holes.
+//! A program that opened its log with `>` goes on at its old place after a trim, and leaves one.
 
 use rustix::fs::{SeekFrom, seek};
 use rustix::io::Errno;
@@ -6,7 +7,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
-/// Holes come in whole blocks. ZFS has the largest.
+/// Holes come in whole blocks, which ZFS makes this large by default.
 const LARGEST_BLOCK: u64 = 128 * 1024;
 
 /// The parts that hold data, in order. Moves the file's position.
@@ -30,7 +31,8 @@ pub fn extents(file: &File, length: u64) -> Vec<Range<u64>> {
     extents
 }
 
-/// The bytes that a file really holds. One that is all hole counts in full, since nothing shows that it was trimmed.
+/// The bytes that a file really holds.
+/// One that is all hole counts in full, since nothing shows that it was trimmed.
 pub fn size(file: &File, length: u64) -> u64 {
     let mut bytes = 0;
     for extent in extents(file, length) {
@@ -39,7 +41,8 @@ pub fn size(file: &File, length: u64) -> u64 {
     if bytes == 0 { length } else { bytes }
 }
 
-/// Where the text begins, after a hole and the zeros that fill up its block. Moves the file's position.
+/// Where the text begins, after a hole and the zeros that fill up its block.
+/// Moves the file's position.
 pub fn start_of_text(file: &File, length: u64) -> std::io::Result<u64> {
     let Some(first) = extents(file, length).into_iter().next() else {
         return Ok(0);

@@ -1,4 +1,5 @@
-//! The known messages: which are broken and which are by design. The entries are in `catalogue.yaml`.
+//! The known messages: which are broken and which are by design.
+//! The entries are in `catalogue.yaml`.
 
 use crate::pattern::Pattern;
 use lean_text::Language;
@@ -101,7 +102,8 @@ pub(crate) enum Meaning {
     Symptom {
         entry: usize,
     },
-    /// Only the first matcher that fits is asked, so it stands for all entries that have the same endings.
+    /// Only the first matcher that fits is asked, so it stands for all entries that have the same
+    /// endings.
     Ending {
         entries: Vec<usize>,
     },

@@ -6,7 +6,8 @@ use crate::scan::{number, skip, skip_prefix};
 use chrono::{Datelike, Local, NaiveDate, NaiveTime, TimeZone};
 use lean_home::Time;
 
-/// Local wall-clock time, counted as Unix time is. Most logs have no offset, so this compares without a zone.
+/// Local wall-clock time, counted as Unix time is.
+/// Most logs have no offset, so this compares without a zone.
 pub type Seconds = i64;
 
 const MINUTE: Seconds = 60;

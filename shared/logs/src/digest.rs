@@ -29,7 +29,8 @@ pub struct Digest {
     pub total: Tally,
     pub groups: Vec<Group>,
     pub incidents: Vec<Incident>,
-    /// The warnings and errors that were only counted, since the templates or the subjects were at their limit.
+    /// The warnings and errors that were only counted, since the templates or the subjects were at
+    /// their limit.
     pub beyond_limits: u64,
 }
 

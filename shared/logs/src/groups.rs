@@ -1,5 +1,6 @@
-//! The table of groups, which has a fixed size. When it is full, shapes are joined into templates; when that makes no
-//! room, what was seen once gives way to a warning, and goes to the overflow group.
+//! The table of groups, which has a fixed size. When it is full, shapes are joined into templates;
+//! when that makes no room, what was seen once gives way to a warning, and goes to the overflow
+//! group.
 
 use crate::catalogue::Meaning;
 use crate::outline::{looked_at, write_outline};
@@ -79,7 +80,8 @@ impl Cache {
 
 pub(crate) struct Groups<'a> {
     catalogue: &'a Catalogue,
-    /// Takes the secrets out before a message is cut into tokens, after which they could not be recognised.
+    /// Takes the secrets out before a message is cut into tokens, after which they could not be
+    /// recognised.
     mask: &'a dyn Fn(&str) -> String,
     groups: Vec<Group>,
     by_key: HashMap<Key, usize>,

@@ -1,4 +1,5 @@
-//! Follows each known problem through time: when it began, whether it ended, and whether it came back.
+//! Follows each known problem through time: when it began, whether it ended, and whether it came
+//! back.
 
 use crate::catalogue::Meaning;
 use crate::pattern::Pattern;

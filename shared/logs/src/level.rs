@@ -48,7 +48,8 @@ impl Level {
         Self::of_capitals(capitals)
     }
 
-    /// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after it.
+    /// The level at the start of a text, as in `WARNING `, `[error]` or `INFO:`, and the text after
+    /// it.
     pub(crate) fn leading(text: &[u8]) -> Option<(Self, &[u8])> {
         // Most lines end here.
         if let Some(rest) = text.strip_prefix(b"INFO ") {
@@ -70,7 +71,8 @@ impl Level {
         Some((level, message))
     }
 
-    /// As [`Level::leading`], and also `error: `, which after a time is a level and not a compiler's message.
+    /// As [`Level::leading`], and also `error: `, which after a time is a level and not a
+    /// compiler's message.
     pub(crate) fn after_time(text: &[u8]) -> Option<(Self, &[u8])> {
         if let Some(found) = Self::leading(text) {
             return Some(found);

@@ -1,4 +1,5 @@
-//! The quick form of a message, made for every record: each run of letters and digits that has a digit becomes `0`.
+//! The quick form of a message, made for every record: each run of letters and digits that has a
+//! digit becomes `0`.
 
 use crate::scan::skip;
 

@@ -1,4 +1,5 @@
-//! Plain text with holes, such as `MCP server '{subject}' failed: {detail}`. It may match anywhere in a message.
+//! Plain text with holes, such as `MCP server '{subject}' failed: {detail}`.
+//! It may match anywhere in a message.
 
 use memchr::memmem::Finder;
 

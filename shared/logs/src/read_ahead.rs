@@ -9,7 +9,8 @@ const BATCH_BYTES: usize = 64 * 1024;
 const BATCH_RECORDS: usize = 768;
 const MOST_WAITING_BATCHES: usize = 8;
 
-/// Visits each record, without its detail, and with the index of its source. Gives the sources that broke off.
+/// Visits each record, without its detail, and with the index of its source.
+/// Gives the sources that broke off.
 pub(crate) fn read_ahead(
     sources: Vec<Source>,
     clock: Clock,
@@ -50,7 +51,8 @@ fn send_all(
     streams.errors
 }
 
-/// Records with their messages end to end in one buffer, so that none needs an allocation of its own.
+/// Records with their messages end to end in one buffer, so that none needs an allocation of its
+/// own.
 struct Batch {
     records: Vec<PackedRecord>,
     messages: Vec<u8>,

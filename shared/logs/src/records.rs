@@ -79,7 +79,8 @@ fn is_stack_note(text: &[u8]) -> bool {
 }
 
 impl Place {
-    /// Whether a further line, which has this header and text, belongs to the record that began with `first`.
+    /// Whether a further line, which has this header and text, belongs to the record that began
+    /// with `first`.
     fn takes(self, header: Header, text: &[u8], first: Header) -> bool {
         if header.is_complete() {
             return false;
@@ -104,7 +105,8 @@ impl Place {
         }
     }
 
-    /// Whether a line that reads like an exception is the traceback's own, and no line of source or text.
+    /// Whether a line that reads like an exception is the traceback's own, and no line of source or
+    /// text.
     fn expects_exception(self, text: &[u8]) -> bool {
         let is_in_group = after_group_bar(text).is_some();
         match self {

@@ -9,10 +9,12 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-/// Of each file of a home, at most this much is read: the end of a plain file, the start of a gzipped one.
+/// Of each file of a home, at most this much is read: the end of a plain file, the start of a
+/// gzipped one.
 pub const MOST_READ: u64 = 64 * 1024 * 1024;
 
-/// What only a person reads, such as the curator's reports, and what a supervisor keeps beside its logs.
+/// What only a person reads, such as the curator's reports, and what a supervisor keeps beside its
+/// logs.
 const ENDINGS_OF_OTHER_FILES: [&str; 7] =
     [".md", ".json", ".html", ".lock", ".pid", ".tmp", ".zip"];
 const NAMES_OF_OTHER_FILES: [&str; 2] = ["lock", "state"];

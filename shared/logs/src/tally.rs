@@ -52,7 +52,8 @@ impl Tally {
         };
     }
 
-    /// By where the mean of its times lies within `whole`: in the last third, the first, or between.
+    /// By where the mean of its times lies within `whole`: in the last third, the first, or
+    /// between.
     pub fn trend(&self, whole: &Self) -> Option<Trend> {
         let (first, last) = whole.span?;
         if first >= last || self.timed < FEWEST_FOR_A_TREND {

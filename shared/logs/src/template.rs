@@ -1,4 +1,5 @@
-//! Decides which shapes are one template. It sees them all at once, so the order of the lines does not matter.
+//! Decides which shapes are one template.
+//! It sees them all at once, so the order of the lines does not matter.
 //!
 //! A shape is a message with its values taken out, and a [`Key`] stands for it.
 
@@ -17,7 +18,8 @@ const IS_FIXED: WordHash = 0b010;
 const IS_LABEL: WordHash = 0b100;
 const FLAG_BITS: u32 = 3;
 
-/// With fewer words in one place, they are more likely different events, as in "opened" and "closed".
+/// With fewer words in one place, they are more likely different events, as in "opened" and
+/// "closed".
 const VARIETY: usize = 4;
 /// So many words in one place are values even where little else speaks for it.
 const GREAT_VARIETY: usize = 16;
@@ -74,7 +76,8 @@ impl Key {
         stable_hash(self.words.iter().flat_map(|word| word.to_le_bytes()))
     }
 
-    /// The example, which has one token for each word of this key, with `<*>` wherever the key takes any.
+    /// The example, which has one token for each word of this key, with `<*>` wherever the key
+    /// takes any.
     pub fn spell(&self, example: &str) -> String {
         let mut template = String::new();
         let mut done = 0;
@@ -121,7 +124,8 @@ fn count_literal(words: &[WordHash]) -> usize {
     words.iter().filter(|word| **word != ANY).count()
 }
 
-/// Replaces the words that vary by [`ANY`], until the shapes of one template have the same [`Key::collapsed`].
+/// Replaces the words that vary by [`ANY`], until the shapes of one template have the same
+/// [`Key::collapsed`].
 pub(crate) fn generalise(keys: &mut [Key]) {
     let longest = keys.iter().map(|key| key.words.len()).max().unwrap_or(0);
     let mut shapes = Shapes::new(keys);
@@ -140,7 +144,8 @@ pub(crate) fn generalise(keys: &mut [Key]) {
     drop_labels(keys);
 }
 
-/// The keys, each with a sum of the hashes of its parts. A key without one word is then one subtraction away.
+/// The keys, each with a sum of the hashes of its parts.
+/// A key without one word is then one subtraction away.
 struct Shapes<'a> {
     keys: &'a mut [Key],
     sums: Vec<u64>,
@@ -196,7 +201,8 @@ impl<'a> Shapes<'a> {
             .collect()
     }
 
-    /// Whether keys that differ only at `place` are one template. The more words they share, the less it takes.
+    /// Whether keys that differ only at `place` are one template.
+    /// The more words they share, the less it takes.
     fn varies(&self, alike: &[usize], place: usize) -> bool {
         let mut words: Vec<_> = alike
             .iter()

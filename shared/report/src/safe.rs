@@ -195,7 +195,8 @@ impl Sanitizer {
         }
     }
 
-    /// A secret that is a short word must not rename the document's own keys, such as `index_bytes`.
+    /// A secret that is a short word must not rename the document's own keys, such as
+    /// `index_bytes`.
     fn is_unsafe_key(&self, key: &str) -> bool {
         let is_snake_case = key.chars().all(|c| c.is_ascii_lowercase() || c == '_');
         let is_own = is_snake_case && key.len() <= LONGEST_OWN_KEY;

@@ -118,14 +118,16 @@ pub fn translate(id: &str, arguments: &FluentArgs) -> String {
     let Some(pattern) = bundle.get_message(id).and_then(|message| message.value()) else {
         return id.to_owned();
     };
-    // Fluent writes a missing variable's name in its place, which serves the reader better than a failure.
+    // Fluent writes a missing variable's name in its place, which serves the reader better than a
+    // failure.
     let mut ignored_errors = Vec::new();
     bundle
         .format_pattern(pattern, Some(arguments), &mut ignored_errors)
         .into_owned()
 }
 
-/// `t!("id", name = value, other)`: the message with its variables filled in. Paths go through [`path`].
+/// `t!("id", name = value, other)`: the message with its variables filled in.
+/// Paths go through [`path`].
 #[macro_export]
 macro_rules! t {
     ($id:literal $(, $name:ident $(= $value:expr)?)* $(,)?) => {

@@ -1,4 +1,5 @@
-//! Changes a list item by item. Those that stay keep their spelling and comments, and new ones go at the end.
+//! Changes a list item by item.
+//! Those that stay keep their spelling and comments, and new ones go at the end.
 //!
 //! `None` means that the list is written in a way that is not understood.
 
@@ -60,7 +61,8 @@ fn dash_of(source: &Source, item: &Node) -> Option<usize> {
     source.text[dash..].starts_with('-').then_some(dash)
 }
 
-/// A line that carries a comment is commented out, so that the user's words stay and still make sense.
+/// A line that carries a comment is commented out, so that the user's words stay and still make
+/// sense.
 fn remove_block_item(source: &mut Source, item: &Node) -> Option<()> {
     let dash = dash_of(source, item)?;
     let item_end = source.end_of(item).max(dash);
@@ -75,7 +77,8 @@ fn remove_block_item(source: &mut Source, item: &Node) -> Option<()> {
     Some(())
 }
 
-/// An item goes with the comma after it. One in the tail, behind the last that stays, goes with the comma before.
+/// An item goes with the comma after it.
+/// One in the tail, behind the last that stays, goes with the comma before.
 fn remove_flow_item(source: &mut Source, item: &Node, is_in_tail: bool) {
     let mut range = item.span.clone();
     let before = source.text[..range.start].trim_end_matches(' ');

@@ -49,7 +49,8 @@ fn add_flow_key(source: &mut Source, map: &Node, key: &str, value: &Value) {
     }
 }
 
-/// `around` is the style of what the entry is in. `None` if the entry is written in a way that is not understood.
+/// `around` is the style of what the entry is in.
+/// `None` if the entry is written in a way that is not understood.
 pub(super) fn replace_value(
     source: &mut Source,
     entry: &Entry,

@@ -48,7 +48,8 @@ impl Edit {
         let mut text = text.to_owned();
         let mut root = parse(&text)?;
         let expected = self.applied_to(root.to_json())?;
-        // A list takes two rounds: new entries go in before old ones go out, so that it is never empty in between.
+        // A list takes two rounds: new entries go in before old ones go out, so that it is never
+        // empty in between.
         for _ in 0..2 {
             if !self.holds_in(&root) {
                 text = self.splice(&text, &root)?;

@@ -5,7 +5,8 @@ use crate::events::Event;
 use crate::{Node, SyntaxError, Value};
 use std::collections::{HashMap, HashSet};
 
-/// What anchors and aliases may copy, in bytes of memory. Counting nodes alone misses a long string aliased often.
+/// What anchors and aliases may copy, in bytes of memory.
+/// Counting nodes alone misses a long string aliased often.
 const COPY_BUDGET: usize = 32 * 1024 * 1024;
 
 #[derive(Default)]

@@ -17,7 +17,8 @@ const MERGE_KEY: &str = "<<";
 pub struct Document {
     pub root: Node,
     pub duplicates: Vec<Duplicate>,
-    /// Lines with a tab between tokens: libyaml takes them, and PyYAML's Python loader rejects the file.
+    /// Lines with a tab between tokens: libyaml takes them, and PyYAML's Python loader rejects the
+    /// file.
     pub tab_lines: Vec<usize>,
 }
 
@@ -41,7 +42,8 @@ impl Document {
         loader.document()
     }
 
-    /// Only the named top-level sections. The whole text is parsed, since an error anywhere fails Hermes's read too.
+    /// Only the named top-level sections.
+    /// The whole text is parsed, since an error anywhere fails Hermes's read too.
     pub fn sections(text: &str, names: &[&str]) -> Result<Self, SyntaxError> {
         let mut document = Self::parse(text)?;
         match &mut document.root.value {

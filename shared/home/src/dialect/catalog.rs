@@ -93,7 +93,8 @@ impl Catalog {
             || self.postures.contains(name)
     }
 
-    /// The smallest toolset that has this tool, under its old name or its new one. One with a switch goes first.
+    /// The smallest toolset that has this tool, under its old name or its new one.
+    /// One with a switch goes first.
     pub fn owner(&self, tool: &str) -> Option<&str> {
         let tool = current_name(tool);
         let mut owners = Vec::new();

@@ -1,4 +1,5 @@
-//! The dialects that the probe once dumped, for when there is no Hermes to ask. A live test writes the files.
+//! The dialects that the probe once dumped, for when there is no Hermes to ask.
+//! A live test writes the files.
 
 use super::{Dialect, Origin, SkillRules};
 use std::ops::RangeInclusive;
@@ -37,7 +38,8 @@ const RELEASES: &[Release] = &[
     release!("0.22.2", 50),
 ];
 
-/// The newest that its makers have published as a package. The later dumps are of a third party's builds.
+/// The newest that its makers have published as a package.
+/// The later dumps are of a third party's builds.
 const LIKELIEST: &str = "0.19.0";
 
 impl Release {
@@ -57,7 +59,8 @@ pub(crate) fn newest() -> &'static Dialect {
     &NEWEST
 }
 
-/// The releases that write this `_config_version`, or else its neighbours on both sides. Outside the known range, all.
+/// The releases that write this `_config_version`, or else its neighbours on both sides.
+/// Outside the known range, all.
 pub(super) fn fitting(config_version: Option<u64>) -> Vec<Dialect> {
     let range = config_version.and_then(enclosing);
     let mut releases: Vec<&Release> = RELEASES.iter().rev().collect();

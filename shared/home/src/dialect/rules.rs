@@ -44,7 +44,8 @@ pub enum Kanban {
 pub struct SkillRules {
     /// Of copies with the same SKILL.md in one folder of skills, the least deep one loads.
     pub shallower_twin_loads: bool,
-    /// The home's own skill goes before that of `skills.create_dir`, and that before an external one.
+    /// The home's own skill goes before that of `skills.create_dir`, and that before an external
+    /// one.
     pub nearer_folder_wins: bool,
     /// The index lists only the copy that loads, or else each copy by its path.
     pub index_names_paths: bool,
@@ -57,7 +58,8 @@ pub struct YamlRules {
 }
 
 impl YamlRules {
-    /// The gateway has a stricter reader of its own in the releases that use PyYAML, which are those that take a key twice.
+    /// The gateway has a stricter reader of its own in the releases that use PyYAML, which are
+    /// those that take a key twice.
     pub fn gateway_rejects_tabs(self) -> bool {
         !self.rejects_duplicate_keys
     }

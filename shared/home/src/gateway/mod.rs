@@ -53,7 +53,8 @@ impl Gateway {
 
         let process = match process::find(pid, record["start_time"].as_u64()) {
             Some(process) => process,
-            // From outside a container its process ids mean nothing, and the heartbeat is all there is.
+            // From outside a container its process ids mean nothing, and the heartbeat is all there
+            // is.
             None if is_beating => process::Details::default(),
             None => return Ok(Self::Died { last_seen }),
         };

@@ -77,7 +77,8 @@ fn programs_named_in(script: &str) -> Vec<PathBuf> {
     programs
 }
 
-/// For a launcher that computes the path of its interpreter: that of each virtual environment that holds it.
+/// For a launcher that computes the path of its interpreter: that of each virtual environment that
+/// holds it.
 ///
 /// In the Docker image it is a link out of its environment, so each step of the link counts.
 fn interpreters_beside(launcher: &Path) -> Vec<PathBuf> {

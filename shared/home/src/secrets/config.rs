@@ -74,8 +74,9 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Takes a `Place` and not the parent's key. LLVM's IPSCCP pass miscompiles a function that passes one of its own
-    /// parameters to itself in an earlier position, and `cargo install --git` builds with that pass.
+    /// Takes a `Place` and not the parent's key. LLVM's IPSCCP pass miscompiles a function that
+    /// passes one of its own parameters to itself in an earlier position, and `cargo install --git`
+    /// builds with that pass.
     fn read_node(&mut self, node: &Node, place: Place, key: &str) {
         let below = place.below(key, node);
         match &node.value {
@@ -125,7 +126,8 @@ impl Reader<'_> {
         written.trim_matches(QUOTES).to_owned()
     }
 
-    /// Without a tree it is not known what is under `env`, so every value counts that is not a plain word.
+    /// Without a tree it is not known what is under `env`, so every value counts that is not a
+    /// plain word.
     fn read_loosely(&mut self) {
         let mut values = Vec::new();
         for line in self.text.lines() {

@@ -1,4 +1,5 @@
-//! Reads the places in which a home keeps credentials. A file that is damaged is read as far as it goes.
+//! Reads the places in which a home keeps credentials.
+//! A file that is damaged is read as far as it goes.
 
 use super::candidates::Candidates;
 use super::config;
@@ -75,7 +76,8 @@ pub(super) fn secrets(home: &Home, variables: Option<&Variables>) -> Vec<String>
     secrets
 }
 
-/// The home itself comes first. Profiles that cannot be listed cannot be served by the agent either.
+/// The home itself comes first.
+/// Profiles that cannot be listed cannot be served by the agent either.
 fn with_other_profiles(home: &Home) -> Vec<Home> {
     let mut homes = vec![home.clone()];
     for profile in home.all_profiles().unwrap_or_default() {

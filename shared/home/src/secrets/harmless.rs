@@ -1,4 +1,5 @@
-//! The values that are plainly no secret: a number, a switch, a path, or the name of something in the home.
+//! The values that are plainly no secret: a number, a switch, a path, or the name of something in
+//! the home.
 
 use super::shapes::has_letters_and_digits;
 use crate::{Home, Names, cron, dialect, files, platforms};
@@ -91,7 +92,8 @@ fn is_telling(word: &str) -> bool {
     TELLING_WORDS.contains(&word) || TELLING_PARTS.iter().any(|part| word.contains(part))
 }
 
-/// `auth: oauth` is a mode, and `key_env` and `record_key` name a variable and a key of the keyboard.
+/// `auth: oauth` is a mode, and `key_env` and `record_key` name a variable and a key of the
+/// keyboard.
 pub(super) fn is_credential_setting(key: &str) -> bool {
     names_a_secret(key)
         && !matches!(key, "auth" | "record_key")

@@ -4,9 +4,11 @@ use super::MASK;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
-/// What a pattern's groups match is context, and stays: the first before the mask, the second after it.
+/// What a pattern's groups match is context, and stays: the first before the mask, the second after
+/// it.
 ///
-/// Classes, word boundaries and case are ASCII, since Unicode's take longer to compile than a tool takes to run.
+/// Classes, word boundaries and case are ASCII, since Unicode's take longer to compile than a tool
+/// takes to run.
 const SHAPES: &[&str] = &[
     // https://user:PASSWORD@host
     r"(://[^/@:[:space:]]*:)[^/[:space:]]+(@)",

@@ -1,4 +1,5 @@
-//! Finds a secret in a text, also where a URL, JSON, YAML or Python's `repr` has escaped some of it.
+//! Finds a secret in a text, also where a URL, JSON, YAML or Python's `repr` has escaped some of
+//! it.
 
 use super::MASK;
 use regex::Regex;

@@ -1,4 +1,5 @@
-//! Which toolsets and tools a platform gets. Plans and `--agent none` rest on this; a live test holds it to Hermes.
+//! Which toolsets and tools a platform gets.
+//! Plans and `--agent none` rest on this; a live test holds it to Hermes.
 
 use crate::dialect::{Catalog, Dialect, Kanban, ListRules};
 use crate::dotenv::Variables;
@@ -19,7 +20,8 @@ pub struct Resolver<'a> {
     pub variables: &'a Variables,
 }
 
-/// The names in a string such as `"['web', 'file']"`. As in Python, each must have quotes or be a number.
+/// The names in a string such as `"['web', 'file']"`.
+/// As in Python, each must have quotes or be a number.
 pub fn literal_list(node: &Node) -> Option<Vec<String>> {
     let text = node.str()?.trim();
     let items = text.strip_prefix('[')?.strip_suffix(']')?;
@@ -45,7 +47,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The platform's own list. Absent, null and a string that this release does not parse all mean "none".
+    /// The platform's own list.
+    /// Absent, null and a string that this release does not parse all mean "none".
     pub fn list(&self, platform: &str) -> Option<Vec<String>> {
         let node = self.settings.at(&["platform_toolsets", platform]);
         match node.names() {
@@ -76,7 +79,8 @@ impl<'a> Resolver<'a> {
         names
     }
 
-    /// The names of the platform's toolsets and MCP servers. Unknown names pass through, as in Hermes.
+    /// The names of the platform's toolsets and MCP servers.
+    /// Unknown names pass through, as in Hermes.
     pub fn toolsets(&self, platform: &str) -> Names {
         let asked = self.asked(platform);
         let mut enabled = self.switches(platform, &asked);
@@ -146,7 +150,8 @@ impl<'a> Resolver<'a> {
         !own.is_empty() && own.is_subset(tools)
     }
 
-    /// The rule for MCP servers, which cron jobs share: `no_mcp` means none, naming some means those, else all.
+    /// The rule for MCP servers, which cron jobs share: `no_mcp` means none, naming some means
+    /// those, else all.
     pub fn with_servers(&self, mut names: Names) -> Names {
         let servers = self.settings.enabled_servers();
         if names.remove(NO_MCP) {
@@ -250,7 +255,8 @@ impl<'a> Resolver<'a> {
         toolsets
     }
 
-    /// The tools behind a name. Those of an MCP server or a plugin are not in the tables, so its name stands for them.
+    /// The tools behind a name.
+    /// Those of an MCP server or a plugin are not in the tables, so its name stands for them.
     pub fn tools_of(&self, name: &str) -> Names {
         let mut tools = match self.catalog.legacy.get(name) {
             Some(tools) => tools.clone(),

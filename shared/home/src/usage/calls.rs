@@ -1,6 +1,6 @@
 //! Reads the tool calls that Hermes stores with a message.
 //!
-//! Models write these, so some are malformed. Hermes ran none of those, and they count as no use.
+//! Models write these, so some are malformed. Those count as no use, and do not fail the read.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -46,7 +46,8 @@ impl<'a> Call<'a> {
 }
 
 impl Function<'_> {
-    /// The skill that a call of `skill_view` loads. Reading one of its other files is part of the same use.
+    /// The skill that a call of `skill_view` loads.
+    /// Reading one of its other files is part of the same use.
     pub fn viewed_skill(&self) -> Option<String> {
         let arguments = self.arguments_if_named("skill_view")?;
         let other_file = arguments["file_path"].as_str().unwrap_or("");

@@ -211,7 +211,8 @@ impl Usage {
     }
 }
 
-/// The tasks on all kanban boards. A gateway creates an empty board by itself, so only rows are a sign of use.
+/// The tasks on all kanban boards.
+/// A gateway creates an empty board by itself, so only rows are a sign of use.
 pub fn kanban_tasks(home: &Home, variables: &Variables) -> Result<u64> {
     let root = match variables.get("HERMES_KANBAN_HOME") {
         Some(dir) => PathBuf::from(dir),

@@ -50,7 +50,8 @@ pub(super) fn after_container_name(line: &[u8]) -> Option<&[u8]> {
     Some(skip_prefix(inner, b" "))
 }
 
-/// Passes over the journal's `HOST PROGRAM[PID]: ` before a line of a traceback, so that its lines join.
+/// Passes over the journal's `HOST PROGRAM[PID]: ` before a line of a traceback, so that its lines
+/// join.
 pub(super) fn after_journal_tag(text: &[u8]) -> &[u8] {
     let mut parts = text.splitn(3, |byte| *byte == b' ');
     let _host = parts.next();
@@ -73,7 +74,8 @@ fn is_of_traceback(line: &[u8]) -> bool {
         || word.ends_with(b"Exception")
 }
 
-/// Passes over `[SESSION] LOGGER: `. Loggers are renamed between releases, so they are no part of a template.
+/// Passes over `[SESSION] LOGGER: `.
+/// Loggers are renamed between releases, so they are no part of a template.
 pub(super) fn after_logger(text: &[u8]) -> &[u8] {
     let named = after_session(text).unwrap_or(text);
     let Some(colon) = memchr(b':', named) else {

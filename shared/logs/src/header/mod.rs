@@ -1,4 +1,5 @@
-//! What stands before a message: its time, level and logger, and what a supervisor has put before those.
+//! What stands before a message: its time, level and logger, and what a supervisor has put before
+//! those.
 
 mod fields;
 mod structured;
@@ -9,7 +10,8 @@ use fields::{
     after_container_name, after_journal_tag, after_logger, after_separators, first_field,
 };
 
-/// So many fields, such as a host, a process and a logger, may stand between the time and the level.
+/// So many fields, such as a host, a process and a logger, may stand between the time and the
+/// level.
 const MOST_FIELDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +42,8 @@ impl Header {
         self.time.is_none() && self.level == Level::None
     }
 
-    /// The header of `inner` as that of the `line` which ends with it. The inner time goes before the outer.
+    /// The header of `inner` as that of the `line` which ends with it.
+    /// The inner time goes before the outer.
     fn within(self, line: &[u8], inner: &[u8], outer_time: Option<Seconds>) -> Self {
         Self {
             time: self.time.or(outer_time),
@@ -111,7 +114,8 @@ fn glog(clock: &Clock, line: &[u8]) -> Option<Header> {
     Some(Header::before(rest, line, Some(time), level))
 }
 
-/// Looks for the level behind the fields that come first. Two plain words are a sentence, and end the search.
+/// Looks for the level behind the fields that come first.
+/// Two plain words are a sentence, and end the search.
 fn after_time(clock: &mut Clock, text: &[u8]) -> Option<Header> {
     let mut rest = after_separators(text);
     let mut plain_words = 0;

@@ -45,7 +45,8 @@ fn level_of(value: &[u8]) -> Option<Level> {
     }
 }
 
-/// Notes what a field tells, and whether it told anything. Of two fields for one thing, the first counts.
+/// Notes what a field tells, and whether it told anything.
+/// Of two fields for one thing, the first counts.
 fn read_field(clock: &mut Clock, header: &mut Header, key: &[u8], value: &[u8]) -> bool {
     let value = skip_prefix(value, b"\"");
     if header.time.is_none() && is_among(&TIME_KEYS, key) {
@@ -87,12 +88,14 @@ pub(super) fn json(clock: &mut Clock, line: &[u8]) -> Header {
     }
 }
 
-/// In a JSON string every quote is escaped, so this is no wrapped line. Refusing it bounds the recursion.
+/// In a JSON string every quote is escaped, so this is no wrapped line.
+/// Refusing it bounds the recursion.
 fn is_nested(inner: &[u8]) -> bool {
     inner.starts_with(b"{") || memmem::find(inner, b"{\"").is_some()
 }
 
-/// A line of `journalctl -o json`. All that a service prints has one priority, so its own level goes first.
+/// A line of `journalctl -o json`.
+/// All that a service prints has one priority, so its own level goes first.
 fn of_journal(clock: &mut Clock, line: &[u8], time: Option<Seconds>) -> Option<Header> {
     let message = text_after(line, br#""MESSAGE":""#)?;
     if is_nested(message) {
@@ -114,7 +117,8 @@ fn text_after<'a>(line: &'a [u8], mark: &[u8]) -> Option<&'a [u8]> {
     Some(&line[start + mark.len()..])
 }
 
-/// `key=value key="a value"`, if it has a level. The message starts at the first field that is not time or level.
+/// `key=value key="a value"`, if it has a level.
+/// The message starts at the first field that is not time or level.
 pub(super) fn logfmt(clock: &mut Clock, line: &[u8]) -> Option<Header> {
     let mut header = Header::default();
     let mut message = None;
