@@ -1,10 +1,12 @@
 //! A fix is data: the preview and the change come from one plan.
 
-use std::path::PathBuf;
+use similar::TextDiff;
+use std::time::Duration;
 
-use similar::DiffOp;
-use similar::algorithms::{Capture, Replace, myers};
-use std::time::{Duration, Instant};
+pub use lean_store::Step;
+
+/// After this long, a diff settles for a longer answer than the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -19,27 +21,6 @@ pub struct Plan {
     pub needs: Vec<Need>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Step {
-    /// `old` is `None` for a file that does not exist yet.
-    Replace {
-        path: PathBuf,
-        old: Option<String>,
-        new: String,
-    },
-    /// Moves a folder into the backup, provided that it and its twin still have this digest.
-    Retire {
-        path: PathBuf,
-        twin: PathBuf,
-        digest: String,
-    },
-    /// Empties a log that others hold open. With `keep_tail`, only that many bytes are backed up.
-    Trim {
-        path: PathBuf,
-        keep_tail: Option<u64>,
-    },
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
     NextMessage,
@@ -48,46 +29,39 @@ pub enum Need {
     Restart,
 }
 
-/// With `context` unchanged lines around each change.
+/// With `context` unchanged lines around each change. Empty if the texts have the same lines.
 pub fn unified_diff(names: [&str; 2], old: &str, new: &str, context: usize) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    // The library's `TextDiff` would link every algorithm that it has, which is a tenth of a tool.
-    let (mut capture, deadline) = (
-        Replace::new(Capture::new()),
-        Instant::now() + Duration::from_secs(1),
-    );
-    let Ok(()) = myers::diff_deadline(
-        &mut capture,
-        &old,
-        0..old.len(),
-        &new,
-        0..new.len(),
-        Some(deadline),
-    );
-    let mut lines = Vec::new();
-    for hunk in similar::group_diff_ops(capture.into_inner().into_ops(), context) {
-        let span = |range: fn(&DiffOp) -> std::ops::Range<usize>| {
-            let length: usize = hunk.iter().map(|op| range(op).len()).sum();
-            format!(
-                "{},{length}",
-                range(&hunk[0]).start + usize::from(length > 0)
-            )
-        };
-        lines.push(format!(
-            "@@ -{} +{} @@",
-            span(DiffOp::old_range),
-            span(DiffOp::new_range)
-        ));
-        let changes = hunk.iter().flat_map(|op| op.iter_changes(&old, &new));
-        lines.extend(changes.map(|change| format!("{}{}", change.tag(), change.value())));
+    // Compared without their endings, which a reader could not tell apart.
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
+    if old_lines == new_lines {
+        return Vec::new();
     }
-    if lines.is_empty() {
-        lines
-    } else {
-        [
-            vec![format!("--- {}", names[0]), format!("+++ {}", names[1])],
-            lines,
-        ]
-        .concat()
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_slices(&old_lines, &new_lines);
+
+    let [old_name, new_name] = names;
+    let mut lines = vec![format!("--- {old_name}"), format!("+++ {new_name}")];
+    for hunk in diff.unified_diff().context_radius(context).iter_hunks() {
+        lines.extend(hunk.to_string().lines().map(str::to_owned));
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unified_diff;
+
+    #[test]
+    fn a_diff_reads_as_that_of_diff_itself() {
+        let lines = unified_diff(["old", "new"], "a\nb\nc\nd\n", "a\nc\nD\nE", 0);
+        let expected = "--- old\n+++ new\n@@ -2 +1,0 @@\n-b\n@@ -4 +3,2 @@\n-d\n+D\n+E";
+        assert_eq!(lines.join("\n"), expected);
+    }
+
+    #[test]
+    fn line_endings_make_no_difference() {
+        assert!(unified_diff(["old", "new"], "a\r\nb\r\n", "a\nb", 3).is_empty());
     }
 }

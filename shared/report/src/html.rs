@@ -1,102 +1,65 @@
 //! One page that needs no network and no script. The template escapes all text.
 
-use crate::{Item, Remedy, Report, Severity, Table, TileKind, Treemap, Trend};
+use crate::chart::{self, PlacedTile, TileKind, Treemap, Trend};
+use crate::item::Item;
+use crate::view::Table;
+use crate::{Remedy, Report, Severity};
+use chrono::{DateTime, Utc};
 use lean_text::{Language, exact, size, t};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-fn item(item: &Item) -> Markup {
-    let class = match item.severity {
-        None | Some(Severity::Error) => "error",
-        Some(Severity::Warning) => "warning",
-        Some(Severity::Note) => "note",
-    };
-    html! {
-        li class=(class) {
-            strong { (item.headline) }
-            @for line in &item.details { p { (line) } }
-            @for remedy in &item.remedies {
-                @match remedy {
-                    Remedy::Fix(command) => p.command { span { (t!("remedy-fix", command = "")) } code { (command) } },
-                    Remedy::Keep(command) => p.command { span { (t!("remedy-keep", command = "")) } code { (command) } },
-                    Remedy::Advice(text) => p { (text) },
+// The room that text needs in a tile, in percent of the map.
+const TEXT_WIDTH: f64 = 11.0;
+const ONE_LINE_HEIGHT: f64 = 6.0;
+const TWO_LINES_HEIGHT: f64 = 11.0;
+
+// The drawing of a trend, in the units of its SVG.
+const TREND_WIDTH: f64 = 300.0;
+const TREND_HEIGHT: f64 = 60.0;
+/// Keeps the stroke from being clipped at the top and the bottom.
+const TREND_MARGIN: f64 = 4.0;
+
+impl Report {
+    pub fn to_html(&self) -> String {
+        let changes = self.change_lines();
+        let notes = self.notes();
+        let body = html! {
+            @if !changes.is_empty() {
+                pre { (changes.join("\n")) }
+            }
+            (problems(&self.items()))
+            @if !self.treemaps.is_empty() {
+                h2 { (t!("treemaps-title")) }
+                .grid {
+                    @for map in &self.treemaps { (treemap_figure(map)) }
                 }
             }
-        }
-    }
-}
-
-fn kinds() -> [(TileKind, &'static str, String); 3] {
-    [
-        (TileKind::Prompt, "prompt", t!("tile-prompt")),
-        (TileKind::Used, "used", t!("tile-used")),
-        (TileKind::Idle, "idle", t!("tile-idle")),
-    ]
-}
-
-fn treemap(map: &Treemap) -> Markup {
-    let (kinds, weight) = (kinds(), |kind| {
-        map.tiles
-            .iter()
-            .filter(|tile| tile.kind == kind)
-            .map(|tile| tile.bytes)
-            .sum::<u64>()
-    });
-    html! {
-        figure {
-            figcaption {
-                strong { (map.title) }
-                @for (kind, class, name) in &kinds {
-                    @if weight(*kind) > 0 { span.key { i class=(class) {} (name) " " (size(weight(*kind))) } }
+            @if !self.trends.is_empty() {
+                h2 { (t!("trends-title")) }
+                .grid {
+                    @for trend in &self.trends { (trend_figure(trend)) }
                 }
             }
-            .map {
-                @for (tile, [left, top, width, height]) in map.layout() {
-                    div class=(kinds[tile.kind as usize].1) title=(format!("{}: {} B", tile.label, exact(tile.bytes)))
-                        style=(format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%")) {
-                        @if width > 11.0 && height > 6.0 { b { (tile.label) } }
-                        @if width > 11.0 && height > 11.0 { (size(tile.bytes)) }
+            @if !notes.is_empty() {
+                details {
+                    summary { (t!("notes-title", count = notes.len())) }
+                    ul {
+                        @for note in &notes { (list_item(note)) }
                     }
                 }
             }
-        }
+            @for table in &self.tables { (folded_table(table)) }
+        };
+        page(&self.title(), body)
     }
-}
 
-fn trend(trend: &Trend) -> Markup {
-    let heights = trend.heights(usize::MAX);
-    let step = 300.0 / (heights.len().max(2) - 1) as f64;
-    let points: Vec<_> = heights
-        .iter()
-        .zip(0..)
-        .map(|(height, index)| {
-            format!("{:.1},{:.1}", f64::from(index) * step, 56.0 - height * 52.0)
-        })
-        .collect();
-    html! {
-        figure.trend {
-            figcaption { strong { (trend.title) } }
-            svg viewBox="0 0 300 60" preserveAspectRatio="none" role="img" aria-label=(trend.title) {
-                polyline points=(points.join(" ")) {}
-            }
-            .ends {
-                @for (time, value) in [trend.points.first(), trend.points.last()].into_iter().flatten() {
-                    span { (time.date_naive()) ": " ((trend.spell)(*value)) }
-                }
-            }
-        }
-    }
-}
-
-fn table(table: &Table) -> Markup {
-    html! {
-        details {
-            summary { (table.title) }
-            table {
-                tr { @for cell in &table.header { th { (cell) } } }
-                @for row in &table.rows { tr { @for cell in &row.cells { td { (cell) } } } }
-            }
-            @for line in &table.footer { p { (line) } }
-        }
+    /// The problems alone: mail programs do not draw the charts.
+    pub fn to_mail(&self, title: &str, footer: &str) -> String {
+        let body = html! {
+            (problems(&self.items()))
+            p { (footer) }
+        };
+        page(title, body)
     }
 }
 
@@ -107,40 +70,172 @@ fn page(title: &str, body: Markup) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { h1 { (title) } (body) }
+            body {
+                h1 { (title) }
+                (body)
+            }
         }
     };
     page.into_string() + "\n"
 }
 
-impl Report {
-    pub fn to_html(&self) -> String {
-        let (lines, notes) = ([&self.diff[..], &self.actions].concat(), self.notes());
-        let body = html! {
-            @if !lines.is_empty() { pre { (lines.join("\n")) } }
-            ol { @for problem in &self.items() { (item(problem)) } }
-            @if !self.treemaps.is_empty() { h2 { (t!("treemaps-title")) } .grid { @for map in &self.treemaps { (treemap(map)) } } }
-            @if !self.trends.is_empty() { h2 { (t!("trends-title")) } .grid { @for line in &self.trends { (trend(line)) } } }
-            @if !notes.is_empty() {
-                details {
-                    summary { (t!("notes-title", count = notes.len())) }
-                    ul { @for note in &notes { (item(note)) } }
+fn problems(items: &[Item]) -> Markup {
+    html! {
+        ol {
+            @for item in items { (list_item(item)) }
+        }
+    }
+}
+
+fn list_item(item: &Item) -> Markup {
+    let class = match item.severity {
+        None | Some(Severity::Error) => "error",
+        Some(Severity::Warning) => "warning",
+        Some(Severity::Note) => "note",
+    };
+    html! {
+        li class=(class) {
+            strong { (item.headline) }
+            @for line in &item.details { p { (line) } }
+            @for remedy in &item.remedies { (remedy_paragraph(remedy)) }
+        }
+    }
+}
+
+fn remedy_paragraph(remedy: &Remedy) -> Markup {
+    // The command has an element of its own, so the message is asked for its label alone.
+    match remedy {
+        Remedy::Fix(command) => command_paragraph(&t!("remedy-fix", command = ""), command),
+        Remedy::Keep(command) => command_paragraph(&t!("remedy-keep", command = ""), command),
+        Remedy::Advice(text) => html! { p { (text) } },
+    }
+}
+
+fn command_paragraph(label: &str, command: &str) -> Markup {
+    html! {
+        p.command {
+            span { (label) }
+            code { (command) }
+        }
+    }
+}
+
+fn treemap_figure(map: &Treemap) -> Markup {
+    html! {
+        figure {
+            figcaption {
+                strong { (map.title) }
+                @for kind in [TileKind::Prompt, TileKind::Used, TileKind::Idle] {
+                    (legend_entry(kind, map.bytes_of(kind)))
                 }
             }
-            @for figures in &self.tables { (table(figures)) }
-        };
-        page(&self.title(), body)
+            .map {
+                @for placed in map.layout() { (tile_box(placed)) }
+            }
+        }
     }
+}
 
-    /// The problems alone: mail programs do not draw the charts.
-    pub fn to_mail(&self, title: &str, footer: &str) -> String {
-        page(
-            title,
-            html! { ol { @for problem in &self.items() { (item(problem)) } } p { (footer) } },
-        )
+fn tile_class(kind: TileKind) -> &'static str {
+    match kind {
+        TileKind::Prompt => "prompt",
+        TileKind::Used => "used",
+        TileKind::Idle => "idle",
+    }
+}
+
+fn legend_entry(kind: TileKind, bytes: u64) -> Markup {
+    let name = match kind {
+        TileKind::Prompt => t!("tile-prompt"),
+        TileKind::Used => t!("tile-used"),
+        TileKind::Idle => t!("tile-idle"),
+    };
+    html! {
+        @if bytes > 0 {
+            span.key {
+                i class=(tile_class(kind)) {}
+                (name) " " (size(bytes))
+            }
+        }
+    }
+}
+
+fn tile_box(PlacedTile { tile, area }: PlacedTile) -> Markup {
+    let tooltip = format!("{}: {} B", tile.label, exact(tile.bytes));
+    let position = format!(
+        "left:{:.2}%;top:{:.2}%;width:{:.2}%;height:{:.2}%",
+        area.left, area.top, area.width, area.height
+    );
+    html! {
+        div class=(tile_class(tile.kind)) title=(tooltip) style=(position) {
+            @if area.width > TEXT_WIDTH {
+                @if area.height > ONE_LINE_HEIGHT { b { (tile.label) } }
+                @if area.height > TWO_LINES_HEIGHT { (size(tile.bytes)) }
+            }
+        }
+    }
+}
+
+fn trend_figure(trend: &Trend) -> Markup {
+    let view_box = format!("0 0 {TREND_WIDTH} {TREND_HEIGHT}");
+    html! {
+        figure.trend {
+            figcaption { strong { (trend.title) } }
+            svg viewBox=(view_box) preserveAspectRatio="none" role="img" aria-label=(trend.title) {
+                polyline points=(polyline_points(trend)) {}
+            }
+            .ends {
+                @if let Some((time, value)) = trend.points.first() {
+                    (dated_value(trend, time, *value))
+                }
+                @if let Some((time, value)) = trend.points.last() {
+                    (dated_value(trend, time, *value))
+                }
+            }
+        }
+    }
+}
+
+fn polyline_points(trend: &Trend) -> String {
+    let heights = chart::heights(&trend.values());
+    let segments = heights.len().saturating_sub(1).max(1);
+    let step = TREND_WIDTH / segments as f64;
+    let bottom = TREND_HEIGHT - TREND_MARGIN;
+    let rise = TREND_HEIGHT - 2.0 * TREND_MARGIN;
+    let mut points = Vec::new();
+    for (index, height) in heights.iter().enumerate() {
+        let x = index as f64 * step;
+        let y = bottom - height * rise;
+        points.push(format!("{x:.1},{y:.1}"));
+    }
+    points.join(" ")
+}
+
+fn dated_value(trend: &Trend, time: &DateTime<Utc>, value: u64) -> Markup {
+    let spelled = (trend.spell)(value);
+    html! { span { (time.date_naive()) ": " (spelled) } }
+}
+
+fn folded_table(table: &Table) -> Markup {
+    html! {
+        details {
+            summary { (table.title) }
+            table {
+                tr {
+                    @for cell in &table.header { th { (cell) } }
+                }
+                @for row in &table.rows {
+                    tr {
+                        @for cell in &row.cells { td { (cell) } }
+                    }
+                }
+            }
+            @for line in &table.footer { p { (line) } }
+        }
     }
 }

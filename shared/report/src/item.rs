@@ -1,7 +1,7 @@
 //! The report as its reader counts it: findings that are alike make one item.
 
 use crate::finding::in_profile;
-use crate::{Finding, Remedy, Report, Severity};
+use crate::{Batch, Finding, Gap, Remedy, Report, Severity};
 use lean_text::t;
 use std::collections::HashMap;
 
@@ -20,118 +20,94 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    fn of(findings: Vec<&'a Finding>) -> Self {
+    fn of_finding(finding: &'a Finding) -> Self {
+        Self {
+            severity: Some(finding.severity),
+            headline: finding.headline(),
+            details: finding.details.clone(),
+            remedies: finding.remedies.clone(),
+            findings: vec![finding],
+        }
+    }
+
+    /// The first finding's `batch` speaks for them all.
+    fn of_batch(batch: &Batch, findings: Vec<&'a Finding>) -> Self {
         let first = findings[0];
-        let (headline, details, remedies) = match &first.batch {
-            Some(batch) if findings.len() > 1 => {
-                let entries: Vec<_> = findings
-                    .iter()
-                    .flat_map(|other| &other.batch)
-                    .map(|batch| batch.entry.as_str())
-                    .take(MOST_ENTRIES)
-                    .collect();
-                let shown = entries.join(", ");
-                let entries = if findings.len() > MOST_ENTRIES {
-                    t!("and-more", shown, count = findings.len() - MOST_ENTRIES)
-                } else {
-                    shown
-                };
-                (
-                    in_profile(&first.profile, &batch.headline),
-                    vec![entries],
-                    batch.remedies.clone(),
-                )
-            }
-            _ => (
-                first.headline(),
-                first.details.clone(),
-                first.remedies.clone(),
-            ),
-        };
         Self {
             severity: Some(first.severity),
-            headline,
-            details,
-            remedies,
+            headline: in_profile(&first.profile, &batch.headline),
+            details: vec![batch_entries(&findings)],
+            remedies: batch.remedies.clone(),
             findings,
         }
     }
 
-    pub fn is_told(&self) -> bool {
-        self.severity.is_some() && self.findings.iter().all(|finding| finding.is_told)
-    }
-
-    pub(crate) fn text(&self, marker: &str) -> String {
-        let body = self
-            .details
-            .iter()
-            .cloned()
-            .chain(self.remedies.iter().map(Remedy::line));
-        body.fold(format!("{marker} {}", self.headline), |item, line| {
-            format!("{item}\n   {line}")
-        })
-    }
-}
-
-impl Report {
-    fn items_of(&self, severity: Severity) -> Vec<Item<'_>> {
-        let (mut groups, mut batches) = (Vec::<Vec<_>>::new(), HashMap::new());
-        for finding in self
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == severity)
-        {
-            let place = finding.batch.as_ref().map(|_| {
-                *batches
-                    .entry((finding.rule, &finding.profile))
-                    .or_insert(groups.len())
-            });
-            match place.and_then(|place| groups.get_mut(place)) {
-                Some(group) => group.push(finding),
-                None => groups.push(vec![finding]),
-            }
-        }
-        groups.into_iter().map(Item::of).collect()
-    }
-
-    /// The numbered problems: a failed action, errors, gaps, warnings, and then what was told before.
-    pub fn items(&self) -> Vec<Item<'_>> {
-        let gap = |gap: &crate::Gap| Item {
+    fn of_gap(gap: &Gap) -> Self {
+        Self {
             severity: None,
             headline: gap.headline(),
             details: vec![gap.cause.clone()],
             remedies: Vec::new(),
             findings: Vec::new(),
-        };
-        let gaps = |is_action| {
-            self.gaps
-                .iter()
-                .filter(|gap| gap.is_of_an_action() == is_action)
-                .map(gap)
-                .collect()
-        };
-        let mut items = [
-            gaps(true),
-            self.items_of(Severity::Error),
-            gaps(false),
-            self.items_of(Severity::Warning),
-        ]
-        .concat();
+        }
+    }
+
+    /// Whether an earlier message has told all of it. A gap is always news.
+    pub fn is_told(&self) -> bool {
+        self.severity.is_some() && self.findings.iter().all(|finding| finding.is_told)
+    }
+
+    /// As plain text, behind a `marker` such as `1.`.
+    pub(crate) fn text(&self, marker: &str) -> String {
+        let mut lines = vec![format!("{marker} {}", self.headline)];
+        lines.extend_from_slice(&self.details);
+        lines.extend(self.remedies.iter().map(Remedy::line));
+        lines.join("\n   ")
+    }
+}
+
+fn batch_entries(findings: &[&Finding]) -> String {
+    let mut entries = Vec::new();
+    for finding in findings.iter().take(MOST_ENTRIES) {
+        if let Some(batch) = &finding.batch {
+            entries.push(batch.entry.as_str());
+        }
+    }
+    let shown = entries.join(", ");
+    if findings.len() > MOST_ENTRIES {
+        t!("and-more", shown, count = findings.len() - MOST_ENTRIES)
+    } else {
+        shown
+    }
+}
+
+impl Report {
+    /// The numbered problems: a failed action, errors, gaps, warnings, and then what was told before.
+    pub fn items(&self) -> Vec<Item<'_>> {
+        let mut failed_actions = Vec::new();
+        let mut failed_checks = Vec::new();
+        for gap in &self.gaps {
+            if gap.is_of_an_action() {
+                failed_actions.push(Item::of_gap(gap));
+            } else {
+                failed_checks.push(Item::of_gap(gap));
+            }
+        }
+        let mut items = failed_actions;
+        items.extend(self.items_of(Severity::Error));
+        items.extend(failed_checks);
+        items.extend(self.items_of(Severity::Warning));
         items.sort_by_key(Item::is_told);
         items
     }
 
     /// The notes, and the findings that were folded into another.
     pub fn notes(&self) -> Vec<Item<'_>> {
-        let related = self
-            .findings
-            .iter()
-            .flat_map(|finding| &finding.related)
-            .map(|finding| Item::of(vec![finding]));
-        self.items_of(Severity::Note)
-            .into_iter()
-            .chain(related)
-            .collect()
+        let mut notes = self.items_of(Severity::Note);
+        for finding in &self.findings {
+            notes.extend(finding.related.iter().map(Item::of_finding));
+        }
+        notes
     }
 
     pub fn title(&self) -> String {
@@ -139,5 +115,44 @@ impl Report {
             0 => t!("title-clean"),
             count => t!("title-problems", count),
         }
+    }
+
+    /// The preview of a change, and then what was done.
+    pub(crate) fn change_lines(&self) -> Vec<&str> {
+        let lines = self.diff.iter().chain(&self.actions);
+        lines.map(String::as_str).collect()
+    }
+
+    fn items_of(&self, severity: Severity) -> Vec<Item<'_>> {
+        let mut items = Vec::new();
+        for group in self.groups_of(severity) {
+            let first = group[0];
+            items.push(match &first.batch {
+                Some(batch) if group.len() > 1 => Item::of_batch(batch, group),
+                _ => Item::of_finding(first),
+            });
+        }
+        items
+    }
+
+    /// Findings that can be batched are grouped by rule and profile, at the place of the first. No group is empty.
+    fn groups_of(&self, severity: Severity) -> Vec<Vec<&Finding>> {
+        let mut groups: Vec<Vec<&Finding>> = Vec::new();
+        let mut index_of_batch: HashMap<_, usize> = HashMap::new();
+        for finding in &self.findings {
+            if finding.severity != severity {
+                continue;
+            }
+            if finding.batch.is_some() {
+                let key = (finding.rule, &finding.profile);
+                if let Some(index) = index_of_batch.get(&key) {
+                    groups[*index].push(finding);
+                    continue;
+                }
+                index_of_batch.insert(key, groups.len());
+            }
+            groups.push(vec![finding]);
+        }
+        groups
     }
 }

@@ -1,6 +1,7 @@
 //! The text format, made for a phone.
 
-use crate::{Report, Trend};
+use crate::Report;
+use crate::chart::Trend;
 use lean_text::t;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,31 +16,39 @@ impl Report {
     pub fn to_text(&self, options: TextOptions) -> String {
         let mut blocks = vec![self.diff.join("\n"), self.actions.join("\n")];
         if options.show {
-            let tables = self
-                .tables
-                .iter()
-                .cloned()
-                .chain(Trend::table(&self.trends, options.width / 4));
-            blocks.extend(tables.map(|table| table.lines(options.width).join("\n")));
+            blocks.extend(self.table_blocks(options.width));
         }
+
         let items = self.items();
         if options.show || !items.is_empty() {
             blocks.push(self.title());
         }
-        blocks.extend(
-            items
-                .iter()
-                .zip(1..)
-                .map(|(item, number)| item.text(&format!("{number}."))),
-        );
-        if options.show {
-            blocks.extend(self.notes().iter().map(|note| note.text(&t!("note"))));
+        for (index, item) in items.iter().enumerate() {
+            blocks.push(item.text(&format!("{}.", index + 1)));
         }
+        if options.show {
+            for note in self.notes() {
+                blocks.push(note.text(&t!("note")));
+            }
+        }
+
         blocks.retain(|block| !block.is_empty());
         if blocks.is_empty() {
-            String::new()
-        } else {
-            blocks.join("\n\n") + "\n"
+            return String::new();
         }
+        blocks.join("\n\n") + "\n"
+    }
+
+    fn table_blocks(&self, width: usize) -> Vec<String> {
+        let mut blocks = Vec::new();
+        for table in &self.tables {
+            blocks.push(table.lines(width).join("\n"));
+        }
+        // The rest of a line is for the trend's title and its first and last value.
+        let sparkline_width = width / 4;
+        if let Some(table) = Trend::table(&self.trends, sparkline_width) {
+            blocks.push(table.lines(width).join("\n"));
+        }
+        blocks
     }
 }

@@ -1,15 +1,16 @@
 //! One folder per change, with a manifest that says how to undo it.
 
-use crate::Store;
 use crate::atomic::{Access, create_dirs, replace};
+use crate::state::Store;
 use anyhow::Result;
 use lean_home::{Time, files};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) const FORMAT: u32 = 1;
+const FOLDER: &str = "backups";
 const MANIFEST: &str = "manifest.json";
-const KEPT: usize = 20;
+const BACKUPS_KEPT: usize = 20;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Manifest {
@@ -24,6 +25,7 @@ pub(crate) struct Manifest {
 }
 
 /// A path inside the home is stored relative to it, so that a copy of the home never undoes the original.
+/// `copy` is a name in the backup's folder.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum Entry {
@@ -49,79 +51,86 @@ pub(crate) struct Backup {
 }
 
 impl Backup {
-    pub fn id(&self) -> String {
-        files::name(&self.dir)
-    }
-
-    /// A moved folder or a log's lines, which exist nowhere else. An earlier version of a file has a successor.
-    pub fn holds_only_copy(&self, entry: &Entry) -> bool {
-        match entry {
-            Entry::Replaced { .. } => false,
-            Entry::Moved { copy, .. } | Entry::Trimmed { copy, .. } => self.dir.join(copy).exists(),
-        }
-    }
-
-    pub fn save(&self) -> Result<()> {
-        replace(
-            &self.dir.join(MANIFEST),
-            files::pretty_json(&self.manifest)?.as_bytes(),
-            Access::Private,
-        )
-        .map(drop)
-    }
-}
-
-/// The folder `backups`.
-#[derive(Default)]
-pub(crate) struct Backups {
-    /// Oldest first.
-    pub sound: Vec<Backup>,
-    /// Folders whose manifest cannot be read, each with the cause. They are never removed.
-    pub damaged: Vec<(PathBuf, anyhow::Error)>,
-}
-
-impl Store {
-    pub(crate) fn new_backup(&self, tool: &str, time: Time) -> Result<Backup> {
-        let folder = self.folder("backups")?;
-        let stamp = time.format("%Y%m%d-%H%M%S").to_string();
-        let counter = |dir: &PathBuf| {
-            Some(
-                files::name(dir)
-                    .strip_prefix(&stamp)?
-                    .trim_start_matches('-')
-                    .parse()
-                    .unwrap_or(0),
-            )
+    /// An empty folder. Its manifest is not saved yet.
+    pub fn create(store: &Store, tool: &str, time: Time) -> Result<Self> {
+        let folder = store.folder(FOLDER)?;
+        let dir = folder.join(free_name(&folder, time)?);
+        let last_sequence = match Backups::read(store)?.sound.last() {
+            Some(last) => last.manifest.sequence,
+            None => 0,
         };
-        let taken: Option<u32> = files::children(&folder)?.iter().filter_map(counter).max();
-        let dir = folder
-            .join(taken.map_or_else(|| stamp.clone(), |last| format!("{stamp}-{:03}", last + 1)));
-        let sequence = self
-            .backups()?
-            .sound
-            .last()
-            .map_or(0, |last| last.manifest.sequence)
-            .saturating_add(1);
         create_dirs(&dir, Access::Private)?;
         let manifest = Manifest {
             format: FORMAT,
             tool: tool.to_owned(),
-            sequence,
+            sequence: last_sequence.saturating_add(1),
             time,
             entries: Vec::new(),
             undone: false,
         };
-        Ok(Backup { dir, manifest })
+        Ok(Self { dir, manifest })
     }
 
-    pub(crate) fn backups(&self) -> Result<Backups> {
-        let mut backups = Backups::default();
-        for dir in files::children(&self.dir.join("backups"))? {
+    pub fn id(&self) -> String {
+        files::name(&self.dir)
+    }
+
+    /// Whether it has, for any of the entries, a moved folder or a log's lines, which exist nowhere else.
+    pub fn holds_only_copy(&self, entries: &[Entry]) -> bool {
+        entries.iter().any(|entry| match entry {
+            // An earlier version of a file has a successor.
+            Entry::Replaced { .. } => false,
+            Entry::Moved { copy, .. } | Entry::Trimmed { copy, .. } => self.dir.join(copy).exists(),
+        })
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let json = files::pretty_json(&self.manifest)?;
+        replace(&self.dir.join(MANIFEST), json.as_bytes(), Access::Private)?;
+        Ok(())
+    }
+}
+
+/// The time, as in `20270228-120000`. Further backups of the same second add `-001`, `-002` and so on.
+fn free_name(folder: &Path, time: Time) -> Result<String> {
+    let stamp = time.format("%Y%m%d-%H%M%S").to_string();
+    let mut taken = Vec::new();
+    for dir in files::children(folder)? {
+        if let Some(suffix) = files::name(&dir).strip_prefix(&stamp) {
+            // The first of its second has no number.
+            let number: u32 = suffix.trim_start_matches('-').parse().unwrap_or(0);
+            taken.push(number);
+        }
+    }
+    Ok(match taken.iter().max() {
+        Some(highest) => format!("{stamp}-{:03}", highest + 1),
+        None => stamp,
+    })
+}
+
+/// A folder whose manifest cannot be read. It is never removed.
+pub(crate) struct DamagedBackup {
+    pub dir: PathBuf,
+    pub cause: anyhow::Error,
+}
+
+/// All backups of a store.
+#[derive(Default)]
+pub(crate) struct Backups {
+    /// Oldest first.
+    pub sound: Vec<Backup>,
+    pub damaged: Vec<DamagedBackup>,
+}
+
+impl Backups {
+    pub fn read(store: &Store) -> Result<Self> {
+        let mut backups = Self::default();
+        for dir in files::children(&store.dir.join(FOLDER))? {
             match files::json(&dir.join(MANIFEST)) {
                 Ok(Some(manifest)) => backups.sound.push(Backup { dir, manifest }),
                 // Its run was killed before it changed anything.
                 Ok(None) => {}
-                Err(error) => backups.damaged.push((dir, error)),
+                Err(cause) => backups.damaged.push(DamagedBackup { dir, cause }),
             }
         }
         backups.sound.sort_by_key(|backup| backup.manifest.sequence);
@@ -129,14 +138,11 @@ impl Store {
     }
 
     /// Keeps the newest, and every one that holds the only copy of something.
-    pub(crate) fn prune_backups(&self) -> Result<()> {
-        for old in self.backups()?.sound.iter().rev().skip(KEPT) {
-            let is_needed = old
-                .manifest
-                .entries
-                .iter()
-                .any(|entry| old.holds_only_copy(entry));
-            if !is_needed && old.manifest.format <= FORMAT {
+    pub fn prune(store: &Store) -> Result<()> {
+        let backups = Self::read(store)?;
+        for old in backups.sound.iter().rev().skip(BACKUPS_KEPT) {
+            let is_understood = old.manifest.format <= FORMAT;
+            if is_understood && !old.holds_only_copy(&old.manifest.entries) {
                 std::fs::remove_dir_all(&old.dir)?;
             }
         }

@@ -1,13 +1,15 @@
 //! Carries out plans: for each, its backups first, then each step.
 
 use crate::atomic::{Access, Written, replace, replace_unchanged};
-use crate::backup::{Backup, Entry};
+use crate::backup::{Backup, Backups, Entry};
 use crate::moving::move_dir;
-use crate::{Store, rollback, trim};
+use crate::restore::restore;
+use crate::state::Store;
+use crate::step::Step;
+use crate::trim::trim;
 use anyhow::{Context, Result, ensure};
 use lean_home::skills::digest_of_tree;
 use lean_home::{Home, Time, files};
-use lean_report::Step;
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
 
@@ -41,143 +43,154 @@ impl Store {
     pub fn commit(&self, home: &Home, tool: &str, time: Time, steps: &[Step]) -> Result<()> {
         let mut change = self.begin(home, tool, time);
         let outcome = change.carry_out(steps);
+        // Also after a failure, which may have left an empty backup.
         change.finish();
-        outcome.map(drop)
+        outcome?;
+        Ok(())
     }
 }
 
 impl Change<'_> {
     /// Gives the files that could not be replaced atomically. If a step fails, those before it are undone.
+    ///
+    /// Each call saves the whole manifest, so pass all steps of a plan at once.
     pub fn carry_out(&mut self, steps: &[Step]) -> Result<Vec<PathBuf>> {
-        let backup = match &mut self.backup {
-            Some(backup) => backup,
-            none => none.insert(
-                self.store
-                    .new_backup(self.tool, self.time)
-                    .with_context(|| t!("no-backup"))?,
-            ),
-        };
+        let home = self.home;
+        let backup = self.backup().with_context(|| t!("no-backup"))?;
         let first = backup.manifest.entries.len();
-        if let Err(error) = prepare(backup, self.home, steps) {
+        if let Err(error) = add_entries(backup, home, steps) {
             backup.manifest.entries.truncate(first);
             return Err(error.context(t!("no-backup")));
         }
-        let mut in_place = Vec::new();
-        for (step, index) in steps.iter().zip(first..) {
-            match take_step(step, &backup.dir.join(copy_name(index, step))) {
+
+        let mut written_in_place = Vec::new();
+        for (offset, step) in steps.iter().enumerate() {
+            let index = first + offset;
+            let copy = backup.dir.join(copy_name(index, step));
+            match take_step(step, &copy) {
                 Ok(Written::Atomically) => {}
-                Ok(Written::InPlace) => in_place.push(target(step).to_owned()),
-                Err(error) => return Err(undo_failed(backup, self.home, first..index, error)),
+                Ok(Written::InPlace) => written_in_place.push(step.path().to_owned()),
+                Err(error) => {
+                    return match undo_plan(backup, home, first, index) {
+                        Ok(()) => Err(error),
+                        Err(_) => Err(error.context(t!("partly-done", path = shown(&backup.dir)))),
+                    };
+                }
             }
         }
-        Ok(in_place)
+        Ok(written_in_place)
     }
 
     /// `None` if nothing was changed.
     pub fn finish(self) -> Option<Committed> {
         let backup = self.backup?;
         if backup.manifest.entries.is_empty() {
+            // If it stays, it does no harm: a rollback finds nothing done.
             let _ = std::fs::remove_dir_all(&backup.dir);
             return None;
         }
         // The change is made; an old backup that will not go is no reason to say otherwise.
-        let _ = self.store.prune_backups();
+        let _ = Backups::prune(self.store);
         Some(Committed {
             id: backup.id(),
             backup: backup.dir,
         })
     }
-}
 
-/// Undoes the steps that were `done` before the one that failed. Whatever may still be needed stays in the manifest.
-fn undo_failed(
-    backup: &mut Backup,
-    home: &Home,
-    done: std::ops::Range<usize>,
-    error: anyhow::Error,
-) -> anyhow::Error {
-    // A move between devices can fail after its folder has arrived.
-    let has_arrived = backup.holds_only_copy(&backup.manifest.entries[done.end]);
-    backup
-        .manifest
-        .entries
-        .truncate(done.end + usize::from(has_arrived));
-    let is_undone =
-        rollback::restore(&backup.dir, &backup.manifest.entries[done.start..], home).is_ok();
-    // A log's copy stays, as after any rollback.
-    let has_copies = backup.manifest.entries[done.start..]
-        .iter()
-        .any(|entry| backup.holds_only_copy(entry));
-    if is_undone && !has_copies {
-        backup.manifest.entries.truncate(done.start);
-    }
-    // The manifest on disk lists more, which a rollback finds not done and passes over.
-    let _ = backup.save();
-    if is_undone {
-        error
-    } else {
-        error.context(t!("partly-done", path = shown(&backup.dir)))
+    fn backup(&mut self) -> Result<&mut Backup> {
+        let backup = match self.backup.take() {
+            Some(backup) => backup,
+            None => Backup::create(self.store, self.tool, self.time)?,
+        };
+        Ok(self.backup.insert(backup))
     }
 }
 
-fn target(step: &Step) -> &Path {
-    let (Step::Replace { path, .. } | Step::Retire { path, .. } | Step::Trim { path, .. }) = step;
-    path
-}
-
+/// `index` is that of the step's entry in the manifest, which keeps equal names apart.
 fn copy_name(index: usize, step: &Step) -> String {
-    format!(
-        "{index}-{}{}",
-        files::name(target(step)),
-        if matches!(step, Step::Trim { .. }) {
-            ".gz"
-        } else {
-            ""
-        }
-    )
+    let name = files::name(step.path());
+    match step {
+        Step::Replace { .. } | Step::Retire { .. } => format!("{index}-{name}"),
+        Step::Trim { .. } => format!("{index}-{name}.gz"),
+    }
 }
 
-fn prepare(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
+/// Saves how to undo the steps before any is taken, so that a rollback works after a kill.
+fn add_entries(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
     for step in steps {
-        let absolute = std::path::absolute(target(step))?;
-        let path = absolute
-            .strip_prefix(&home.dir)
-            .unwrap_or(&absolute)
-            .to_owned();
+        let path = stored_path(step.path(), home)?;
         let copy = copy_name(backup.manifest.entries.len(), step);
-        backup.manifest.entries.push(match step {
+        let entry = match step {
             Step::Replace { old, new, .. } => {
-                if let Some(old) = old {
-                    replace(&backup.dir.join(&copy), old.as_bytes(), Access::Private)?;
-                }
-                Entry::Replaced {
-                    path,
-                    copy: old.as_ref().map(|_| copy),
-                    digest: files::digest(new.as_bytes()),
-                }
+                let digest = files::digest(new.as_bytes());
+                let copy = match old {
+                    Some(old) => {
+                        replace(&backup.dir.join(&copy), old.as_bytes(), Access::Private)?;
+                        Some(copy)
+                    }
+                    None => None,
+                };
+                Entry::Replaced { path, copy, digest }
             }
             Step::Retire { .. } => Entry::Moved { path, copy },
             Step::Trim { .. } => Entry::Trimmed { path, copy },
-        });
+        };
+        backup.manifest.entries.push(entry);
     }
     backup.save()
+}
+
+/// Relative for what is inside the home, and absolute for the rest.
+fn stored_path(path: &Path, home: &Home) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path)?;
+    match absolute.strip_prefix(&home.dir) {
+        Ok(inside) => Ok(inside.to_owned()),
+        Err(_) => Ok(absolute),
+    }
 }
 
 fn take_step(step: &Step, copy: &Path) -> Result<Written> {
     match step {
         Step::Replace { path, old, new } => {
-            return replace_unchanged(path, old.as_deref().map(str::as_bytes), new.as_bytes());
+            let expected = old.as_deref().map(str::as_bytes);
+            replace_unchanged(path, expected, new.as_bytes())
         }
         Step::Retire { path, twin, digest } => {
-            for dir in [path, twin] {
-                ensure!(
-                    digest_of_tree(dir)? == *digest,
-                    t!("changed-meanwhile", path = shown(dir))
-                );
-            }
+            ensure_unchanged(path, digest)?;
+            ensure_unchanged(twin, digest)?;
             move_dir(path, copy)?;
+            Ok(Written::Atomically)
         }
-        Step::Trim { path, keep_tail } => trim::trim(path, copy, *keep_tail)?,
+        Step::Trim { path, keep_tail } => {
+            trim(path, copy, *keep_tail)?;
+            Ok(Written::Atomically)
+        }
     }
-    Ok(Written::Atomically)
+}
+
+fn ensure_unchanged(dir: &Path, digest: &str) -> Result<()> {
+    ensure!(
+        digest_of_tree(dir)? == digest,
+        t!("changed-meanwhile", path = shown(dir))
+    );
+    Ok(())
+}
+
+/// Undoes the entries from `first` up to the one that `failed`. Whatever may still be needed stays in the manifest.
+fn undo_plan(backup: &mut Backup, home: &Home, first: usize, failed: usize) -> Result<()> {
+    // A move between devices can fail after its folder has arrived.
+    let has_arrived = backup.holds_only_copy(&backup.manifest.entries[failed..=failed]);
+    let end = if has_arrived { failed + 1 } else { failed };
+    backup.manifest.entries.truncate(end);
+
+    let taken = &backup.manifest.entries[first..];
+    let outcome = restore(&backup.dir, taken, home);
+    // A log's copy stays, as after any rollback.
+    if outcome.is_ok() && !backup.holds_only_copy(taken) {
+        backup.manifest.entries.truncate(first);
+    }
+    // If this fails, the manifest on disk lists more, which a rollback finds not done and passes over.
+    let _ = backup.save();
+    outcome?;
+    Ok(())
 }

@@ -4,8 +4,11 @@ mod atomic;
 mod backup;
 mod change;
 mod moving;
+mod refill;
+mod restore;
 mod rollback;
 mod state;
+mod step;
 mod trim;
 
 pub use atomic::{Access, Written, create_dirs, replace};
@@ -13,3 +16,4 @@ pub use change::{Change, Committed};
 pub use moving::move_dir;
 pub use rollback::{POLICY, Undone};
 pub use state::Store;
+pub use step::Step;

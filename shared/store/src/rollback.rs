@@ -1,18 +1,16 @@
-//! Undoes a change, unless that would discard edits made since.
+//! Finds the change that the user means, and marks it as undone once it is.
 
-use crate::atomic::{Access, cannot_write, create_dirs, replace_unchanged};
-use crate::backup::{Backup, Entry, FORMAT};
-use crate::moving::{clear_aside, move_dir};
-use crate::{Store, trim};
-use anyhow::{Context, Result, bail, ensure};
-use lean_home::skills::digest_of_tree;
+use crate::backup::{Backup, Backups, FORMAT, Manifest};
+use crate::restore::restore;
+use crate::state::Store;
+use anyhow::{Result, bail, ensure};
 use lean_home::{Home, files};
 use lean_text::{path as shown, t};
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 /// The maker of a change that only records a choice, such as an exception. It is undone by its id alone.
 pub const POLICY: &str = "policy";
+/// It makes the repairs of all other tools, so each of them can undo its changes.
+const CHECKUP: &str = "weekly-checkup";
 
 pub struct Undone {
     pub id: String,
@@ -24,30 +22,22 @@ pub struct Undone {
 impl Store {
     /// The change with that id, or else the last one that `tool` made; with no tool, the last repair.
     pub fn rollback(&self, home: &Home, tool: Option<&str>, id: Option<&str>) -> Result<Undone> {
-        let is_meant = |backup: &Backup| match id {
-            Some(id) => backup.id() == id,
+        let backups = Backups::read(self)?;
+        let mut warnings = Vec::new();
+        let chosen = match id {
+            Some(id) => with_id(backups, id)?,
             None => {
-                !backup.manifest.undone
-                    && tool.map_or(backup.manifest.tool != POLICY, |tool| {
-                        [tool, "weekly-checkup"].contains(&backup.manifest.tool.as_str())
-                    })
+                // One of these may have been the last change.
+                for damaged in &backups.damaged {
+                    warnings.push(t!("backup-damaged", path = shown(&damaged.dir)));
+                }
+                let mut sound = backups.sound.into_iter();
+                sound.rfind(|backup| can_be_undone_by(tool, &backup.manifest))
             }
         };
-        let backups = self.backups()?;
-        let mut passed_over = Vec::new();
-        for (dir, error) in backups.damaged {
-            match id {
-                Some(id) if files::name(&dir) == id => return Err(error),
-                Some(_) => {}
-                None => passed_over.push(t!("backup-damaged", path = shown(&dir))),
-            }
-        }
-        let Some(mut backup) = backups.sound.into_iter().rfind(is_meant) else {
-            bail!(
-                [vec![t!("nothing-to-undo")], passed_over]
-                    .concat()
-                    .join(". ")
-            );
+        let Some(mut backup) = chosen else {
+            warnings.insert(0, t!("nothing-to-undo"));
+            bail!(warnings.join(". "));
         };
         ensure!(
             backup.manifest.format <= FORMAT,
@@ -57,8 +47,9 @@ impl Store {
             !backup.manifest.undone,
             t!("already-undone", id = backup.id())
         );
+
         let mut lines = restore(&backup.dir, &backup.manifest.entries, home)?;
-        lines.extend(passed_over);
+        lines.extend(warnings);
         backup.manifest.undone = true;
         backup.save()?;
         Ok(Undone {
@@ -69,144 +60,21 @@ impl Store {
     }
 }
 
-/// Our own files follow the user's. One that has moved on is left as it is, and does not block the rest.
-fn is_bookkeeping(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "json")
-}
-
-enum Undo {
-    /// `None` stands for no file.
-    Replace {
-        path: PathBuf,
-        current: Option<Vec<u8>>,
-        old: Option<Vec<u8>>,
-    },
-    MoveBack {
-        path: PathBuf,
-        copy: PathBuf,
-    },
-    Refill {
-        path: PathBuf,
-        copy: PathBuf,
-    },
-}
-
-/// Everything is checked before anything is touched. A step that never happened, after a kill, is passed over.
-pub(crate) fn restore(backup: &Path, entries: &[Entry], home: &Home) -> Result<Vec<String>> {
-    let mut lines = Vec::new();
-    let mut work = Vec::new();
-    // One change may have replaced a file twice.
-    let mut restored: HashMap<PathBuf, Option<Vec<u8>>> = HashMap::new();
-    for entry in entries.iter().rev() {
-        let (Entry::Replaced { path, .. }
-        | Entry::Moved { path, .. }
-        | Entry::Trimmed { path, .. }) = entry;
-        let name = shown(path);
-        let path = home.join(path);
-        match entry {
-            Entry::Replaced { copy, digest, .. } => {
-                let copy = copy.as_ref().map(|copy| backup.join(copy));
-                let old = copy
-                    .as_ref()
-                    .map(|copy| files::read_required(copy, files::DATA_LIMIT))
-                    .transpose()?;
-                let current = match restored.get(&path) {
-                    Some(bytes) => bytes.clone(),
-                    None => files::read(&path, files::DATA_LIMIT)?,
-                };
-                if current == old {
-                    continue;
-                }
-                if current.as_deref().map(files::digest).as_ref() != Some(digest) {
-                    if is_earlier_version(current.as_deref(), entries, backup, entry) {
-                        continue;
-                    }
-                    let copy = shown(copy.unwrap_or_default());
-                    ensure!(is_bookkeeping(&path), t!("edited-since", path = name, copy));
-                    lines.push(t!("left-as-is", path = name));
-                    continue;
-                }
-                restored.insert(path.clone(), old.clone());
-                work.push(Undo::Replace { path, current, old });
-            }
-            Entry::Moved { copy, .. } => {
-                let copy = backup.join(copy);
-                clear_aside(&path)?;
-                if !copy.exists() {
-                    continue;
-                }
-                if path.symlink_metadata().is_ok() {
-                    // A move between devices that was killed leaves the folder in both places.
-                    let is_same = digest_of_tree(&path)? == digest_of_tree(&copy)?;
-                    ensure!(
-                        is_same,
-                        t!("edited-since", path = name, copy = shown(&copy))
-                    );
-                    continue;
-                }
-                work.push(Undo::MoveBack { path, copy });
-            }
-            Entry::Trimmed { copy, .. } => {
-                let copy = backup.join(copy);
-                if !copy.exists() {
-                    continue;
-                }
-                work.push(Undo::Refill { path, copy });
-            }
+fn with_id(backups: Backups, id: &str) -> Result<Option<Backup>> {
+    for damaged in backups.damaged {
+        if files::name(&damaged.dir) == id {
+            return Err(damaged.cause);
         }
-        lines.push(t!("restored", path = name));
     }
-    // A log may need more room than there is, and must not keep the config from coming back.
-    work.sort_by_key(|undo| matches!(undo, Undo::Refill { .. }));
-    work.into_iter().try_for_each(Undo::carry_out)?;
-    lines.dedup();
-    Ok(lines)
+    Ok(backups.sound.into_iter().find(|backup| backup.id() == id))
 }
 
-/// The file is as an earlier entry found it, because a rollback that broke off has already gone back that far.
-fn is_earlier_version(
-    current: Option<&[u8]>,
-    entries: &[Entry],
-    backup: &Path,
-    later: &Entry,
-) -> bool {
-    let Entry::Replaced { path: own, .. } = later else {
+fn can_be_undone_by(tool: Option<&str>, change: &Manifest) -> bool {
+    if change.undone {
         return false;
-    };
-    entries.iter().any(|entry| match entry {
-        Entry::Replaced {
-            path, copy: None, ..
-        } => path == own && current.is_none(),
-        Entry::Replaced {
-            path,
-            copy: Some(copy),
-            ..
-        } if path == own => files::read_required(&backup.join(copy), files::DATA_LIMIT)
-            .is_ok_and(|old| Some(&old[..]) == current),
-        _ => false,
-    })
-}
-
-impl Undo {
-    fn carry_out(self) -> Result<()> {
-        match self {
-            Self::Replace {
-                path,
-                current,
-                old: Some(old),
-            } => replace_unchanged(&path, current.as_deref(), &old).map(drop),
-            Self::Replace {
-                path, old: None, ..
-            } => std::fs::remove_file(&path).with_context(|| cannot_write(&path)),
-            Self::MoveBack { path, copy } => {
-                create_dirs(path.parent().unwrap_or(&path), Access::Shared)?;
-                move_dir(&copy, &path)
-            }
-            Self::Refill { path, copy } => {
-                create_dirs(path.parent().unwrap_or(&path), Access::Shared)?;
-                trim::refill(&path, &copy)
-            }
-        }
+    }
+    match tool {
+        Some(tool) => change.tool == tool || change.tool == CHECKUP,
+        None => change.tool != POLICY,
     }
 }

@@ -1,9 +1,12 @@
 //! The state folder, `<home>/lean` by default.
 
-use crate::atomic::{Access, adopt, cannot_write, create_dirs, replace};
+use crate::atomic::{Access, cannot_write, create_dirs, give_to_folder_owner, replace};
 use anyhow::{Context, Result};
-
+use lean_home::files;
+use rustix::fs::OFlags;
 use std::fs::File;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 const GITIGNORE: &str = "*\n!.gitignore\n!policy.yaml\n!baseline.json\n";
@@ -14,20 +17,16 @@ pub struct Store {
 }
 
 impl Store {
+    /// Creates the folder, with a `.gitignore` that lets only the policy and the baseline be committed.
     pub fn prepare(&self) -> Result<()> {
-        // A folder that the user made may be a repository's root, where ignoring everything would do harm.
-        let ours = |path: &PathBuf| {
-            ["policy.yaml", "baseline.json"]
-                .iter()
-                .any(|name| path.ends_with(name))
-        };
-        if lean_home::files::children(&self.dir)?.iter().all(ours) {
-            replace(
-                &self.dir.join(".gitignore"),
-                GITIGNORE.as_bytes(),
-                Access::Shared,
-            )?;
+        for child in files::children(&self.dir)? {
+            // A folder that the user made may be a repository's root, where ignoring everything would do harm.
+            if !child.ends_with("policy.yaml") && !child.ends_with("baseline.json") {
+                return Ok(());
+            }
         }
+        let gitignore = self.dir.join(".gitignore");
+        replace(&gitignore, GITIGNORE.as_bytes(), Access::Shared)?;
         Ok(())
     }
 
@@ -35,30 +34,36 @@ impl Store {
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
         self.prepare()?;
         let dir = self.dir.join(name);
-        create_dirs(&dir, Access::Private).map(|()| dir)
+        create_dirs(&dir, Access::Private)?;
+        Ok(dir)
     }
 
+    /// Writes a private file. Its `name` may begin with a folder, as `cache/measurement.json` does.
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.folder(&lean_text::path(
-            Path::new(name).parent().unwrap_or(Path::new("")),
-        ))?;
-        replace(&self.dir.join(name), bytes, Access::Private).map(drop)
+        let folder = match name.rsplit_once('/') {
+            Some((folder, _)) => folder,
+            None => "",
+        };
+        self.folder(folder)?;
+        replace(&self.dir.join(name), bytes, Access::Private)?;
+        Ok(())
     }
 
     /// Waits for other runs that change something, and keeps them out until the file is dropped.
     pub fn lock(&self) -> Result<File> {
         self.prepare()?;
         let path = self.dir.join("lock");
-        let open = || {
-            let no_link = rustix::fs::OFlags::NOFOLLOW.bits() as i32;
-            let file = std::os::unix::fs::OpenOptionsExt::custom_flags(
-                File::options().create(true).append(true),
-                no_link,
-            )
-            .open(&path)?;
-            adopt(&file, &self.dir)?;
-            file.lock().map(|()| file)
-        };
-        open().with_context(|| cannot_write(&path))
+        self.open_locked(&path).with_context(|| cannot_write(&path))
+    }
+
+    fn open_locked(&self, path: &Path) -> io::Result<File> {
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .custom_flags(OFlags::NOFOLLOW.bits() as i32)
+            .open(path)?;
+        give_to_folder_owner(&file, &self.dir)?;
+        file.lock()?;
+        Ok(file)
     }
 }

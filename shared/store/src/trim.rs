@@ -1,105 +1,151 @@
-//! Moves a log's text into a backup, and back. The log stays the same file, so programs that hold it open carry on.
+//! Moves a log's text into a backup. The log stays the same file, so programs that hold it open carry on.
 
-use crate::atomic::{adopt, cannot_write, sync_folder};
+use crate::atomic::{Access, cannot_write, give_to_folder_owner, sync_folder};
 use anyhow::{Context, Result};
 use flate2::Compression;
-use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
-use lean_home::{files, owner, sparse};
+use lean_home::{owner, sparse};
 use lean_text::{path as shown, t};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, LineWriter, Read, Seek, SeekFrom, Write};
-use std::ops::Range;
+use rustix::fs::OFlags;
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-const CHUNK: usize = 1 << 20;
+/// The part of a log that goes into the backup. The text before it is dropped.
+#[derive(Clone, Copy)]
+pub(crate) enum Saved {
+    All,
+    LastBytes(u64),
+    FromOffset(u64),
+}
 
-fn open(path: &Path, options: &mut std::fs::OpenOptions) -> Result<File> {
+/// Offsets in the log.
+struct Span {
+    start: u64,
+    /// A log that is being written can only be cut at the end of a block, before its last byte.
+    last_block: u64,
+    end: u64,
+}
+
+/// A gzip file of two members, which reads as their concatenation. The second is the log's last block.
+struct Archive {
+    file: File,
+    first_member_length: u64,
+}
+
+/// Follows no link, and does not wait on a pipe that has taken the log's place.
+pub(crate) fn open_log(path: &Path, options: &mut OpenOptions) -> Result<File> {
     owner::refuse_foreign_link(path)?;
-    let no_link = rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK;
+    let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK;
     options
         .read(true)
-        .custom_flags(no_link.bits() as i32)
+        .custom_flags(flags.bits() as i32)
         .open(path)
         .with_context(|| cannot_write(path))
 }
 
 pub(crate) fn trim(path: &Path, copy: &Path, keep_tail: Option<u64>) -> Result<()> {
-    move_out(path, copy, |length| {
-        length.saturating_sub(keep_tail.unwrap_or(length))
-    })
+    let saved = match keep_tail {
+        Some(bytes) => Saved::LastBytes(bytes),
+        None => Saved::All,
+    };
+    move_out(path, copy, saved)
 }
 
 /// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
-/// `saved_from` is given the log's length.
-fn move_out(path: &Path, copy: &Path, saved_from: impl Fn(u64) -> u64) -> Result<()> {
-    let log = open(path, File::options().write(true))?;
-    let about = log.metadata()?;
-    let length = about.len();
-    let start = sparse::start_of_text(&log, length)?.max(saved_from(length));
-    // A log that is being written can only be cut at the end of a block, before its last byte.
-    let last_block = (length.saturating_sub(1) / about.blksize() * about.blksize()).max(start);
-    let backup = back_up(&log, copy, start..last_block, length).map_err(|error| {
-        let _ = std::fs::remove_file(unfinished(copy));
-        let is_full =
-            [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded].contains(&error.kind());
-        anyhow::Error::new(error).context(if is_full {
-            t!("no-room", path = shown(path))
-        } else {
-            cannot_write(copy)
-        })
-    })?;
-    let cut = if log.metadata()?.len() == length {
-        log.set_len(0).with_context(|| cannot_write(path))
-    } else {
-        let without_tail = backup.file.set_len(backup.bytes_before_tail);
-        without_tail
-            .and_then(|()| cut_front(&log, last_block))
-            .with_context(|| t!("log-busy", path = shown(path)))
+pub(crate) fn move_out(path: &Path, copy: &Path, saved: Saved) -> Result<()> {
+    let log = open_log(path, File::options().write(true))?;
+    let span = Span::of(&log, saved)?;
+    let archive = match Archive::write(&log, &span, copy) {
+        Ok(archive) => archive,
+        Err(error) => {
+            let _ = std::fs::remove_file(unfinished(copy));
+            let message = match error.kind() {
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+                    t!("no-room", path = shown(path))
+                }
+                _ => cannot_write(copy),
+            };
+            return Err(error).context(message);
+        }
     };
-    if cut.is_err() {
+
+    let is_being_written = log.metadata()?.len() != span.end;
+    let outcome = if is_being_written {
+        cut_before_last_block(&log, &span, &archive)
+            .with_context(|| t!("log-busy", path = shown(path)))
+    } else {
+        log.set_len(0).with_context(|| cannot_write(path))
+    };
+    if outcome.is_err() {
+        // The log still has its text, which a rollback must not add a second time.
         let _ = std::fs::remove_file(copy);
     }
-    cut
+    outcome
 }
 
-struct Copy {
-    file: File,
-    /// A gzip file may have many members, and reads as their concatenation. The last one is the log's last block.
-    bytes_before_tail: u64,
+impl Span {
+    fn of(log: &File, saved: Saved) -> Result<Self> {
+        let metadata = log.metadata()?;
+        let end = metadata.len();
+        let wanted_start = match saved {
+            Saved::All => 0,
+            Saved::LastBytes(bytes) => end.saturating_sub(bytes),
+            Saved::FromOffset(offset) => offset,
+        };
+        let start = sparse::start_of_text(log, end)?.max(wanted_start);
+        let last_byte = end.saturating_sub(1);
+        let last_block = last_byte - last_byte % metadata.blksize();
+        Ok(Self {
+            start,
+            last_block: last_block.max(start),
+            end,
+        })
+    }
+}
+
+impl Archive {
+    fn write(mut log: &File, span: &Span, copy: &Path) -> io::Result<Self> {
+        let mut file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .mode(Access::Private.file_mode())
+            .open(unfinished(copy))?;
+        let folder = copy.parent().unwrap_or(copy);
+        give_to_folder_owner(&file, folder)?;
+
+        log.seek(SeekFrom::Start(span.start))?;
+        add_member(&mut file, log.take(span.last_block - span.start))?;
+        let first_member_length = file.stream_position()?;
+        add_member(&mut file, log.take(span.end - span.last_block))?;
+
+        file.sync_all()?;
+        std::fs::rename(unfinished(copy), copy)?;
+        sync_folder(folder);
+        Ok(Self {
+            file,
+            first_member_length,
+        })
+    }
 }
 
 fn unfinished(copy: &Path) -> PathBuf {
     copy.with_added_extension("part")
 }
 
-fn back_up(mut log: &File, copy: &Path, bulk: Range<u64>, length: u64) -> io::Result<Copy> {
-    let mut file = File::options()
-        .write(true)
-        .create(true)
-        .truncate(true)
-        .mode(0o600)
-        .open(unfinished(copy))?;
-    let folder = copy.parent().unwrap_or(copy);
-    adopt(&file, folder)?;
-    log.seek(SeekFrom::Start(bulk.start))?;
-    add_member(&mut file, log.take(bulk.end - bulk.start))?;
-    let bytes_before_tail = file.stream_position()?;
-    add_member(&mut file, log.take(length - bulk.end))?;
-    file.sync_all()?;
-    std::fs::rename(unfinished(copy), copy)?;
-    sync_folder(folder);
-    Ok(Copy {
-        file,
-        bytes_before_tail,
-    })
-}
-
 fn add_member(file: &mut File, mut text: impl Read) -> io::Result<()> {
     let mut encoder = GzEncoder::new(file, Compression::fast());
     io::copy(&mut text, &mut encoder)?;
-    encoder.finish().map(drop)
+    encoder.finish()?;
+    Ok(())
+}
+
+/// The last block stays in the log, and so leaves the archive.
+fn cut_before_last_block(log: &File, span: &Span, archive: &Archive) -> io::Result<()> {
+    archive.file.set_len(archive.first_member_length)?;
+    cut_front(log, span.last_block)
 }
 
 /// Takes out the first bytes without touching the end, where a truncation would race with the writer.
@@ -107,104 +153,14 @@ fn add_member(file: &mut File, mut text: impl Read) -> io::Result<()> {
 fn cut_front(log: &File, bytes: u64) -> io::Result<()> {
     use rustix::fs::{FallocateFlags, fallocate};
     // Only ext4 and XFS can close the gap. The others free its space, and leave a hole.
-    fallocate(log, FallocateFlags::COLLAPSE_RANGE, 0, bytes)
-        .or_else(|_| {
-            fallocate(
-                log,
-                FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE,
-                0,
-                bytes,
-            )
-        })
-        .map_err(io::Error::from)
+    if fallocate(log, FallocateFlags::COLLAPSE_RANGE, 0, bytes).is_err() {
+        let leave_hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+        fallocate(log, leave_hole, 0, bytes)?;
+    }
+    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
 fn cut_front(_: &File, _: u64) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-/// Puts the lines of `copy` back before what the log has gained since. Can be run again after a kill or a full disk.
-pub(crate) fn refill(path: &Path, copy: &Path) -> Result<()> {
-    let log = open(path, File::options().append(true).create(true).mode(0o600))?;
-    adopt(&log, path.parent().unwrap_or(path))?;
-    let mut parts = vec![copy.to_owned()];
-    let later = |number: usize| copy.with_added_extension(format!("later-{number}.gz"));
-    while later(parts.len()).exists() {
-        parts.push(later(parts.len()));
-    }
-    let mut missing = unpacked(&parts)?;
-    let present = compare(&log, &mut missing).with_context(|| files::cannot_read(copy))?;
-    if present.has_all {
-        return Ok(());
-    }
-    // Only this tells a rollback that broke off from new lines that read like the old ones.
-    let begun = copy.with_added_extension("refilling");
-    let was_begun = begun.exists();
-    if present.has_other_text || !was_begun && log.metadata()?.len() > 0 {
-        // A file cannot grow at its front, so its newer lines go through the backup too.
-        let newer = later(parts.len());
-        move_out(path, &newer, |_| {
-            if was_begun {
-                present.end_of_same_lines
-            } else {
-                0
-            }
-        })?;
-        parts.push(newer);
-        missing = unpacked(&parts)?;
-    }
-    File::create(&begun).with_context(|| cannot_write(&begun))?;
-    // Whole lines, so that another writer's never lands in the middle of one.
-    let mut lines = LineWriter::with_capacity(CHUNK, &log);
-    let written = io::copy(&mut missing, &mut lines)
-        .and_then(|_| lines.flush())
-        .and_then(|()| log.sync_all());
-    written.with_context(|| cannot_write(path))
-}
-
-fn unpacked(parts: &[PathBuf]) -> Result<impl BufRead + use<>> {
-    let mut text: Box<dyn Read> = Box::new(io::empty());
-    for part in parts {
-        let file = File::open(part).with_context(|| files::cannot_read(part))?;
-        text = Box::new(text.chain(MultiGzDecoder::new(file)));
-    }
-    Ok(BufReader::with_capacity(CHUNK, text))
-}
-
-/// How much of the saved text a log begins with.
-struct Present {
-    has_all: bool,
-    has_other_text: bool,
-    end_of_same_lines: u64,
-}
-
-/// Reads past the start of `saved` that the log already has.
-fn compare(mut log: &File, saved: &mut impl BufRead) -> io::Result<Present> {
-    let mut at = sparse::start_of_text(log, log.metadata()?.len())?;
-    let mut end_of_same_lines = at;
-    log.seek(SeekFrom::Start(at))?;
-    let mut present = BufReader::with_capacity(CHUNK, log);
-    loop {
-        let own = present.fill_buf()?;
-        let old = saved.fill_buf()?;
-        let same = own
-            .iter()
-            .zip(old)
-            .take_while(|(own, old)| own == old)
-            .count();
-        if same == 0 {
-            return Ok(Present {
-                has_all: old.is_empty(),
-                has_other_text: !own.is_empty(),
-                end_of_same_lines,
-            });
-        }
-        if let Some(last_break) = own[..same].iter().rposition(|byte| *byte == b'\n') {
-            end_of_same_lines = at + last_break as u64 + 1;
-        }
-        at += same as u64;
-        present.consume(same);
-        saved.consume(same);
-    }
+    Err(ErrorKind::Unsupported.into())
 }
