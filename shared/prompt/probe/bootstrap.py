@@ -5,7 +5,8 @@ import sys
 import types
 
 job = json.loads(sys.stdin.buffer.readline())
-for name, source in job["modules"]:
+for given in job["modules"]:
+    name = given["name"]
     module = sys.modules[name] = types.ModuleType(name)
-    exec(compile(source, name, "exec"), module.__dict__)
+    exec(compile(given["source"], name, "exec"), module.__dict__)
 sys.modules["lean_main"].main(job)

@@ -18,6 +18,7 @@ import lean_migration
 import lean_request
 import lean_runtime
 import lean_scratch
+import lean_sharing
 import lean_shortcuts
 import lean_supervisor
 from lean_hermes import CONFIG, find, need, replace
@@ -30,7 +31,7 @@ def main(job: dict[str, Any]) -> None:
     complaints = lean_runtime.LastWords()
     try:
         with contextlib.redirect_stderr(complaints):
-            text = json.dumps({"facts": gather(job, announce)}, default=str)
+            text = json.dumps(gather(job, announce), default=str)
     except SystemExit as stop:
         text = json.dumps({"error": stop.code if isinstance(stop.code, str) else complaints.last_line() or repr(stop)})
     except BaseException as error:
@@ -51,14 +52,19 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
         facts["migrated"] = lean_migration.migrate()
     config = need("read_raw_config", CONFIG)()
     facts["has_no_config"] = not config
+    recordings: dict[str, str] = {}
     if job["platforms"]:
+        sharing = lean_sharing.Sharing(job["recordings"] or {}, job["scratch"])
+        if job["recordings"] is not None:
+            sharing.install()
         facts |= measure(home, job)
+        recordings = sharing.finish()
     elif config:
         facts["config"] = config
     facts["refused"] = sorted(lean_guard.refused)
     facts["bundled_skills"] = lean_dialect.attempt("bundled_skills", bundled_skills, unread)
     facts["dialect"] = lean_dialect.learn(home, unread)
-    return facts
+    return {"facts": facts, "recordings": recordings}
 
 
 def prepare_interpreter(job: dict[str, Any]) -> None:

@@ -1,13 +1,28 @@
 //! Reads request bodies of OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
+//!
+//! Almost every field has several shapes among the three, so a body stays a `Value`.
 
-use crate::{Facts, PlatformFacts, Request, Source};
+use crate::measurement::{Facts, PlatformFacts, Source};
+use crate::request::{Request, json_size};
 use anyhow::{Context, Result, ensure};
 use lean_home::files;
 use lean_text::{path as shown, t};
-use serde_json::Value;
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub const PLATFORM: &str = "request";
+
+/// The keys under which a line of a batch file or of a request log has the body.
+const ENVELOPE_KEYS: [&str; 3] = ["body", "params", "request"];
+const ROLES: [&str; 6] = [
+    "system",
+    "developer",
+    "user",
+    "assistant",
+    "tool",
+    "function",
+];
 
 #[derive(Clone, Debug)]
 pub struct Body {
@@ -15,142 +30,74 @@ pub struct Body {
     pub request: Request,
 }
 
-/// A string, or a list of parts.
-fn text(content: &Value) -> String {
-    match content {
-        Value::Array(parts) => parts
-            .iter()
-            .filter_map(|part| part["text"].as_str().or(part.as_str()))
-            .collect(),
-        other => other.as_str().unwrap_or("").to_owned(),
-    }
+/// Any request with tools outweighs every one without.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Weight {
+    has_tools: bool,
+    bytes: u64,
 }
 
 impl Body {
-    /// Also takes a line of a batch file or of a request log, which has the body under a key.
+    /// `None` for anything but a request that can be measured, bare or in an envelope.
     pub fn of(mut value: Value) -> Option<Self> {
         let fields = value.as_object_mut()?;
-        let has_conversation = fields.get("messages").is_some_and(Value::is_array)
-            || ["input", "instructions", "prompt"]
-                .iter()
-                .any(|key| fields.contains_key(*key))
-                && fields.contains_key("model");
-        if !has_conversation
-            && !fields
-                .get("tools")
-                .is_some_and(|_| fields.contains_key("input"))
-        {
-            let inner = ["body", "params", "request"]
-                .into_iter()
-                .find_map(|key| fields.remove(key))?;
-            return Self::of(
-                inner
-                    .as_str()
-                    .and_then(|text| serde_json::from_str(text).ok())
-                    .unwrap_or(inner),
-            );
+        if !is_request(fields) {
+            return Self::of(take_from_envelope(fields)?);
         }
         // A prompt that is stored with the provider has a size that cannot be known here.
-        fields
-            .get("prompt")
-            .is_none_or(|prompt| prompt["id"].is_null())
-            .then_some(())?;
-        let tools = ["tools", "functions"]
-            .into_iter()
-            .filter_map(|key| fields.remove(key))
-            .filter(|list| !list.is_null());
-        let tools = tools
-            .map(|list| {
-                if let Value::Array(tools) = list {
-                    Some(tools)
-                } else {
-                    None
-                }
-            })
-            .collect::<Option<Vec<_>>>()?;
-        let turns = [&value["messages"], &value["input"]]
-            .into_iter()
-            .filter_map(Value::as_array)
-            .flatten();
-        let is_role = |role: &str| {
-            [
-                "system",
-                "developer",
-                "user",
-                "assistant",
-                "tool",
-                "function",
-            ]
-            .contains(&role)
-        };
-        turns
-            .clone()
-            .all(|turn| turn["role"].as_str().is_none_or(is_role))
-            .then_some(())?;
-        // What follows the model's first answer is conversation, and not fixed cost.
-        let opening = turns
-            .take_while(|turn| turn["role"] != "assistant")
-            .filter(|turn| turn["role"] == "system" || turn["role"] == "developer");
-        let system = [&value["system"], &value["instructions"]]
-            .into_iter()
-            .chain(opening.map(|turn| &turn["content"]))
-            .map(text)
-            .collect();
+        if let Some(prompt) = fields.get("prompt")
+            && !prompt["id"].is_null()
+        {
+            return None;
+        }
+        let tools = take_tools(fields)?;
+        let system = system_prompt(&value)?;
         Some(Self {
             model: value["model"].as_str().map(str::to_owned),
-            request: Request {
-                system,
-                tools: tools.into_iter().flatten().collect(),
-            },
+            request: Request { system, tools },
         })
     }
 
     /// One body, a list of them, or JSON Lines.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
         let bytes = files::read_named(path, files::REQUEST_LIMIT)?;
-        let mut bodies = Vec::new();
-        for value in serde_json::Deserializer::from_str(&files::decode(&bytes)).into_iter() {
-            match value.map_err(|error| files::bad_json(path, &error))? {
-                Value::Array(items) => bodies.extend(items.into_iter().filter_map(Self::of)),
-                single => bodies.extend(Self::of(single)),
+        let text = files::decode(&bytes);
+        let mut values = Vec::new();
+        for parsed in serde_json::Deserializer::from_str(&text).into_iter() {
+            match parsed {
+                Ok(Value::Array(items)) => values.extend(items),
+                Ok(single) => values.push(single),
+                Err(error) => return Err(files::bad_json(path, &error)),
             }
         }
+        let bodies: Vec<Self> = values.into_iter().filter_map(Self::of).collect();
         ensure!(!bodies.is_empty(), t!("no-request-in", path = shown(path)));
         Ok(bodies)
     }
 
-    fn weight(&self) -> (bool, u64) {
-        (
-            !self.request.tools.is_empty(),
-            self.request.system.len() as u64
-                + self.request.tools.iter().map(crate::json_size).sum::<u64>(),
-        )
-    }
-
     /// The agent's own requests, without those that ask for a title or a summary: these have no tools, or far less text.
-    pub fn main_ones(bodies: Vec<Self>) -> Vec<Self> {
-        if bodies.len() == 1 {
-            return bodies;
+    pub fn main_ones(mut bodies: Vec<Self>) -> Vec<Self> {
+        if bodies.len() > 1 {
+            let heaviest = bodies.iter().map(Self::weight).max().unwrap_or_default();
+            let least = Weight {
+                has_tools: heaviest.has_tools,
+                bytes: heaviest.bytes / 2,
+            };
+            bodies.retain(|body| body.weight() >= least);
         }
-        let (has_tools, bytes) = bodies.iter().map(Self::weight).max().unwrap_or_default();
         bodies
-            .into_iter()
-            .filter(|body| body.weight() >= (has_tools, bytes / 2))
-            .collect()
     }
 
     /// The heaviest, and of equals the first.
     pub fn main(bodies: Vec<Self>) -> Result<Self> {
-        bodies
-            .into_iter()
-            .reduce(|best, next| {
-                if next.weight() > best.weight() {
-                    next
-                } else {
-                    best
-                }
-            })
-            .with_context(|| t!("nothing-sent"))
+        let mut bodies = bodies.into_iter();
+        let mut heaviest = bodies.next().with_context(|| t!("nothing-sent"))?;
+        for body in bodies {
+            if body.weight() > heaviest.weight() {
+                heaviest = body;
+            }
+        }
+        Ok(heaviest)
     }
 
     pub fn into_facts(self) -> Facts {
@@ -161,8 +108,99 @@ impl Body {
         Facts {
             agent: Source::Request,
             model: self.model,
-            platforms: [(PLATFORM.to_owned(), platform)].into(),
+            platforms: BTreeMap::from([(PLATFORM.to_owned(), platform)]),
             ..Facts::default()
         }
+    }
+
+    fn weight(&self) -> Weight {
+        let tool_bytes: u64 = self.request.tools.iter().map(json_size).sum();
+        Weight {
+            has_tools: !self.request.tools.is_empty(),
+            bytes: self.request.system.len() as u64 + tool_bytes,
+        }
+    }
+}
+
+fn is_request(fields: &Map<String, Value>) -> bool {
+    if let Some(Value::Array(_)) = fields.get("messages") {
+        return true;
+    }
+    // The keys of Responses are common words, so one alone proves nothing.
+    if fields.contains_key("input") && fields.contains_key("tools") {
+        return true;
+    }
+    let has_text = fields.contains_key("input")
+        || fields.contains_key("instructions")
+        || fields.contains_key("prompt");
+    has_text && fields.contains_key("model")
+}
+
+fn take_from_envelope(fields: &mut Map<String, Value>) -> Option<Value> {
+    for key in ENVELOPE_KEYS {
+        match fields.remove(key) {
+            // A log may have the body as text. Other text is no request.
+            Some(Value::String(text)) => return serde_json::from_str(&text).ok(),
+            Some(body) => return Some(body),
+            None => {}
+        }
+    }
+    None
+}
+
+/// `None` if the tools are not a list.
+fn take_tools(fields: &mut Map<String, Value>) -> Option<Vec<Value>> {
+    let mut tools = Vec::new();
+    // `functions` is the older name in Chat Completions.
+    for key in ["tools", "functions"] {
+        match fields.remove(key) {
+            Some(Value::Array(list)) => tools.extend(list),
+            Some(Value::Null) | None => {}
+            Some(_) => return None,
+        }
+    }
+    Some(tools)
+}
+
+/// `None` if a turn has a role of some other API, whose system text could go uncounted.
+fn system_prompt(body: &Value) -> Option<String> {
+    let mut turns = Vec::new();
+    for key in ["messages", "input"] {
+        if let Value::Array(list) = &body[key] {
+            turns.extend(list);
+        }
+    }
+    for turn in &turns {
+        if let Some(role) = turn["role"].as_str()
+            && !ROLES.contains(&role)
+        {
+            return None;
+        }
+    }
+
+    let mut system = text_of(&body["system"]) + &text_of(&body["instructions"]);
+    for turn in turns {
+        match turn["role"].as_str() {
+            Some("system" | "developer") => system += &text_of(&turn["content"]),
+            // What follows the model's first answer is conversation, and not fixed cost.
+            Some("assistant") => break,
+            _ => {}
+        }
+    }
+    Some(system)
+}
+
+/// Of a string, or a list of parts. A part without text, such as an image, adds nothing.
+fn text_of(content: &Value) -> String {
+    match content {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => {
+            let mut text = String::new();
+            for part in parts {
+                text += part["text"].as_str().or(part.as_str()).unwrap_or("");
+            }
+            text
+        }
+        _ => String::new(),
     }
 }

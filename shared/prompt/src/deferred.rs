@@ -1,7 +1,8 @@
 //! Tools behind tool search. The request has no schema for them, but may list them in the description of `tool_search`.
 
-use crate::{Request, json_size};
+use crate::request::{Request, json_size};
 use lean_home::Names;
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// The tool whose description holds the listing.
@@ -9,14 +10,59 @@ pub const TOOL_SEARCH: &str = "tool_search";
 /// They stand in for the deferred tools, and so come and go with those.
 pub const BRIDGE: [&str; 3] = [TOOL_SEARCH, "tool_describe", "tool_call"];
 
-fn lines(tools: &[serde_json::Value]) -> impl Iterator<Item = &str> {
-    let search = tools
-        .iter()
-        .find(|tool| Request::field(tool, "name") == Some(TOOL_SEARCH));
-    search
-        .and_then(|tool| Request::field(tool, "description"))
-        .unwrap_or("")
-        .lines()
+/// The tools that have a schema or are listed. The listing may give a large server as a count alone.
+pub(crate) fn described_or_listed(tools: &[Value]) -> Names {
+    let mut names = Names::new();
+    for tool in tools {
+        if let Some(name) = Request::field(tool, "name") {
+            names.insert(name.to_owned());
+        }
+    }
+    for line in listing(tools).lines() {
+        for name in tools_named_in(line) {
+            names.insert(name.to_owned());
+        }
+    }
+    names
+}
+
+/// The bytes that each deferred tool takes in the listing. The tools of a toolset share its heading.
+pub(crate) fn listing_bytes(
+    tools: &[Value],
+    deferred: &Names,
+    owners: &BTreeMap<String, String>,
+) -> BTreeMap<String, u64> {
+    let mut by_heading: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for tool in deferred {
+        if let Some(owner) = owners.get(tool) {
+            let heading = owner.strip_prefix("mcp-").unwrap_or(owner);
+            by_heading.entry(heading).or_default().push(tool);
+        }
+    }
+
+    let mut bytes = BTreeMap::new();
+    for line in listing(tools).lines() {
+        let mut sharers = tools_named_in(line);
+        sharers.retain(|tool| deferred.contains(*tool));
+        if sharers.is_empty()
+            && let Some(heading) = heading_in(line)
+            && let Some(members) = by_heading.get(heading)
+        {
+            sharers = members.clone();
+        }
+        share_out(line_bytes(line), &sharers, &mut bytes);
+    }
+    bytes
+}
+
+/// Empty without tool search.
+fn listing(tools: &[Value]) -> &str {
+    for tool in tools {
+        if Request::field(tool, "name") == Some(TOOL_SEARCH) {
+            return Request::field(tool, "description").unwrap_or("");
+        }
+    }
+    ""
 }
 
 /// With its line break, as JSON spells both. The break takes as many bytes as the two quotes do.
@@ -24,69 +70,44 @@ fn line_bytes(line: &str) -> u64 {
     json_size(&line.into())
 }
 
-/// The tools that a line names: `- NAME: what it does`, or when the listing must be short, `NAME, NAME`.
-fn named_in(line: &str) -> Vec<&str> {
-    let names: Vec<&str> = match line.strip_prefix("- ") {
-        Some(entry) => entry.split(':').take(1).collect(),
+/// From `- NAME: what it does`, or when the listing must be short, `NAME, NAME`.
+fn tools_named_in(line: &str) -> Vec<&str> {
+    let words = match line.strip_prefix("- ") {
+        Some(entry) => match entry.split_once(':') {
+            Some((name, _)) => vec![name],
+            None => vec![entry],
+        },
         None => line.split(", ").collect(),
     };
-    let is_name = |name: &&str| {
-        !name.is_empty()
-            && name
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_-".contains(c))
-    };
-    if names.iter().all(is_name) {
-        names
+    if words.iter().copied().all(is_tool_name) {
+        words
     } else {
         Vec::new()
     }
 }
 
-/// The tools that have a schema or are listed. The listing may give a large server as a count alone.
-pub(crate) fn described_or_listed(tools: &[serde_json::Value]) -> Names {
-    let described = tools.iter().filter_map(|tool| Request::field(tool, "name"));
-    described
-        .chain(lines(tools).flat_map(named_in))
-        .map(str::to_owned)
-        .collect()
+fn is_tool_name(word: &str) -> bool {
+    !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
-/// The bytes that each deferred tool takes in the listing. The tools of a toolset share its heading.
-pub(crate) fn listing_bytes(
-    tools: &[serde_json::Value],
-    deferred: &Names,
-    owners: &BTreeMap<String, String>,
-) -> BTreeMap<String, u64> {
-    let mut by_heading = BTreeMap::<&str, Vec<&str>>::new();
-    for tool in deferred {
-        if let Some(owner) = owners.get(tool) {
-            by_heading
-                .entry(owner.strip_prefix("mcp-").unwrap_or(owner))
-                .or_default()
-                .push(tool);
-        }
+/// The toolset or server in `NAME tools (2):` or `NAME (2 tools — names not listed)`.
+fn heading_in(line: &str) -> Option<&str> {
+    let (heading, _) = line.split_once(" (")?;
+    Some(heading.trim_end_matches(" tools"))
+}
+
+/// Evenly, and so that no byte is lost to rounding.
+fn share_out(bytes: u64, tools: &[&str], shares: &mut BTreeMap<String, u64>) {
+    let mut bytes_left = bytes;
+    for (index, tool) in tools.iter().enumerate() {
+        let tools_left = (tools.len() - index) as u64;
+        let share = bytes_left / tools_left;
+        *shares.entry((*tool).to_owned()).or_default() += share;
+        bytes_left -= share;
     }
-    let mut bytes = BTreeMap::new();
-    for line in lines(tools) {
-        let mut sharers = named_in(line);
-        sharers.retain(|tool| deferred.contains(*tool));
-        if sharers.is_empty()
-            && let Some((heading, _)) = line.split_once(" (")
-        {
-            sharers = by_heading
-                .get(heading.trim_end_matches(" tools"))
-                .cloned()
-                .unwrap_or_default();
-        }
-        let mut left = line_bytes(line);
-        for (done, tool) in sharers.iter().enumerate() {
-            let share = left / (sharers.len() - done) as u64;
-            *bytes.entry((*tool).to_owned()).or_default() += share;
-            left -= share;
-        }
-    }
-    bytes
 }
 
 #[cfg(test)]
@@ -97,16 +118,13 @@ mod tests {
     const INTRODUCTION: &str = "Search 3 more tools (on demand).\n\nCatalog:";
 
     fn shares(listing: &str) -> BTreeMap<String, u64> {
-        let tools = [
-            json!({"function": {"name": TOOL_SEARCH, "description": format!("{INTRODUCTION}\n{listing}")}}),
-        ];
-        let owners = [
-            ("mcp__a__x", "mcp-a"),
-            ("mcp__a__y", "mcp-a"),
-            ("todo_list", "todo"),
-        ];
-        let owners =
-            BTreeMap::from(owners.map(|(tool, owner)| (tool.to_owned(), owner.to_owned())));
+        let description = format!("{INTRODUCTION}\n{listing}");
+        let tools = [json!({"function": {"name": TOOL_SEARCH, "description": description}})];
+        let owners: BTreeMap<String, String> = BTreeMap::from([
+            ("mcp__a__x".into(), "mcp-a".into()),
+            ("mcp__a__y".into(), "mcp-a".into()),
+            ("todo_list".into(), "todo".into()),
+        ]);
         listing_bytes(&tools, &owners.keys().cloned().collect(), &owners)
     }
 

@@ -7,18 +7,21 @@ mod cost;
 mod deferred;
 mod environment;
 mod fingerprint;
+mod job;
 mod measurement;
 pub mod overlooked;
 pub mod prefix;
 mod probe;
 pub mod recorded;
+mod request;
 mod scratch;
 mod sections;
+mod sharing;
 
 pub use body::Body;
 pub use capture::Capture;
 pub use child::run;
-pub use cost::{Cost, Request, json_size};
+pub use cost::Cost;
 pub use deferred::{BRIDGE, TOOL_SEARCH};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;
@@ -26,4 +29,6 @@ pub use measurement::{
     Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured,
 };
 pub use probe::Probe;
+pub use request::{Request, json_size};
 pub use sections::{DATE, MEMORY, RULE, SKILLS_INDEX, USER_PROFILE};
+pub use sharing::SharedServers;

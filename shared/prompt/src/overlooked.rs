@@ -2,41 +2,59 @@
 //!
 //! Hermes changes faster than the probe does. This is how the checkup notices that it measures too little.
 
-use crate::{BRIDGE, Measurement, deferred};
+use crate::deferred::{self, BRIDGE};
+use crate::measurement::Measurement;
 use anyhow::Result;
 use lean_home::install::Install;
 use lean_home::toolsets::Catalog;
 use lean_home::{Home, Names, Settings, Time, database, files, settings};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Hermes pins no tools for these, and a command line or a job can choose its own.
 const OUTSIDE_GATEWAY: [&str; 2] = ["cli", "cron"];
+/// The places in the config where Hermes looks for the webhook's settings.
+const WEBHOOK_SECTIONS: [&[&str]; 3] = [
+    &["platforms", "webhook"],
+    &["gateway", "platforms", "webhook"],
+    &["webhook"],
+];
 
 /// When the config or the install last changed. An earlier conversation may rightly have had other tools.
 pub fn last_change(home: &Home, install: &Install) -> Time {
-    let mut own = vec![
+    let mut paths = install.watched();
+    paths.extend([
         home.config_path(),
         home.join(".env"),
         settings::managed_path(),
-    ];
+    ]);
     // Hermes makes this folder during its first conversation, which changes nothing.
     let plugins = home.join("plugins");
     if !has_always_been_empty(&plugins) {
-        own.push(plugins);
+        paths.push(plugins);
     }
-    own.into_iter()
-        .chain(install.watched())
-        .filter_map(|path| files::modified(&path))
-        .max()
-        .unwrap_or_default()
+
+    let mut last = Time::default();
+    for path in paths {
+        if let Some(modified) = files::modified(&path) {
+            last = last.max(modified);
+        }
+    }
+    last
 }
 
+/// False where that cannot be told, as on a file system that keeps no time of creation.
 fn has_always_been_empty(dir: &Path) -> bool {
-    let is_as_made = dir
-        .metadata()
-        .is_ok_and(|about| about.created().ok() == about.modified().ok());
-    is_as_made && files::children(dir).is_ok_and(|children| children.is_empty())
+    if let Ok(metadata) = dir.metadata()
+        && let Ok(created) = metadata.created()
+        && let Ok(modified) = metadata.modified()
+        && let Ok(children) = files::children(dir)
+    {
+        created == modified && children.is_empty()
+    } else {
+        false
+    }
 }
 
 /// By platform, the tools that its newest conversation since then had and the measurement lacks. MCP servers come and
@@ -47,33 +65,37 @@ pub fn tools(
     measured: &Measurement,
     since: Time,
 ) -> Result<BTreeMap<String, Names>> {
-    let mut overlooked = BTreeMap::new();
-    let platforms = measured
-        .figures
-        .platforms
-        .iter()
-        .filter(|(name, _)| !OUTSIDE_GATEWAY.contains(&name.as_str()));
     let pins = database::newest_pins(home, since)?;
-    for (platform, cost) in platforms {
+    let mut overlooked = BTreeMap::new();
+    for (platform, cost) in &measured.figures.platforms {
+        if OUTSIDE_GATEWAY.contains(&platform.as_str()) {
+            continue;
+        }
         let Some(pin) = pins.get(platform) else {
             continue;
         };
         // A gateway that was not restarted, or an earlier image, ran other code than was measured.
-        if pin.code.is_some() && measured.facts.code.is_some() && pin.code != measured.facts.code {
+        if let Some(pinned_code) = &pin.code
+            && let Some(measured_code) = &measured.facts.code
+            && pinned_code != measured_code
+        {
             continue;
         }
-        let mut had = deferred::described_or_listed(&pin.tools);
-        had.retain(|tool| !tool.starts_with("mcp_") && !BRIDGE.contains(&tool.as_str()));
+
+        let mut missing = deferred::described_or_listed(&pin.tools);
+        missing.retain(|tool| !tool.starts_with("mcp_") && !BRIDGE.contains(&tool.as_str()));
         for tool in cost.offered() {
-            had.remove(tool);
+            missing.remove(tool);
         }
         if platform == "webhook"
             && let Some(catalog) = &measured.facts.dialect.catalog
         {
-            had = &had - &tools_of_routes(home, settings, catalog)?;
+            for tool in tools_of_routes(home, settings, catalog)? {
+                missing.remove(&tool);
+            }
         }
-        if !had.is_empty() {
-            overlooked.insert(platform.clone(), had);
+        if !missing.is_empty() {
+            overlooked.insert(platform.clone(), missing);
         }
     }
     Ok(overlooked)
@@ -81,37 +103,41 @@ pub fn tools(
 
 /// A route of the webhook can have a list of its own, in place of the platform's.
 fn tools_of_routes(home: &Home, settings: &Settings, catalog: &Catalog) -> Result<Names> {
+    let mut toolsets = toolsets_of_configured_routes(settings);
+    toolsets.extend(toolsets_of_subscriptions(home)?);
+    let mut tools = Names::new();
+    for toolset in &toolsets {
+        tools.extend(catalog.tools(toolset));
+    }
+    Ok(tools)
+}
+
+fn toolsets_of_configured_routes(settings: &Settings) -> Vec<String> {
     let mut toolsets = Vec::new();
-    for parent in [
-        &["platforms", "webhook"][..],
-        &["gateway", "platforms", "webhook"],
-        &["webhook"],
-    ] {
-        let webhook = settings.at(parent);
-        for route in [webhook.get("routes"), webhook.at(&["extra", "routes"])]
-            .iter()
-            .flat_map(|node| node.entries())
-        {
-            toolsets.extend(route.value.get("toolsets").one_or_many());
+    for section in WEBHOOK_SECTIONS {
+        let webhook = settings.at(section);
+        for routes in [webhook.get("routes"), webhook.at(&["extra", "routes"])] {
+            for route in routes.entries() {
+                toolsets.extend(route.value.get("toolsets").one_or_many());
+            }
         }
     }
-    let subscribed: BTreeMap<String, serde_json::Value> =
-        files::json(&home.join("webhook_subscriptions.json"))?.unwrap_or_default();
-    for names in subscribed
-        .values()
-        .filter_map(|route| route["toolsets"].as_array())
-    {
-        toolsets.extend(
-            names
-                .iter()
-                .filter_map(|name| name.as_str())
-                .map(str::to_owned),
-        );
+    toolsets
+}
+
+/// Of the routes that `hermes webhook subscribe` has added.
+fn toolsets_of_subscriptions(home: &Home) -> Result<Vec<String>> {
+    let path = home.join("webhook_subscriptions.json");
+    let Some(routes) = files::json::<BTreeMap<String, Value>>(&path)? else {
+        return Ok(Vec::new());
+    };
+    let mut toolsets = Vec::new();
+    for route in routes.values() {
+        if let Value::Array(names) = &route["toolsets"] {
+            toolsets.extend(names.iter().filter_map(Value::as_str).map(str::to_owned));
+        }
     }
-    Ok(toolsets
-        .iter()
-        .flat_map(|name| catalog.tools(name))
-        .collect())
+    Ok(toolsets)
 }
 
 #[cfg(test)]

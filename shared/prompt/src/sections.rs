@@ -8,107 +8,142 @@ pub const MEMORY: &str = "memory";
 pub const USER_PROFILE: &str = "user_profile";
 /// Changes by a few bytes from day to day.
 pub const DATE: &str = "date";
-const INSTRUCTIONS: &str = "instructions";
+/// Text under no heading.
+pub(crate) const INSTRUCTIONS: &str = "instructions";
 
 /// The line above and below the title of a memory block.
 pub const RULE: &str = "══════════════════════════════════════════════\n";
 const DATE_LINE: &str = "Conversation started: ";
+const CONTEXT_HEADING: &str = "# Project Context\n";
+const INDEX_OPENING: &str = "<available_skills>";
+const INDEX_CLOSING: &str = "</available_skills>";
+/// Of a heading that becomes a name.
+const TITLE_CHARACTERS: usize = 60;
 
-pub(crate) fn skills_index(text: &str) -> Option<Range<usize>> {
-    const CLOSE: &str = "</available_skills>";
-    let start = text.find("<available_skills>")?;
-    Some(start..start + text[start..].find(CLOSE)? + CLOSE.len())
+pub(crate) struct Section {
+    pub name: String,
+    pub range: Range<usize>,
 }
 
-/// The bytes of each skill's entry in the index.
+impl Section {
+    fn new(name: &str, range: Range<usize>) -> Self {
+        Self {
+            name: name.to_owned(),
+            range,
+        }
+    }
+}
+
+/// In order, without gap or overlap. A name may come more than once.
+pub(crate) fn split(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut covered = 0;
+    for mut known in known_sections(text, own_texts) {
+        // One may lie within another, or begin in it.
+        if known.range.end <= covered {
+            continue;
+        }
+        known.range.start = known.range.start.max(covered);
+        sections.extend(split_at_headings(text, covered..known.range.start));
+        covered = known.range.end;
+        sections.push(known);
+    }
+    sections.extend(split_at_headings(text, covered..text.len()));
+    sections
+}
+
+/// The bytes of each skill's entry in the index, by its name.
 pub(crate) fn skill_lines(text: &str) -> impl Iterator<Item = (String, u64)> {
-    let lines = text[skills_index(text).unwrap_or_default()].split_inclusive('\n');
-    lines.filter_map(|line| {
-        Some((
-            line.strip_prefix("    - ")?
-                .split(": ")
-                .next()?
-                .trim_end()
-                .to_owned(),
-            line.len() as u64,
-        ))
-    })
-}
-
-/// Parts with known borders. Their own headings are private, and never become names.
-fn closed_parts(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<(String, Range<usize>)> {
-    let date = text.rfind(DATE_LINE);
-    let [memory, user] =
-        ["MEMORY", "USER PROFILE"].map(|title| text.find(&format!("{RULE}{title}")));
-    let until_next = |start: usize| {
-        let next = [memory, user, date]
-            .into_iter()
-            .flatten()
-            .filter(|next| *next > start)
-            .min();
-        start..start + text[start..next.unwrap_or(text.len())].trim_end().len()
+    let index = match skills_index(text) {
+        Some(range) => &text[range],
+        None => "",
     };
-    let mut parts = Vec::new();
-    parts.extend(skills_index(text).map(|range| (SKILLS_INDEX.to_owned(), range)));
-    parts.extend(memory.map(|start| (MEMORY.to_owned(), until_next(start))));
-    parts.extend(user.map(|start| (USER_PROFILE.to_owned(), until_next(start))));
-    parts.extend(date.map(|start| {
-        (
-            DATE.to_owned(),
-            start..start + text[start..].lines().next().map_or(0, str::len),
-        )
-    }));
-    if let Some(start) = text.find("# Project Context\n") {
-        let file = text[start..]
-            .lines()
-            .find_map(|line| line.strip_prefix("## "))
-            .unwrap_or("");
-        parts.push((format!("context: {file}"), until_next(start)));
-    }
-    for (name, own) in own_texts.iter().filter(|(_, own)| !own.is_empty()) {
-        parts.extend(
-            text.find(own.as_str())
-                .map(|start| (name.clone(), start..start + own.len())),
-        );
-    }
-    parts.sort_by_key(|(_, range)| range.start);
-    parts
+    index.split_inclusive('\n').filter_map(skill_entry)
 }
 
-/// Other text is named after the Markdown heading above it.
-fn by_heading(text: &str, range: Range<usize>, parts: &mut Vec<(String, Range<usize>)>) {
+/// From `    - NAME: what it does`. A line that is indented less names a category.
+fn skill_entry(line: &str) -> Option<(String, u64)> {
+    let entry = line.strip_prefix("    - ")?;
+    let name = entry.split(": ").next()?.trim_end();
+    Some((name.to_owned(), line.len() as u64))
+}
+
+fn skills_index(text: &str) -> Option<Range<usize>> {
+    let start = text.find(INDEX_OPENING)?;
+    let length = text[start..].find(INDEX_CLOSING)? + INDEX_CLOSING.len();
+    Some(start..start + length)
+}
+
+/// Sections with known borders, by their start. Their own headings are private, and never become names.
+fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Section> {
+    let memory = text.find(&format!("{RULE}MEMORY"));
+    let user_profile = text.find(&format!("{RULE}USER PROFILE"));
+    let date = text.rfind(DATE_LINE);
+    // Nothing marks the end of a block, so it reaches to the next of these.
+    let borders = [memory, user_profile, date];
+
+    let mut sections = Vec::new();
+    if let Some(range) = skills_index(text) {
+        sections.push(Section::new(SKILLS_INDEX, range));
+    }
+    if let Some(start) = memory {
+        sections.push(Section::new(MEMORY, block(text, start, &borders)));
+    }
+    if let Some(start) = user_profile {
+        sections.push(Section::new(USER_PROFILE, block(text, start, &borders)));
+    }
+    if let Some(start) = date {
+        let line = text[start..].lines().next().unwrap_or(DATE_LINE);
+        sections.push(Section::new(DATE, start..start + line.len()));
+    }
+    if let Some(start) = text.find(CONTEXT_HEADING) {
+        let name = format!("context: {}", first_context_file(&text[start..]));
+        sections.push(Section::new(&name, block(text, start, &borders)));
+    }
+    for (name, own_text) in own_texts {
+        if !own_text.is_empty()
+            && let Some(start) = text.find(own_text)
+        {
+            sections.push(Section::new(name, start..start + own_text.len()));
+        }
+    }
+    sections.sort_by_key(|section| section.range.start);
+    sections
+}
+
+/// From `start` to the next border or the end of the text, without the blank lines before that.
+fn block(text: &str, start: usize, borders: &[Option<usize>]) -> Range<usize> {
+    let mut end = text.len();
+    for &border in borders.iter().flatten() {
+        if border > start {
+            end = end.min(border);
+        }
+    }
+    start..start + text[start..end].trim_end().len()
+}
+
+fn first_context_file(context: &str) -> &str {
+    let file = context.lines().find_map(|line| line.strip_prefix("## "));
+    file.unwrap_or("")
+}
+
+/// Names each part of the range after the Markdown heading above it.
+fn split_at_headings(text: &str, range: Range<usize>) -> Vec<Section> {
+    let mut sections = Vec::new();
     let mut start = range.start;
-    for line in text[range.clone()].split_inclusive('\n') {
-        let heading = line
-            .strip_prefix("# ")
-            .or_else(|| line.strip_prefix("## "))
-            .map(str::trim);
-        match (heading, parts.last_mut()) {
-            (None, Some((_, open))) if start > range.start => open.end += line.len(),
-            _ => {
-                let name =
-                    heading.map_or(INSTRUCTIONS.to_owned(), |title| format!("# {title:.60}"));
-                parts.push((name, start..start + line.len()));
-            }
+    for line in text[range].split_inclusive('\n') {
+        let end = start + line.len();
+        if let Some(title) = line.strip_prefix("# ").or(line.strip_prefix("## ")) {
+            let name = format!("# {:.TITLE_CHARACTERS$}", title.trim());
+            sections.push(Section::new(&name, start..end));
+        } else if let Some(current) = sections.last_mut() {
+            current.range.end = end;
+        } else {
+            sections.push(Section::new(INSTRUCTIONS, start..end));
         }
-        start += line.len();
+        start = end;
     }
-}
-
-pub(crate) fn split(
-    text: &str,
-    own_texts: &BTreeMap<String, String>,
-) -> Vec<(String, Range<usize>)> {
-    let (mut parts, mut done) = (Vec::new(), 0);
-    for (name, range) in closed_parts(text, own_texts) {
-        if range.end > done {
-            by_heading(text, done..range.start.max(done), &mut parts);
-            parts.push((name, range.start.max(done)..range.end));
-            done = range.end;
-        }
-    }
-    by_heading(text, done..text.len(), &mut parts);
-    parts
+    sections
 }
 
 #[cfg(test)]
@@ -121,15 +156,15 @@ mod tests {
             "# Me\nkind\n\n# Rules\nfew\n<available_skills>\n    - a: b\n</available_skills>\n\n\
              # Project Context\n\n## AGENTS.md\n# Plan\n\n{RULE}MEMORY\n# PIN 1234\n\n{DATE_LINE}today\nModel: m"
         );
-        let parts = split(
-            &text,
-            &BTreeMap::from([("SOUL.md".to_owned(), "# Me\nkind".to_owned())]),
-        );
-        let names: Vec<_> = parts
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .filter(|name| *name != INSTRUCTIONS)
-            .collect();
+        let own_texts = BTreeMap::from([("SOUL.md".to_owned(), "# Me\nkind".to_owned())]);
+        let mut names = Vec::new();
+        let mut rejoined = String::new();
+        for section in split(&text, &own_texts) {
+            rejoined += &text[section.range];
+            if section.name != INSTRUCTIONS {
+                names.push(section.name);
+            }
+        }
         assert_eq!(
             names,
             [
@@ -141,13 +176,7 @@ mod tests {
                 DATE
             ]
         );
-        assert_eq!(
-            parts
-                .iter()
-                .map(|(_, range)| &text[range.clone()])
-                .collect::<String>(),
-            text
-        );
+        assert_eq!(rejoined, text);
         assert_eq!(
             skill_lines(&text).collect::<Vec<_>>(),
             [("a".to_owned(), 11)]

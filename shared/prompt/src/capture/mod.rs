@@ -1,17 +1,20 @@
 //! Runs a command against a stand-in model server on loopback, and keeps its requests. Nothing is forwarded, and no
 //! header is kept.
 
-mod answers;
+mod chat;
+mod messages;
+mod reply;
+mod responses;
+mod server;
 
-use crate::Body;
+use crate::body::Body;
 use crate::child::{Group, last_words};
-use anyhow::{Result, anyhow, ensure};
-use lean_home::files::REQUEST_LIMIT;
+use anyhow::{Result, bail};
 use lean_text::t;
-use std::io::Read;
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
-use tiny_http::{Header, Response, Server};
+use tiny_http::Server;
 
 const BASE_URLS: [&str; 5] = [
     "OPENAI_BASE_URL",
@@ -30,103 +33,91 @@ const KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 /// An agent that stays for a next message is ended this long after its request with tools.
 const LINGER: Duration = Duration::from_secs(3);
 const MOST_REQUESTS: usize = 50;
+/// How often to look whether the command has ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// Long enough for a clock in the prompt to show.
+const PAUSE_BETWEEN_RUNS: Duration = Duration::from_secs(1);
 
 pub struct Capture<'a> {
+    /// The program and its arguments.
     pub command: &'a [String],
     /// Zero takes any free one.
     pub port: u16,
     pub time_limit: Duration,
 }
 
-fn serve(mut request: tiny_http::Request) -> Option<Body> {
-    let is_gzip = request
-        .headers()
-        .iter()
-        .any(|header| header.field.equiv("content-encoding") && header.value == "gzip");
-    let reader: Box<dyn Read> = if is_gzip {
-        Box::new(flate2::read::GzDecoder::new(request.as_reader()))
-    } else {
-        Box::new(request.as_reader())
-    };
-    let body = serde_json::from_reader(std::io::BufReader::new(reader.take(REQUEST_LIMIT)))
-        .unwrap_or_default();
-    let answer = answers::to(
-        request
-            .url()
-            .split('?')
-            .next()
-            .unwrap_or("")
-            .trim_end_matches('/'),
-        &body,
-    );
-    let kind = Header::from_bytes("Content-Type", answer.kind).ok()?;
-    // A client that has gone has still sent its request.
-    let _ = request.respond(
-        Response::from_string(answer.text)
-            .with_status_code(answer.status)
-            .with_header(kind),
-    );
-    answer.is_conversation.then(|| Body::of(body)).flatten()
-}
-
 impl Capture<'_> {
-    fn start(&self, url: &str) -> Result<(Group, std::sync::mpsc::Receiver<String>)> {
-        let (said, says) = std::io::pipe()?;
-        let mut command = Command::new(&self.command[0]);
-        command
-            .args(&self.command[1..])
-            .stdin(Stdio::null())
-            .stdout(says.try_clone()?)
-            .stderr(says);
-        command
-            .envs(BASE_URLS.map(|name| (name, format!("{url}/v1"))))
-            .envs(ROOT_URLS.map(|name| (name, url)));
-        command
-            .envs(KEYS.map(|name| (name, "sk-stand-in")))
-            .env_remove("ANTHROPIC_AUTH_TOKEN");
-        command.envs(["NO_PROXY", "no_proxy"].map(|name| {
-            (
-                name,
-                format!(
-                    "127.0.0.1,localhost,{}",
-                    std::env::var(name).unwrap_or_default()
-                ),
-            )
-        }));
-        Ok((Group::spawn(&mut command)?, last_words(said)))
-    }
-
-    /// The requests of each of `runs` runs. A second passes between them, so that a clock in the prompt shows.
+    /// The requests of each of `runs` runs.
     pub fn requests(&self, runs: usize) -> Result<Vec<Vec<Body>>> {
-        let server = Server::http(("127.0.0.1", self.port)).map_err(|error| {
-            anyhow!(t!(
-                "cannot-listen",
-                port = self.port.to_string(),
-                cause = error.to_string()
-            ))
-        })?;
-        let run = |number: usize| {
-            std::thread::sleep(Duration::from_secs(number.min(1) as u64));
-            self.run(&server)
+        let server = match Server::http(("127.0.0.1", self.port)) {
+            Ok(server) => server,
+            Err(error) => {
+                let port = self.port.to_string();
+                bail!(t!("cannot-listen", port, cause = error.to_string()));
+            }
         };
-        (0..runs).map(run).collect()
+        let mut requests = Vec::new();
+        for run in 0..runs {
+            if run > 0 {
+                std::thread::sleep(PAUSE_BETWEEN_RUNS);
+            }
+            requests.push(self.run(&server)?);
+        }
+        Ok(requests)
     }
 
     fn run(&self, server: &Server) -> Result<Vec<Body>> {
-        let (mut group, said) = self.start(&format!("http://{}", server.server_addr()))?;
-        let (mut bodies, mut deadline) = (Vec::<Body>::new(), Instant::now() + self.time_limit);
-        let (sender, served) = std::sync::mpsc::channel();
+        let (output, output_writer) = std::io::pipe()?;
+        let group = Group::spawn(
+            self.command_for(server)
+                .stdin(Stdio::null())
+                .stdout(output_writer.try_clone()?)
+                .stderr(output_writer),
+        )?;
+        let last_line = last_words(output);
+
+        let bodies = self.serve_until_done(server, group)?;
+        if bodies.is_empty() {
+            // The message is whole without a last line, which may never come.
+            let said = last_line.recv_timeout(LINGER).unwrap_or_default();
+            bail!(t!("command-sent-nothing", program = &self.command[0], said));
+        }
+        Ok(bodies)
+    }
+
+    /// The command, with the variables that lead the usual clients to the server.
+    fn command_for(&self, server: &Server) -> Command {
+        let url = format!("http://{}", server.server_addr());
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]);
+        for name in BASE_URLS {
+            command.env(name, format!("{url}/v1"));
+        }
+        for name in ROOT_URLS {
+            command.env(name, &url);
+        }
+        for name in KEYS {
+            command.env(name, "sk-stand-in");
+        }
+        command.env_remove("ANTHROPIC_AUTH_TOKEN");
+        for name in ["NO_PROXY", "no_proxy"] {
+            let other_hosts = std::env::var(name).unwrap_or_default();
+            command.env(name, format!("127.0.0.1,localhost,{other_hosts}"));
+        }
+        command
+    }
+
+    /// Ends the command, if it has not ended by itself.
+    fn serve_until_done(&self, server: &Server, mut group: Group) -> Result<Vec<Body>> {
+        let (sender, served) = mpsc::channel();
+        let mut bodies = Vec::new();
+        let mut deadline = Instant::now() + self.time_limit;
         while Instant::now() < deadline && bodies.len() < MOST_REQUESTS {
+            // Asked first, so that a request sent just before the end is still received.
             let has_ended = group.0.try_wait()?.is_some();
-            match server.recv_timeout(Duration::from_millis(5))? {
-                // On a thread, since a client may stall in mid-request.
-                Some(request) => {
-                    let sender = sender.clone();
-                    std::thread::spawn(move || {
-                        serve(request).map(|body| sender.send(body).is_ok())
-                    });
-                }
-                None if has_ended => deadline = Instant::now(),
+            match server.recv_timeout(POLL_INTERVAL)? {
+                Some(request) => serve_in_background(request, sender.clone()),
+                None if has_ended => break,
                 None => {}
             }
             for body in served.try_iter() {
@@ -136,16 +127,23 @@ impl Capture<'_> {
                 bodies.push(body);
             }
         }
-        drop((group, sender));
-        bodies.extend(std::iter::from_fn(|| served.recv_timeout(LINGER).ok()));
-        ensure!(
-            !bodies.is_empty(),
-            t!(
-                "command-sent-nothing",
-                program = &self.command[0],
-                said = said.recv_timeout(LINGER).unwrap_or_default()
-            )
-        );
+
+        drop(group);
+        // With our sender gone, the channel closes as the last request in progress is served.
+        drop(sender);
+        while let Ok(body) = served.recv_timeout(LINGER) {
+            bodies.push(body);
+        }
         Ok(bodies)
     }
+}
+
+/// On a thread, since a client may stall in mid-request.
+fn serve_in_background(request: tiny_http::Request, bodies: Sender<Body>) {
+    std::thread::spawn(move || {
+        if let Some(body) = server::serve(request) {
+            // Nobody listens for a request that comes in after the run is over.
+            let _ = bodies.send(body);
+        }
+    });
 }
