@@ -26,6 +26,7 @@ STAND_IN = ["/bin/sh", "-c", "read -r line"]
 # Takes any bytes through JSON and back.
 LOSSLESS = "latin-1"
 MOST_RECORDED_BYTES = 4_000_000
+TEMPORARY_FOLDER = ("TMPDIR", "TEMP", "TMP")
 LOG_MESSAGE = "notifications/message"
 
 
@@ -60,6 +61,10 @@ class Sharing:
         variables = dict(os.environ if options.get("env") is None else options["env"])
         if "PATH" in variables:
             variables["PATH"] = ":".join(map(self.outside_scratch, variables["PATH"].split(":")))
+        for name in TEMPORARY_FOLDER:
+            # Later releases give each home a temporary folder. In a scratch home it is new, and tells a server nothing.
+            if variables.get(name, "").startswith(self.scratch):
+                variables[name] = "new"
         folder = os.path.realpath(options.get("cwd") or os.getcwd())
         launch = {
             "program": program,

@@ -5,7 +5,7 @@ use crate::environment::{Environment, Launch};
 use crate::job::{self, Job};
 use crate::measurement::{Facts, Source, Unmeasured};
 use crate::scratch::Scratch;
-use crate::sharing::{CommandLine, Recordings, SharedServers};
+use crate::sharing::{LocalServer, Recordings, SharedServers};
 use anyhow::{Context, Result, anyhow, bail};
 use lean_home::dotenv::Variables;
 use lean_home::install::{Install, Runtime};
@@ -130,19 +130,20 @@ impl Probe<'_> {
     }
 
     /// The servers that this probe will have Hermes start as programs.
-    fn local_servers(&self) -> BTreeSet<CommandLine> {
-        let mut command_lines = BTreeSet::new();
+    fn local_servers(&self) -> BTreeSet<LocalServer> {
+        let mut servers = BTreeSet::new();
         if self.platforms.is_empty() || self.install.runtime == Runtime::LeanAgent {
-            return command_lines;
+            return servers;
         }
         let to_start = self.servers_to_start();
         for server in self.settings.servers() {
-            let command_line = server.arguments();
-            if to_start.contains(&server.name) && !command_line.is_empty() {
-                command_lines.insert(command_line);
+            if to_start.contains(&server.name)
+                && let Some(local) = LocalServer::of(&server)
+            {
+                servers.insert(local);
             }
         }
-        command_lines
+        servers
     }
 
     fn ask_agent(&self, shared: Option<&SharedServers>) -> Result<Facts> {

@@ -3,14 +3,42 @@
 //! `probe/lean_sharing.py` records, plays back, and decides which servers are the same. This half carries the
 //! recordings from one probe to the next, and keeps two probes from recording the same server side by side.
 
+use lean_home::settings::Server;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// What servers wrote, each under a digest of all that led up to it.
 pub(crate) type Recordings = BTreeMap<String, String>;
 
-/// A server's command and arguments, as the config has them. It only tells which probes should wait for each other.
-pub(crate) type CommandLine = Vec<String>;
+/// A local server as the config has it, before Hermes fills in variables.
+///
+/// It only tells which probes should wait for each other. If it is wrong about two servers, that costs time.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LocalServer {
+    command_line: Vec<String>,
+    variables: BTreeMap<String, Option<String>>,
+    folder: Option<String>,
+}
+
+impl LocalServer {
+    /// `None` for a remote server.
+    pub fn of(server: &Server) -> Option<Self> {
+        let command_line = server.arguments();
+        if command_line.is_empty() {
+            return None;
+        }
+        let mut variables = BTreeMap::new();
+        for variable in server.entry.get("env").entries() {
+            let value = variable.value.text().map(String::from);
+            variables.insert(variable.name().into_owned(), value);
+        }
+        Some(Self {
+            command_line,
+            variables,
+            folder: server.entry.get("cwd").str().map(str::to_owned),
+        })
+    }
+}
 
 /// What local MCP servers have answered during one run.
 ///
@@ -25,20 +53,20 @@ pub struct SharedServers {
 struct State {
     recordings: Recordings,
     /// A probe that is still running is the first to start these.
-    claimed: BTreeSet<CommandLine>,
+    claimed: BTreeSet<LocalServer>,
     /// They are recorded or will never be, so waiting for them gains nothing.
-    tried: BTreeSet<CommandLine>,
+    tried: BTreeSet<LocalServer>,
 }
 
 /// Keeps other probes of the same servers waiting until it is dropped.
 pub(crate) struct Claim<'a> {
     shared: &'a SharedServers,
-    servers: BTreeSet<CommandLine>,
+    servers: BTreeSet<LocalServer>,
 }
 
 impl SharedServers {
     /// Waits until none of the servers is claimed, and then claims those that no probe has tried.
-    pub(crate) fn claim(&self, servers: BTreeSet<CommandLine>) -> Claim<'_> {
+    pub(crate) fn claim(&self, servers: BTreeSet<LocalServer>) -> Claim<'_> {
         let mut state = self.state();
         while !state.claimed.is_disjoint(&servers) {
             state = self
@@ -46,7 +74,7 @@ impl SharedServers {
                 .wait(state)
                 .unwrap_or_else(PoisonError::into_inner);
         }
-        let untried: BTreeSet<CommandLine> = servers.difference(&state.tried).cloned().collect();
+        let untried: BTreeSet<LocalServer> = servers.difference(&state.tried).cloned().collect();
         state.claimed.extend(untried.clone());
         Claim {
             shared: self,
@@ -84,8 +112,11 @@ mod tests {
     use super::*;
     use std::time::Duration;
 
-    fn server(command: &str) -> BTreeSet<CommandLine> {
-        BTreeSet::from([vec![command.to_owned()]])
+    fn server(command: &str) -> BTreeSet<LocalServer> {
+        BTreeSet::from([LocalServer {
+            command_line: vec![command.to_owned()],
+            ..LocalServer::default()
+        }])
     }
 
     #[test]
