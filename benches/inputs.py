@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -69,6 +70,20 @@ def write_skills(folder: Path, count: int) -> None:
         (folder / f"group{number % 40}/skill{number}/SKILL.md").write_text(text)
 
 
+def write_duplicates(folder: Path, count: int) -> None:
+    """Each of the skills is there twice."""
+    write_skills(folder / "first", count)
+    shutil.copytree(folder / "first", folder / "second")
+
+
+def with_profiles(small: Home, path: Path, count: int) -> Home:
+    """The home itself is one of the profiles."""
+    home = small.copy(path)
+    for number in range(count - 1):
+        small.copy(path / f"profiles/p{number}")
+    return home
+
+
 def add_messages(path: Path, count: int) -> None:
     """Conversations of forty messages, of which half are tool calls and their results."""
     rng, now = random.Random(count), time.time()
@@ -97,7 +112,7 @@ def add_messages(path: Path, count: int) -> None:
 
 def heavy(small: Home, path: Path) -> Home:
     """20 profiles, 5,000 skills, 1 GB of logs and a million messages."""
-    home = small.copy(path)
+    home = with_profiles(small, path, 20)
     write_skills(path / "skills/more", 5000)
     add_messages(path / "state.db", 1_000_000)
     for name, lines in {
@@ -107,6 +122,4 @@ def heavy(small: Home, path: Path) -> Home:
         "plugin.log": 7_400_000,
     }.items():
         write_log(path / "logs" / name, lines)
-    for number in range(19):
-        small.copy(path / f"profiles/p{number}")
     return home

@@ -1,6 +1,6 @@
 """Times every binary and format beside its peers, and prints the tables of docs/speed.md.
 
-Usage: tests/live/offline.sh benches/run.py [peers] [tools]
+Usage: tests/live/offline.sh benches/run.py [peers] [tools] [scaling]
 """
 
 import json
@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import inputs
+import memory
 from hermes import BIN, FILESYSTEM, LIVE, PLATFORMS, Home
 from stand_in import StandIn
 
@@ -36,6 +37,9 @@ PIPELINE = (
 )
 EACH_PLATFORM = f"sh -c 'for name in {' '.join(PLATFORMS)}; do hermes prompt-size --platform $name; done'"
 SCAN = "SELECT id, session_id, tool_calls, tool_name, timestamp, active FROM messages WHERE tool_calls IS NOT NULL OR tool_name IS NOT NULL"
+
+PROFILES = 20
+DUPLICATES = 200
 
 
 @dataclass
@@ -167,12 +171,68 @@ def tools(small: Home, work: Path) -> Iterator[str]:
         yield f"| `{line.removesuffix(' --home HOME')}` | {' | '.join(costs)} |"
 
 
+def measure_tree(prepare: Callable[[], Home], line: str, runs: int) -> Cost:
+    """The median of some runs. Memory is the peak of all processes together, in a run of its own: sampling takes time."""
+
+    def start(home: Home) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(shlex.split(line), stdout=subprocess.DEVNULL, **home.process())
+
+    with start(prepare()) as process:
+        peak = memory.peak_of_tree(process)
+    times = []
+    for _ in range(runs):
+        home = prepare()
+        began = time.monotonic()
+        assert start(home).wait() == 0, line
+        times.append(time.monotonic() - began)
+    return Cost(statistics.median(times), peak / 1e6)
+
+
+def measure_profiles(small: Home, work: Path, count: int) -> Cost:
+    home = inputs.with_profiles(small, work / f"profiles{count}", count)
+    return measure_tree(lambda: home, "weekly-checkup --all-profiles --fresh", runs=3)
+
+
+def measure_duplicates(small: Home, work: Path, count: int) -> Cost:
+    original = small.copy(work / f"duplicates{count}")
+    inputs.write_duplicates(original.path / "skills", count)
+    used = work / "used"
+
+    def fresh_copy() -> Home:
+        shutil.rmtree(used, ignore_errors=True)
+        home = original.copy(used)
+        # Caches the measurement, and so keeps one start of Hermes from hiding the growth.
+        home.run("prompt-size")
+        return home
+
+    cost = measure_tree(fresh_copy, "skill-audit --apply", runs=3)
+    assert len(list(used.glob("lean/backups/*/*/SKILL.md"))) == count
+    return cost
+
+
+def scaling(small: Home, work: Path) -> Iterator[str]:
+    def growth(what: str, little: Cost, much: Cost) -> str:
+        return f"| {what} | {little} | {much} | {much.seconds / little.seconds:.1f}× |"
+
+    yield "| Job | Smaller | Larger | Ratio |\n|---|--:|--:|--:|"
+    yield growth(
+        f"`weekly-checkup --all-profiles --fresh`, 1 and {PROFILES} small profiles",
+        measure_profiles(small, work, 1),
+        measure_profiles(small, work, PROFILES),
+    )
+    yield growth(
+        f"`skill-audit --apply`, {DUPLICATES} and {10 * DUPLICATES:,} duplicates",
+        measure_duplicates(small, work, DUPLICATES),
+        measure_duplicates(small, work, 10 * DUPLICATES),
+    )
+
+
 def main() -> None:
     assert FILESYSTEM.exists() and (BIN / "lean-agent").exists(), "run tests/live/install.sh and cargo build --release"
     with tempfile.TemporaryDirectory() as folder:
         small = Home.lived_in(Path(folder, "small"), StandIn())
         small.run("weekly-checkup", "--update-baseline")
-        for table in (peers, tools):
+        for table in (peers, tools, scaling):
             if table.__name__ in sys.argv or len(sys.argv) == 1:
                 print()
                 for line in table(small, Path(folder)):
