@@ -75,7 +75,8 @@ impl Body {
         Ok(bodies)
     }
 
-    /// The agent's own requests, without those that ask for a title or a summary: these have no tools, or far less text.
+    /// The agent's own requests, without those that ask for a title or a summary: these have no
+    /// tools, or far less text.
     pub fn main_ones(mut bodies: Vec<Self>) -> Vec<Self> {
         if bodies.len() > 1 {
             let heaviest = bodies.iter().map(Self::weight).max().unwrap_or_default();

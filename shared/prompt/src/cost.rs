@@ -24,7 +24,8 @@ pub struct Cost {
     /// Tools behind tool search: offered, but not described.
     #[serde(skip_serializing_if = "Names::is_empty")]
     pub deferred: Names,
-    /// What each deferred tool takes in the listing of tool search. It is part of that tool's schema.
+    /// What each deferred tool takes in the listing of tool search. It is part of that tool's
+    /// schema.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub listing_bytes: BTreeMap<String, u64>,
     /// MCP servers of this platform whose tools are missing from the figures.
@@ -36,7 +37,8 @@ impl Cost {
     /// `, ` between two tools, or the list's two brackets.
     pub const SEPARATOR: u64 = request::SEPARATOR;
 
-    /// `own_texts` are the user's own parts of the system prompt, by the place where they are edited.
+    /// `own_texts` are the user's own parts of the system prompt, by the place where they are
+    /// edited.
     pub fn of(request: &Request, own_texts: &BTreeMap<String, String>) -> Self {
         let mut cost = Self::default();
         for section in sections::split(&request.system, own_texts) {
@@ -103,7 +105,8 @@ impl Cost {
         self.total = self.total.saturating_sub(saved);
     }
 
-    /// What each tool adds to the request, by its schema or in the listing. These add up to `tools`.
+    /// What each tool adds to the request, by its schema or in the listing. These add up to
+    /// `tools`.
     pub fn tool_weights(&self) -> BTreeMap<String, u64> {
         let mut weights = self.listing_bytes.clone();
         for (tool, schema) in &self.tool_bytes {

@@ -1,4 +1,5 @@
-//! Tools behind tool search. The request has no schema for them, but may list them in the description of `tool_search`.
+//! Tools behind tool search. The request has no schema for them, but may list them in the
+//! description of `tool_search`.
 
 use crate::request::{Request, json_size};
 use lean_home::Names;
@@ -10,7 +11,8 @@ pub const TOOL_SEARCH: &str = "tool_search";
 /// They stand in for the deferred tools, and so come and go with those.
 pub const BRIDGE: [&str; 3] = [TOOL_SEARCH, "tool_describe", "tool_call"];
 
-/// The tools that have a schema or are listed. The listing may give a large server as a count alone.
+/// The tools that have a schema or are listed. The listing may give a large server as a count
+/// alone.
 pub(crate) fn described_or_listed(tools: &[Value]) -> Names {
     let mut names = Names::new();
     for tool in tools {
@@ -26,7 +28,8 @@ pub(crate) fn described_or_listed(tools: &[Value]) -> Names {
     names
 }
 
-/// The bytes that each deferred tool takes in the listing. The tools of a toolset share its heading.
+/// The bytes that each deferred tool takes in the listing. The tools of a toolset share its
+/// heading.
 pub(crate) fn listing_bytes(
     tools: &[Value],
     deferred: &Names,

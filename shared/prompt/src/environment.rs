@@ -1,4 +1,5 @@
-//! The environment that the agent is measured in: the same from a shell, a crontab or Hermes's own cron.
+//! The environment that the agent is measured in: the same from a shell, a crontab or Hermes's own
+//! cron.
 
 use lean_home::install::{Install, Runtime};
 use lean_home::{Home, Settings, owner};
@@ -63,7 +64,8 @@ pub(crate) struct Environment<'a> {
 }
 
 impl Environment<'_> {
-    /// What the real agent has in place of the value that keeps ours from installing. Empty if it is not set.
+    /// What the real agent has in place of the value that keeps ours from installing. Empty if it
+    /// is not set.
     pub fn install_switch(&self) -> String {
         let value = if self.gateway.is_empty() {
             std::env::var(INSTALL_SWITCH).ok()
@@ -121,7 +123,8 @@ impl Environment<'_> {
         config.contains(&format!("${{{name}}}")) || config.contains(&format!("${name}"))
     }
 
-    /// The PATH of the baseline, then `own_path`, then the folder of the agent's Python. Each folder comes once.
+    /// The PATH of the baseline, then `own_path`, then the folder of the agent's Python. Each
+    /// folder comes once.
     fn search_path(&self, own_path: &str) -> String {
         let mut joined = format!("{}:{own_path}", self.launch.path);
         if let Runtime::Python(python) = &self.install.runtime

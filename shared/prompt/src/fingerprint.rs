@@ -1,6 +1,7 @@
 //! A digest of all that shapes a measurement, to tell whether a cached one still holds.
 //!
-//! What cannot be read counts as absent. Hermes could not read it either, and the digest changes once it can.
+//! What cannot be read counts as absent. Hermes could not read it either, and the digest changes
+//! once it can.
 
 use crate::job::{COPIED, MODULES};
 use crate::probe::Probe;
@@ -47,7 +48,8 @@ impl Fingerprint {
         fingerprint
     }
 
-    /// The digest, given the folder in which the gateway looks for context files. Only a measurement tells that.
+    /// The digest, given the folder in which the gateway looks for context files. Only a
+    /// measurement tells that.
     pub fn key(&self, directory: Option<&Path>) -> String {
         let mut fingerprint = self.clone();
         if let Some(directory) = directory {

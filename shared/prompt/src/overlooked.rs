@@ -1,6 +1,7 @@
 //! Holds a measurement against the tools that Hermes recorded for real conversations.
 //!
-//! Hermes changes faster than the probe does. This is how the checkup notices that it measures too little.
+//! Hermes changes faster than the probe does. This is how the checkup notices that it measures too
+//! little.
 
 use crate::deferred::{self, BRIDGE};
 use crate::measurement::Measurement;
@@ -21,7 +22,8 @@ const WEBHOOK_SECTIONS: [&[&str]; 3] = [
     &["webhook"],
 ];
 
-/// When the config or the install last changed. An earlier conversation may rightly have had other tools.
+/// When the config or the install last changed. An earlier conversation may rightly have had other
+/// tools.
 pub fn last_change(home: &Home, install: &Install) -> Time {
     let mut paths = install.watched();
     paths.extend([
@@ -57,8 +59,8 @@ fn has_always_been_empty(dir: &Path) -> bool {
     }
 }
 
-/// By platform, the tools that its newest conversation since then had and the measurement lacks. MCP servers come and
-/// go by themselves, so theirs do not count.
+/// By platform, the tools that its newest conversation since then had and the measurement lacks.
+/// MCP servers come and go by themselves, so theirs do not count.
 pub fn tools(
     home: &Home,
     settings: &Settings,

@@ -21,7 +21,8 @@ use std::time::Duration;
 
 /// Lets a test hold the shortcuts against a run without them.
 const NO_SHORTCUTS: &str = "HERMES_LEAN_NO_SHORTCUTS";
-/// The part of the time limit that MCP servers may take. One that hangs must leave time to measure the rest.
+/// The part of the time limit that MCP servers may take. One that hangs must leave time to measure
+/// the rest.
 const SERVERS_SHARE_OF_TIME: f64 = 0.25;
 
 #[derive(Clone)]
@@ -69,7 +70,8 @@ impl Probe<'_> {
         self.ask_agent(None)
     }
 
-    /// Gives what [`Probe::run`] does, but starts no local MCP server that has already answered another probe.
+    /// Gives what [`Probe::run`] does, but starts no local MCP server that has already answered
+    /// another probe.
     ///
     /// It waits while another probe is the first to start one of its servers.
     pub fn run_sharing(&self, shared: &SharedServers) -> Result<Facts> {
@@ -162,7 +164,8 @@ impl Probe<'_> {
         self.ask_hermes(&interpreter, shared)
     }
 
-    /// Probes of one home queue on its folder, which needs no lock file and works when it is read-only.
+    /// Probes of one home queue on its folder, which needs no lock file and works when it is
+    /// read-only.
     fn wait_for_turn(&self) -> Result<File> {
         let dir = &self.home.dir;
         let folder = File::open(dir).with_context(|| files::cannot_read(dir))?;
@@ -199,7 +202,8 @@ impl Probe<'_> {
             recordings: shared.map(SharedServers::recordings),
         };
         let mut answer = self.attempt(interpreter, first)?;
-        // The shortcuts touch private names, and a recording may lack a reply. So there is a second, plain try.
+        // The shortcuts touch private names, and a recording may lack a reply. So there is a
+        // second, plain try.
         if shortcuts && answer.error.is_some() {
             let mut plain = Attempt {
                 shortcuts: false,

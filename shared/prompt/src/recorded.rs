@@ -9,7 +9,8 @@ use lean_home::{Home, Names, Settings, database, files};
 use lean_text::{list, size, t};
 use std::collections::BTreeMap;
 
-/// Fails unless the tool schemas were recorded too: they are most of the cost, and a total without them would mislead.
+/// Fails unless the tool schemas were recorded too: they are most of the cost, and a total without
+/// them would mislead.
 pub fn read(home: &Home, settings: &Settings, platforms: &Names) -> Result<Facts> {
     let mut found = BTreeMap::new();
     let mut all_tools = Names::new();
@@ -49,7 +50,8 @@ pub fn read(home: &Home, settings: &Settings, platforms: &Names) -> Result<Facts
     })
 }
 
-/// The toolset of each tool, as far as the config and the stored tables tell. state.db does not keep it.
+/// The toolset of each tool, as far as the config and the stored tables tell. state.db does not
+/// keep it.
 fn infer_owners(tools: Names, settings: &Settings) -> BTreeMap<String, String> {
     let dialects = Dialect::candidates(&Answers::default(), settings.config_version());
     let mut owners = BTreeMap::new();

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// `, ` after an item of a list or an object. The last item has none, and pays for the two brackets instead.
+/// `, ` after an item of a list or an object. The last item has none, and pays for the two brackets
+/// instead.
 pub(crate) const SEPARATOR: u64 = 2;
 /// `: ` after a key.
 const COLON: u64 = 2;
@@ -18,7 +19,8 @@ pub struct Request {
 }
 
 impl Request {
-    /// A field of a tool, in the nested shape of Chat Completions or the flat one of the other APIs.
+    /// A field of a tool, in the nested shape of Chat Completions or the flat one of the other
+    /// APIs.
     pub fn field<'a>(tool: &'a Value, name: &str) -> Option<&'a str> {
         tool["function"][name]
             .as_str()
@@ -27,7 +29,8 @@ impl Request {
     }
 }
 
-/// Bytes as Hermes counts them: Python's JSON, with a space after each `,` and `:`, and non-ASCII unescaped.
+/// Bytes as Hermes counts them: Python's JSON, with a space after each `,` and `:`, and non-ASCII
+/// unescaped.
 pub fn json_size(value: &Value) -> u64 {
     match value {
         Value::String(text) => string_size(text),

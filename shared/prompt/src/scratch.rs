@@ -27,7 +27,8 @@ impl Scratch {
             .permissions(Permissions::from_mode(OWNER_ONLY))
             .tempdir()?;
         let lock = File::open(&dir)?;
-        // Where there are no locks, no later run gets one either, and so it leaves the folder alone.
+        // Where there are no locks, no later run gets one either, and so it leaves the folder
+        // alone.
         let _ = lock.lock();
         Ok(Self { dir, _lock: lock })
     }

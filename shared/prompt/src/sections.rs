@@ -74,7 +74,8 @@ fn skills_index(text: &str) -> Option<Range<usize>> {
     Some(start..start + length)
 }
 
-/// Sections with known borders, by their start. Their own headings are private, and never become names.
+/// Sections with known borders, by their start. Their own headings are private, and never become
+/// names.
 fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Section> {
     let memory = text.find(&format!("{RULE}MEMORY"));
     let user_profile = text.find(&format!("{RULE}USER PROFILE"));

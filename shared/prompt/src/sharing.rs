@@ -1,7 +1,8 @@
 //! Lets the probes of several profiles start an MCP server once between them.
 //!
-//! `probe/lean_sharing.py` records, plays back, and decides which servers are the same. This half carries the
-//! recordings from one probe to the next, and keeps two probes from recording the same server side by side.
+//! `probe/lean_sharing.py` records, plays back, and decides which servers are the same. This half
+//! carries the recordings from one probe to the next, and keeps two probes from recording the same
+//! server side by side.
 
 use lean_home::settings::Server;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,8 @@ pub(crate) type Recordings = BTreeMap<String, String>;
 
 /// A local server as the config has it, before Hermes fills in variables.
 ///
-/// It only tells which probes should wait for each other. If it is wrong about two servers, that costs time.
+/// It only tells which probes should wait for each other. If it is wrong about two servers, that
+/// costs time.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LocalServer {
     command_line: Vec<String>,

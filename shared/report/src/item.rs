@@ -82,7 +82,8 @@ fn batch_entries(findings: &[&Finding]) -> String {
 }
 
 impl Report {
-    /// The numbered problems: a failed action, errors, gaps, warnings, and then what was told before.
+    /// The numbered problems: a failed action, errors, gaps, warnings, and then what was told
+    /// before.
     pub fn items(&self) -> Vec<Item<'_>> {
         let mut failed_actions = Vec::new();
         let mut failed_checks = Vec::new();
@@ -135,7 +136,8 @@ impl Report {
         items
     }
 
-    /// Findings that can be batched are grouped by rule and profile, at the place of the first. No group is empty.
+    /// Findings that can be batched are grouped by rule and profile, at the place of the first. No
+    /// group is empty.
     fn groups_of(&self, severity: Severity) -> Vec<Vec<&Finding>> {
         let mut groups: Vec<Vec<&Finding>> = Vec::new();
         let mut index_of_batch: HashMap<_, usize> = HashMap::new();

@@ -16,7 +16,8 @@ const BACKUPS_KEPT: usize = 20;
 pub(crate) struct Manifest {
     pub format: u32,
     pub tool: String,
-    /// Orders the changes, since a clock can be set back. The first release wrote none, and ordered by name.
+    /// Orders the changes, since a clock can be set back. The first release wrote none, and ordered
+    /// by name.
     #[serde(default)]
     pub sequence: u64,
     pub time: Time,
@@ -24,8 +25,8 @@ pub(crate) struct Manifest {
     pub undone: bool,
 }
 
-/// A path inside the home is stored relative to it, so that a copy of the home never undoes the original.
-/// `copy` is a name in the backup's folder.
+/// A path inside the home is stored relative to it, so that a copy of the home never undoes the
+/// original. `copy` is a name in the backup's folder.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum Entry {
@@ -75,7 +76,8 @@ impl Backup {
         files::name(&self.dir)
     }
 
-    /// Whether it has, for any of the entries, a moved folder or a log's lines, which exist nowhere else.
+    /// Whether it has, for any of the entries, a moved folder or a log's lines, which exist nowhere
+    /// else.
     pub fn holds_only_copy(&self, entries: &[Entry]) -> bool {
         entries.iter().any(|entry| match entry {
             // An earlier version of a file has a successor.
@@ -91,7 +93,8 @@ impl Backup {
     }
 }
 
-/// The time, as in `20270228-120000`. Further backups of the same second add `-001`, `-002` and so on.
+/// The time, as in `20270228-120000`. Further backups of the same second add `-001`, `-002` and so
+/// on.
 fn free_name(folder: &Path, time: Time) -> Result<String> {
     let stamp = time.format("%Y%m%d-%H%M%S").to_string();
     let mut taken = Vec::new();

@@ -13,7 +13,8 @@ use lean_home::{Home, Time, files};
 use lean_text::{path as shown, t};
 use std::path::{Path, PathBuf};
 
-/// Plans that succeed or fail each on its own, and that one rollback undoes together. The caller holds the lock.
+/// Plans that succeed or fail each on its own, and that one rollback undoes together. The caller
+/// holds the lock.
 pub struct Change<'a> {
     store: &'a Store,
     home: &'a Home,
@@ -51,7 +52,8 @@ impl Store {
 }
 
 impl Change<'_> {
-    /// Gives the files that could not be replaced atomically. If a step fails, those before it are undone.
+    /// Gives the files that could not be replaced atomically. If a step fails, those before it are
+    /// undone.
     ///
     /// Each call saves the whole manifest, so pass all steps of a plan at once.
     pub fn carry_out(&mut self, steps: &[Step]) -> Result<Vec<PathBuf>> {
@@ -176,7 +178,8 @@ fn ensure_unchanged(dir: &Path, digest: &str) -> Result<()> {
     Ok(())
 }
 
-/// Undoes the entries from `first` up to the one that `failed`. Whatever may still be needed stays in the manifest.
+/// Undoes the entries from `first` up to the one that `failed`. Whatever may still be needed stays
+/// in the manifest.
 fn undo_plan(backup: &mut Backup, home: &Home, first: usize, failed: usize) -> Result<()> {
     // A move between devices can fail after its folder has arrived.
     let has_arrived = backup.holds_only_copy(&backup.manifest.entries[failed..=failed]);
@@ -189,7 +192,8 @@ fn undo_plan(backup: &mut Backup, home: &Home, first: usize, failed: usize) -> R
     if outcome.is_ok() && !backup.holds_only_copy(taken) {
         backup.manifest.entries.truncate(first);
     }
-    // If this fails, the manifest on disk lists more, which a rollback finds not done and passes over.
+    // If this fails, the manifest on disk lists more, which a rollback finds not done and passes
+    // over.
     let _ = backup.save();
     outcome?;
     Ok(())

@@ -7,7 +7,8 @@ use anyhow::{Result, bail, ensure};
 use lean_home::{Home, files};
 use lean_text::{path as shown, t};
 
-/// The maker of a change that only records a choice, such as an exception. It is undone by its id alone.
+/// The maker of a change that only records a choice, such as an exception. It is undone by its id
+/// alone.
 pub const POLICY: &str = "policy";
 /// It makes the repairs of all other tools, so each of them can undo its changes.
 const CHECKUP: &str = "weekly-checkup";
@@ -20,7 +21,8 @@ pub struct Undone {
 }
 
 impl Store {
-    /// The change with that id, or else the last one that `tool` made; with no tool, the last repair.
+    /// The change with that id, or else the last one that `tool` made; with no tool, the last
+    /// repair.
     pub fn rollback(&self, home: &Home, tool: Option<&str>, id: Option<&str>) -> Result<Undone> {
         let backups = Backups::read(self)?;
         let mut warnings = Vec::new();

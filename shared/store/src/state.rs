@@ -17,10 +17,12 @@ pub struct Store {
 }
 
 impl Store {
-    /// Creates the folder, with a `.gitignore` that lets only the policy and the baseline be committed.
+    /// Creates the folder, with a `.gitignore` that lets only the policy and the baseline be
+    /// committed.
     pub fn prepare(&self) -> Result<()> {
         for child in files::children(&self.dir)? {
-            // A folder that the user made may be a repository's root, where ignoring everything would do harm.
+            // A folder that the user made may be a repository's root, where ignoring everything
+            // would do harm.
             if !child.ends_with("policy.yaml") && !child.ends_with("baseline.json") {
                 return Ok(());
             }

@@ -1,4 +1,5 @@
-//! Moves a log's text into a backup. The log stays the same file, so programs that hold it open carry on.
+//! Moves a log's text into a backup. The log stays the same file, so programs that hold it open
+//! carry on.
 
 use crate::atomic::{Access, cannot_write, give_to_folder_owner, sync_folder};
 use anyhow::{Context, Result};
@@ -28,7 +29,8 @@ struct Span {
     end: u64,
 }
 
-/// A gzip file of two members, which reads as their concatenation. The second is the log's last block.
+/// A gzip file of two members, which reads as their concatenation. The second is the log's last
+/// block.
 struct Archive {
     file: File,
     first_member_length: u64,
@@ -53,7 +55,8 @@ pub(crate) fn trim(path: &Path, copy: &Path, keep_tail: Option<u64>) -> Result<(
     move_out(path, copy, saved)
 }
 
-/// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still has all its text.
+/// The log is cut last, once `copy` is whole and on disk. So after any failure or kill, it still
+/// has all its text.
 pub(crate) fn move_out(path: &Path, copy: &Path, saved: Saved) -> Result<()> {
     let log = open_log(path, File::options().write(true))?;
     let span = Span::of(&log, saved)?;
@@ -148,7 +151,8 @@ fn cut_before_last_block(log: &File, span: &Span, archive: &Archive) -> io::Resu
     cut_front(log, span.last_block)
 }
 
-/// Takes out the first bytes without touching the end, where a truncation would race with the writer.
+/// Takes out the first bytes without touching the end, where a truncation would race with the
+/// writer.
 #[cfg(target_os = "linux")]
 fn cut_front(log: &File, bytes: u64) -> io::Result<()> {
     use rustix::fs::{FallocateFlags, fallocate};

@@ -1,5 +1,5 @@
-//! Runs a command against a stand-in model server on loopback, and keeps its requests. Nothing is forwarded, and no
-//! header is kept.
+//! Runs a command against a stand-in model server on loopback, and keeps its requests. Nothing is
+//! forwarded, and no header is kept.
 
 mod chat;
 mod messages;
