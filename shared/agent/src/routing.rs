@@ -1,86 +1,127 @@
-//! Which tier a conversation's first message calls for. The embedded model needs a sign that the work is simple:
-//! a wrong answer costs more than a paid one.
+//! Which tier a conversation's first message calls for.
+//!
+//! The embedded model needs a sign that the work is simple: a wrong answer costs more than a paid
+//! one. Lengths are in bytes, which suits both languages: a Chinese character says about as much as
+//! three letters, and has three bytes.
 
-use crate::models::Tier;
+use crate::providers::Tier;
+use serde::Deserialize;
+use std::sync::LazyLock;
 
-/// An English sign matches whole words, or with `*` their start. A Chinese one matches anywhere.
-const SIMPLE: &str = "\
-    alphabetical*|another word|antonym*|appreciate*|bullet*|bye|capital of|capitaliz*|cheers|comma separated|\
-    comma-separated|good evening|good night|goodbye|goodnight|grammar|hello|hey|hi|how are you|how do i say|\
-    how do you say|how many|joke|lowercase|mean|morning|opposite of|past tense|plural of|polite*|rephrase|reword|\
-    spell*|stand for|synonym*|thank*|title case|translat*|typo*|uppercase|who are you|你好|您好|嗨|哈喽|早上好|\
-    早安|早啊|晚安|晚上好|在吗|再见|谢谢|多谢|感谢|辛苦|你是谁|翻译|翻成|译成|怎么说|怎么读|拼音|近义词|同义词|\
-    反义词|首都|大写|小写|错别字|标点|礼貌|客气|笑话|等于|换个说法|繁体|简体|意思|说法|英文怎么|序号";
-/// A question that asks for one fact.
-const FACT: &str = "\
-    how do i|how long|how much|what does|what is|what's|when|where|which|who|是谁|是什么|哪|几|多少|多久|怎么";
-const COMPLEX: &str = "\
-    across|algorithm*|analy*|architect*|audit*|cluster*|codebase|compare|compiler|concurren*|contract|correct|\
-    crash*|deadlock*|debug*|deploy*|derive|design*|diagnos*|distributed|doctor|dosage|dose|evaluat*|figure out|\
-    flaky|implement*|intermittent*|invest*|investigat*|keeps|latency|lawsuit|leak*|legal*|liab*|medic*|migrat*|\
-    mortgage|my options|optimi*|performance|pipeline|plan|production|proof|prove|race|randomly|refactor*|repo|\
-    repository|retire*|review|risk*|root cause|scal*|schema|secur*|segfault*|should i|should we|show that|\
-    sometimes|strateg*|sue|symptom*|tax*|threat*|track down|trade-off*|tradeoff*|vulnerab*|架构|设计|重构|调试|\
-    排查|定位|优化|迁移|部署|审计|审查|漏洞|安全|分析|诊断|证明|推导|根因|原因|权衡|策略|方案|评估|实现|并发|死锁|\
-    泄漏|泄露|崩溃|偶发|性能|延迟|分布式|线上|生产环境|项目|仓库|法律|合同|起诉|诉讼|仲裁|赔偿|税|投资|理财|房贷|\
-    症状|药|医|风险|算法|规划|对比|该不该|要不要|划算|怎么办|值不值|闪退|复现|病|反复|冲突|系统";
-/// Work on the user's files, shell or memory.
-const TOOLS: &str = "\
-    director*|disk|download*|file*|folder*|git|install*|log|logs|port|process*|remember|run|script*|skill*|文件|\
-    目录|运行|执行|安装|磁盘|进程|端口|脚本|日志|记住|记一下|技能|下载";
-const MEDIUM: &str = "\
-    code|difference|draft|explain*|function|regex|sql|summar*|why|write|解释|为什么|区别|总结|概括|起草|写|函数|\
-    正则|代码";
+const EMBEDDED_INSTRUCTION_BYTES: usize = 120;
+const EMBEDDED_MESSAGE_BYTES: usize = 500;
+const OLLAMA_MESSAGE_BYTES: usize = 600;
+/// A message below this length goes to Ollama without any sign that it is easy.
+const SHORT_MESSAGE_BYTES: usize = 70;
 
-fn signs(list: &str, text: &str) -> usize {
-    let is_in_word = |neighbour: Option<char>| neighbour.is_some_and(|c| c.is_ascii_alphanumeric());
-    let occurs = |sign: &&str| {
-        let stem = sign.trim_end_matches('*');
-        let stands_alone = |at: usize| {
-            !is_in_word(text[..at].chars().next_back())
-                && (sign.ends_with('*') || !is_in_word(text[at + stem.len()..].chars().next()))
-        };
-        text.match_indices(stem)
-            .any(|(at, _)| !stem.is_ascii() || stands_alone(at))
-    };
-    list.split('|').filter(occurs).count()
-}
+static SIGNS: LazyLock<Signs> =
+    LazyLock::new(|| lean_config::built_in(include_str!("routing.yaml")));
 
-pub(crate) fn needs_tools(message: &str) -> bool {
-    signs(TOOLS, &message.to_lowercase()) > 0
-        || message.split_whitespace().any(|word| {
-            word.len() > 2
-                && ["/", "./", "~/"]
-                    .iter()
-                    .any(|start| word.starts_with(start))
-        })
+#[derive(Deserialize)]
+struct Signs {
+    simple: Vec<String>,
+    fact: Vec<String>,
+    medium: Vec<String>,
+    complex: Vec<String>,
+    tools: Vec<String>,
 }
 
 pub fn tier(message: &str) -> Tier {
-    let text = message.to_lowercase();
-    // A Chinese character says about as much as three letters, and has three bytes.
-    let (length, complex, is_simple) =
-        (text.len(), signs(COMPLEX, &text), signs(SIMPLE, &text) > 0);
-    // What is quoted, or follows a colon, is the text to work on, and says nothing about the work.
-    let order: String = text
-        .split([':', '：'])
-        .next()
-        .unwrap_or("")
-        .split(['"', '“', '”', '「', '」'])
-        .step_by(2)
-        .collect();
-    let is_simple_order = order.len() < 120
-        && signs(SIMPLE, &order) > 0
-        && signs(COMPLEX, &order) + signs(MEDIUM, &order) == 0;
-    let is_modest = length < 70
-        || is_simple
-        || needs_tools(&order)
-        || signs(MEDIUM, &order) + signs(FACT, &order) > 0;
-    if is_simple_order && length < 500 && !needs_tools(&order) && !text.contains("```") {
+    let message = message.to_lowercase();
+    let instruction = instruction_of(&message);
+    if suits_embedded(&message, &instruction) {
         Tier::Embedded
-    } else if complex == 0 && length < 600 && is_modest {
+    } else if suits_ollama(&message, &instruction) {
         Tier::Ollama
     } else {
         Tier::Cloud
+    }
+}
+
+pub(crate) fn needs_tools(message: &str) -> bool {
+    has_sign(&message.to_lowercase(), &SIGNS.tools) || message.split_whitespace().any(is_path)
+}
+
+fn suits_embedded(message: &str, instruction: &str) -> bool {
+    instruction.len() < EMBEDDED_INSTRUCTION_BYTES
+        && message.len() < EMBEDDED_MESSAGE_BYTES
+        && has_sign(instruction, &SIGNS.simple)
+        && !has_sign(instruction, &SIGNS.medium)
+        && !has_sign(instruction, &SIGNS.complex)
+        && !needs_tools(instruction)
+        && !message.contains("```")
+}
+
+fn suits_ollama(message: &str, instruction: &str) -> bool {
+    if message.len() >= OLLAMA_MESSAGE_BYTES || has_sign(message, &SIGNS.complex) {
+        return false;
+    }
+    message.len() < SHORT_MESSAGE_BYTES
+        || has_sign(message, &SIGNS.simple)
+        || has_sign(instruction, &SIGNS.medium)
+        || has_sign(instruction, &SIGNS.fact)
+        || needs_tools(instruction)
+}
+
+/// What is quoted, or follows a colon, is the text to work on, and says nothing about the work.
+fn instruction_of(message: &str) -> String {
+    let mut instruction = String::new();
+    let mut is_quoted = false;
+    for character in message.chars() {
+        match character {
+            ':' | '：' => break,
+            '"' | '“' | '”' | '「' | '」' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            _ => instruction.push(character),
+        }
+    }
+    instruction
+}
+
+fn is_path(word: &str) -> bool {
+    word.len() > 2 && (word.starts_with('/') || word.starts_with("./") || word.starts_with("~/"))
+}
+
+fn has_sign(text: &str, signs: &[String]) -> bool {
+    signs.iter().any(|sign| occurs(sign, text))
+}
+
+fn occurs(sign: &str, text: &str) -> bool {
+    let stem = sign.trim_end_matches('*');
+    // Chinese has no spaces between its words.
+    if !stem.is_ascii() {
+        return text.contains(stem);
+    }
+    let may_go_on = sign.ends_with('*');
+    for (start, _) in text.match_indices(stem) {
+        let starts_word = !text[..start].ends_with(is_word_character);
+        let ends_word = !text[start + stem.len()..].starts_with(is_word_character);
+        if starts_word && (ends_word || may_go_on) {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_english_sign_matches_whole_words_or_with_a_star_their_start() {
+        assert!(occurs("hi", "oh, hi!"));
+        assert!(!occurs("hi", "this history"));
+        assert!(occurs("debug*", "keep debugging"));
+    }
+
+    #[test]
+    fn the_text_to_work_on_does_not_raise_the_tier() {
+        assert_eq!(tier("Translate: design a compiler"), Tier::Embedded);
+        assert_eq!(tier("把「架构设计」翻译成英文"), Tier::Embedded);
+        assert_eq!(tier("Design a compiler"), Tier::Cloud);
     }
 }

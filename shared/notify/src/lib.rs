@@ -1,48 +1,52 @@
 //! Mail, webhook and heartbeat. Each has a time limit and a few tries.
 
+mod heartbeat;
+mod http;
 mod mail;
-mod web;
+mod retry;
+mod webhook;
 
 use anyhow::Result;
-use lean_checks::policy::notify::Notify;
+use lean_checks::policy::notify::{Mail, Notify, Secret, Webhook};
 use lean_home::dotenv::Variables;
 use lean_home::files;
 use std::time::Duration;
 
-pub use web::Beat;
+pub use heartbeat::Beat;
 
+/// For one HTTP request, or one step of SMTP.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
-const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 
 pub struct Notifier<'a> {
     pub policy: &'a Notify,
+    /// Where the secrets that the policy names are looked up.
     pub variables: &'a Variables,
 }
 
-enum Failure {
-    /// The network or the server may be better in a moment.
-    Passing(anyhow::Error),
-    Lasting(anyhow::Error),
-}
-
-fn persevere(attempt: impl Fn() -> Result<(), Failure>) -> Result<()> {
-    let mut pauses = PAUSES.into_iter();
-    loop {
-        match (attempt(), pauses.next()) {
-            (Ok(()), _) => return Ok(()),
-            (Err(Failure::Passing(_)), Some(pause)) => std::thread::sleep(pause),
-            (Err(Failure::Passing(error) | Failure::Lasting(error)), _) => return Err(error),
-        }
-    }
-}
-
 impl Notifier<'_> {
-    /// The policy's own certificates, as PEM.
-    fn authorities(&self) -> Result<Option<Vec<u8>>> {
-        self.policy
-            .ca_file
-            .as_deref()
-            .map(|path| files::read_required(path, files::TEXT_LIMIT))
-            .transpose()
+    pub fn mail(&self, mail: &Mail, subject: &str, text: &str, html: &str) -> Result<()> {
+        let message = mail::compose(mail, subject, text, html)?;
+        let transport = mail::transport(mail, self.ca_pem()?.as_deref(), self.variables)?;
+        mail::send(&transport, &message)
+    }
+
+    pub fn webhook(&self, webhook: &Webhook, title: &str, text: &str) -> Result<()> {
+        let post = webhook::request(webhook, title, text, self.variables)?;
+        post.send(self.ca_pem()?.as_deref(), |reply| {
+            webhook::is_accepted(reply, webhook.expect.as_ref())
+        })
+    }
+
+    pub fn heartbeat(&self, url: &Secret, beat: Beat) -> Result<()> {
+        let post = heartbeat::request(&url.read(self.variables)?, beat);
+        post.send(self.ca_pem()?.as_deref(), heartbeat::is_accepted)
+    }
+
+    /// The policy's own certificate authorities, which replace the built-in ones.
+    fn ca_pem(&self) -> Result<Option<Vec<u8>>> {
+        match &self.policy.ca_file {
+            Some(path) => Ok(Some(files::read_required(path, files::TEXT_LIMIT)?)),
+            None => Ok(None),
+        }
     }
 }

@@ -1,75 +1,101 @@
 //! SMTP, always over TLS with a verified certificate.
 
-use crate::{Failure, Notifier, TIME_LIMIT, persevere};
-use anyhow::{Context, Result};
+use crate::TIME_LIMIT;
+use crate::retry::{Failure, with_retries};
+use anyhow::{Context, Result, anyhow};
 use lean_checks::policy::notify::{Mail, Security};
+use lean_home::dotenv::Variables;
 use lean_text::t;
 use lettre::message::{Mailbox, MultiPart};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, CertificateStore, Tls, TlsParameters};
 use lettre::{Message, SmtpTransport, Transport};
 use std::sync::mpsc;
+use std::time::Duration;
 
-impl Notifier<'_> {
-    fn transport(&self, mail: &Mail) -> Result<SmtpTransport> {
-        let mut parameters = TlsParameters::builder(mail.server.clone());
-        if let Some(pem) = self.authorities()? {
-            parameters = parameters
-                .certificate_store(CertificateStore::None)
-                .add_root_certificate(Certificate::from_pem(&pem)?);
-        }
-        let (port, tls) = match mail.security.unwrap_or(if mail.port == Some(465) {
-            Security::Tls
-        } else {
-            Security::Starttls
-        }) {
-            Security::Tls => (465, Tls::Wrapper(parameters.build()?)),
-            Security::Starttls => (587, Tls::Required(parameters.build()?)),
+const TLS_PORT: u16 = 465;
+const STARTTLS_PORT: u16 = 587;
+/// lettre limits only each step, so a server that answers drop by drop would never end.
+const SESSION_TIME_LIMIT: Duration = TIME_LIMIT.saturating_mul(3);
+
+pub(crate) fn compose(mail: &Mail, subject: &str, text: &str, html: &str) -> Result<Message> {
+    let mut builder = Message::builder()
+        .from(mailbox(&mail.from)?)
+        .subject(subject)
+        .message_id(None);
+    for recipient in &mail.to {
+        builder = builder.to(mailbox(recipient)?);
+    }
+    let body = MultiPart::alternative_plain_html(text.to_owned(), html.to_owned());
+    Ok(builder.multipart(body)?)
+}
+
+pub(crate) fn transport(
+    mail: &Mail,
+    ca_pem: Option<&[u8]>,
+    variables: &Variables,
+) -> Result<SmtpTransport> {
+    let parameters = tls_parameters(&mail.server, ca_pem)?;
+    // "Dangerous" means that the builder starts without TLS. Both arms turn it on.
+    let builder = SmtpTransport::builder_dangerous(&mail.server).timeout(Some(TIME_LIMIT));
+    let mut builder = match security(mail) {
+        Security::Tls => builder
+            .port(mail.port.unwrap_or(TLS_PORT))
+            .tls(Tls::Wrapper(parameters)),
+        Security::Starttls => builder
+            .port(mail.port.unwrap_or(STARTTLS_PORT))
+            .tls(Tls::Required(parameters)),
+    };
+    if let Some(password) = &mail.password {
+        let user = match &mail.user {
+            Some(user) => user.clone(),
+            None => mailbox(&mail.from)?.email.to_string(),
         };
-        let mut transport = SmtpTransport::builder_dangerous(&mail.server)
-            .port(mail.port.unwrap_or(port))
-            .tls(tls)
-            .timeout(Some(TIME_LIMIT));
-        if let Some(password) = &mail.password {
-            let user = mail.user.clone().map_or_else(
-                || mailbox(&mail.from).map(|from| from.email.to_string()),
-                Ok,
-            )?;
-            transport =
-                transport.credentials(Credentials::new(user, password.read(self.variables)?));
-        }
-        Ok(transport.build())
+        builder = builder.credentials(Credentials::new(user, password.read(variables)?));
     }
+    Ok(builder.build())
+}
 
-    pub fn mail(&self, mail: &Mail, subject: &str, text: &str, html: &str) -> Result<()> {
-        let head = Message::builder()
-            .from(mailbox(&mail.from)?)
-            .subject(subject)
-            .message_id(None);
-        let head = mail
-            .to
-            .iter()
-            .try_fold(head, |head, to| mailbox(to).map(|to| head.to(to)))?;
-        let message = head.multipart(MultiPart::alternative_plain_html(
-            text.to_owned(),
-            html.to_owned(),
-        ))?;
-        let transport = self.transport(mail)?;
-        persevere(|| {
-            // The library limits each step, and a server that answers drop by drop would never end.
-            let ((sender, outcome), transport, message) =
-                (mpsc::channel(), transport.clone(), message.clone());
-            std::thread::spawn(move || sender.send(transport.send(&message)).is_ok());
-            match outcome.recv_timeout(TIME_LIMIT * 3) {
-                Ok(Ok(_)) => Ok(()),
-                Ok(Err(error)) if error.is_permanent() || error.is_client() => {
-                    Err(Failure::Lasting(anyhow::anyhow!("{error}")))
-                }
-                Ok(Err(error)) => Err(Failure::Passing(anyhow::anyhow!("{error}"))),
-                Err(error) => Err(Failure::Lasting(error.into())),
-            }
-        })
+pub(crate) fn send(transport: &SmtpTransport, message: &Message) -> Result<()> {
+    with_retries(|| send_once(transport.clone(), message.clone()))
+}
+
+fn send_once(transport: SmtpTransport, message: Message) -> Result<(), Failure> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        // After the time limit nobody listens.
+        let _ = sender.send(transport.send(&message));
+    });
+    let error = match receiver.recv_timeout(SESSION_TIME_LIMIT) {
+        Ok(Ok(_response)) => return Ok(()),
+        Ok(Err(error)) => error,
+        Err(timeout) => return Err(Failure::Permanent(timeout.into())),
+    };
+    // Only the text is kept, since it already includes the error's source.
+    let cause = anyhow!("{error}");
+    if error.is_permanent() || error.is_client() {
+        Err(Failure::Permanent(cause))
+    } else {
+        Err(Failure::Transient(cause))
     }
+}
+
+fn security(mail: &Mail) -> Security {
+    match mail.security {
+        Some(security) => security,
+        None if mail.port == Some(TLS_PORT) => Security::Tls,
+        None => Security::Starttls,
+    }
+}
+
+fn tls_parameters(server: &str, ca_pem: Option<&[u8]>) -> Result<TlsParameters> {
+    let mut builder = TlsParameters::builder(server.to_owned());
+    if let Some(pem) = ca_pem {
+        builder = builder
+            .certificate_store(CertificateStore::None)
+            .add_root_certificate(Certificate::from_pem(pem)?);
+    }
+    Ok(builder.build()?)
 }
 
 fn mailbox(address: &str) -> Result<Mailbox> {

@@ -1,219 +1,130 @@
-//! The tools. What they return is for the model, and so in English.
+//! Runs the tools. What they return is for the model, and so in English.
 
+mod call;
 mod files;
-pub(crate) mod guard;
+mod guard;
+mod mcp;
 mod memory;
-pub(crate) mod reach;
+mod reach;
+mod search;
+mod skill_manage;
+mod skills;
 mod terminal;
 
-use crate::prefix::Offer;
-use crate::{AgentHome, Console, head, mcp, skills};
+use crate::chat::ToolCall;
+use crate::console::Console;
+use crate::home::AgentHome;
+use crate::log;
+use crate::mcp::{Connections, TOOL_PREFIX};
+use crate::offer::Offer;
+use crate::text::head;
 use anyhow::{Context, Result, bail, ensure};
-use lean_text::t;
-use serde_json::{Map, Value, json};
-use std::path::Path;
-use std::sync::LazyLock;
+use call::Call;
+use serde_json::{Value, json};
+use std::time::{Duration, Instant};
 
-pub(crate) const MCP: &str = "mcp";
-
-#[derive(serde::Deserialize)]
-pub(crate) struct Definition {
-    pub name: String,
-    pub toolset: String,
-    about: String,
-    parameters: Map<String, Value>,
-}
-
-pub(crate) fn built_in() -> &'static [Definition] {
-    static ALL: LazyLock<Vec<Definition>> =
-        LazyLock::new(|| lean_config::built_in(include_str!("definitions.yaml")));
-    &ALL
-}
-
-impl Definition {
-    pub fn schema(&self) -> Value {
-        let (mut properties, mut required) = (Map::new(), Vec::new());
-        for (marked, about) in &self.parameters {
-            let name = marked.trim_end_matches(['?', '#', '{', '}']);
-            let kind = match marked.chars().last() {
-                Some('#') => "integer",
-                Some('}') => "object",
-                _ => "string",
-            };
-            let mut property = json!({"type": kind});
-            if about != "" {
-                property["description"] = about.clone();
-            }
-            properties.insert(name.to_owned(), property);
-            required.extend((!marked.contains('?')).then_some(name));
-        }
-        let parameters = json!({"type": "object", "properties": properties, "required": required});
-        json!({"type": "function", "function": {"name": self.name, "description": self.about, "parameters": parameters}})
-    }
-}
-
-/// One call: its arguments, and whom to ask before it changes something.
-pub(crate) struct Call<'a> {
-    pub home: &'a AgentHome,
-    pub arguments: Value,
-    /// The most bytes that its result may have.
-    pub room: usize,
-    console: &'a mut Console,
-}
-
-impl Call<'_> {
-    pub fn optional(&self, name: &str) -> Option<String> {
-        self.arguments[name]
-            .as_str()
-            .filter(|text| !text.is_empty())
-            .map(str::to_owned)
-    }
-
-    pub fn text(&self, name: &str) -> Result<String> {
-        self.arguments[name]
-            .as_str()
-            .map(str::to_owned)
-            .with_context(|| format!("`{name}` must be a string"))
-    }
-
-    pub fn approve(&mut self, toolset: &str, action: &str) -> Result<()> {
-        ensure!(
-            self.console.approves(toolset, action),
-            "The user did not allow this. Do not try it another way."
-        );
-        Ok(())
-    }
-
-    pub fn approve_reading(&mut self, reach: &reach::Reach, path: &Path) -> Result<()> {
-        // The name that was asked for may be that of a link.
-        let asked = self
-            .optional("path")
-            .or(self.optional("file_path"))
-            .unwrap_or_default();
-        let is_named_secret = Path::new(&asked)
-            .file_name()
-            .is_some_and(|name| reach::looks_secret(name.as_ref()));
-        if reach.is_free(path) && !is_named_secret {
-            return Ok(());
-        }
-        self.approve("file", &t!("wants-read", path = lean_text::path(path)))
-    }
-
-    /// The text with `old_string` replaced, and the change as the user is shown it.
-    pub fn patched(&self, text: &str) -> Result<(String, String)> {
-        let (old, new) = (self.text("old_string")?, self.text("new_string")?);
-        let count = if old.is_empty() {
-            0
-        } else {
-            text.matches(&old).count()
-        };
-        ensure!(
-            count == 1,
-            "old_string occurs {count} times; it must occur once"
-        );
-        Ok((
-            text.replacen(&old, &new, 1),
-            lean_report::unified_diff(["old", "new"], &old, &new, 3)[..].join("\n"),
-        ))
-    }
-}
+const LOGGED_ERROR_BYTES: usize = 60;
 
 pub(crate) struct Tools<'a> {
-    pub home: &'a AgentHome,
-    pub offer: Offer,
-    servers: mcp::Servers,
+    home: &'a AgentHome,
+    offer: Offer,
+    connections: Connections,
 }
 
 impl<'a> Tools<'a> {
-    pub fn new(home: &'a AgentHome) -> Self {
+    pub fn new(home: &'a AgentHome, offer: Offer) -> Self {
         Self {
             home,
-            offer: Offer::of(home),
-            servers: mcp::Servers::default(),
-        }
-    }
-
-    async fn dispatch(&mut self, name: &str, mut call: Call<'_>) -> Result<String> {
-        // Models often call an MCP tool by the name that they have just read.
-        if name.starts_with("mcp__") {
-            call.arguments = json!({"name": name, "arguments": call.arguments});
-            return self.servers.call(&self.offer, &mut call).await;
-        }
-        match self.offer.tools.get(name).map_or("", String::as_str) {
-            "read_file" => files::read(&mut call),
-            "write_file" => files::write(&mut call),
-            "patch" => files::patch(&mut call),
-            "search_files" => files::search(&mut call),
-            "terminal" => terminal::run(&mut call).await,
-            "skills_list" => skills::list(&self.offer, &call),
-            "skill_view" => skills::view(&self.offer, &mut call),
-            "skill_manage" => skills::manage(&self.offer, &mut call),
-            "memory" => memory::run(&mut call),
-            "tool_describe" => self.servers.describe(&self.offer, &call).await,
-            "tool_call" => self.servers.call(&self.offer, &mut call).await,
-            _ => bail!("There is no tool {name}"),
+            offer,
+            connections: Connections::default(),
         }
     }
 
     /// A failure is a result like any other: the model acts on it.
     pub async fn run(
         &mut self,
-        name: &str,
-        arguments: &str,
-        room: usize,
+        call: &ToolCall,
+        max_bytes: usize,
         console: &mut Console,
     ) -> String {
-        let (home, started) = (self.home, std::time::Instant::now());
-        let outcome = match serde_json::from_str(if arguments.trim().is_empty() {
-            "{}"
-        } else {
-            arguments
-        }) {
-            Ok(arguments) => {
-                self.dispatch(
-                    name,
-                    Call {
-                        home,
-                        arguments,
-                        room,
-                        console,
-                    },
-                )
-                .await
-            }
-            Err(error) => Err(anyhow::Error::new(error).context("The arguments are not JSON")),
+        let started = Instant::now();
+        let outcome = self.dispatch(call, max_bytes, console).await;
+        self.log_outcome(&call.function.name, &outcome, started.elapsed());
+
+        let result = match outcome {
+            Ok(text) => text,
+            Err(error) => json!({"error": format!("{error:#}")}).to_string(),
         };
-        let seconds = started.elapsed().as_secs_f64();
-        match &outcome {
-            Ok(text) => home.log(
-                "INFO",
-                &format!(
-                    "tool {name} completed ({seconds:.2}s, {} chars)",
-                    text.len()
-                ),
-            ),
-            Err(error) => home.log(
-                "WARNING",
-                &format!(
-                    "Tool {name} returned error ({seconds:.2}s): {}",
-                    head(&format!("{error}"), 60)
-                        .split('\'')
-                        .next()
-                        .unwrap_or("")
-                ),
-            ),
+        truncated(self.home.mask(&result), max_bytes)
+    }
+
+    async fn dispatch(
+        &mut self,
+        request: &ToolCall,
+        max_bytes: usize,
+        console: &mut Console,
+    ) -> Result<String> {
+        let name = request.function.name.as_str();
+        let mut call = Call {
+            home: self.home,
+            offer: &self.offer,
+            arguments: parse_arguments(&request.function.arguments)?,
+            max_bytes,
+            console,
+        };
+        // Models often call an MCP tool by the name that they have just read.
+        if name.starts_with(TOOL_PREFIX) {
+            call.arguments = json!({"name": name, "arguments": call.arguments});
+            return mcp::call(&mut call, &mut self.connections).await;
         }
-        let text = home.mask(
-            &outcome.unwrap_or_else(|error| json!({"error": format!("{error:#}")}).to_string()),
-        );
-        if text.len() <= room {
-            text
-        } else {
-            format!(
-                "{}\n[{} more bytes left out]",
-                head(&text, room),
-                text.len() - room
-            )
+        ensure!(self.offer.tools.contains(name), "There is no tool {name}");
+        match name {
+            "read_file" => files::read(&mut call),
+            "write_file" => files::write(&mut call),
+            "patch" => files::patch(&mut call),
+            "search_files" => search::run(&mut call),
+            "terminal" => terminal::run(&mut call).await,
+            "skills_list" => skills::list(&call),
+            "skill_view" => skills::view(&mut call),
+            "skill_manage" => skill_manage::run(&mut call),
+            "memory" => memory::run(&mut call),
+            "tool_describe" => mcp::describe(&call, &mut self.connections).await,
+            "tool_call" => mcp::call(&mut call, &mut self.connections).await,
+            _ => bail!("There is no tool {name}"),
         }
     }
+
+    fn log_outcome(&self, name: &str, outcome: &Result<String>, elapsed: Duration) {
+        let seconds = elapsed.as_secs_f64();
+        match outcome {
+            Ok(text) => {
+                let length = text.len();
+                let message = format!("tool {name} completed ({seconds:.2}s, {length} chars)");
+                log::info(self.home, &message);
+            }
+            Err(error) => {
+                // What an error quotes may be the user's data.
+                let error = error.to_string();
+                let start = head(&error, LOGGED_ERROR_BYTES);
+                let unquoted = start.split('\'').next().unwrap_or(start);
+                let message = format!("Tool {name} returned error ({seconds:.2}s): {unquoted}");
+                log::warning(self.home, &message);
+            }
+        }
+    }
+}
+
+fn parse_arguments(text: &str) -> Result<Value> {
+    if text.trim().is_empty() {
+        return Ok(json!({}));
+    }
+    serde_json::from_str(text).context("The arguments are not JSON")
+}
+
+fn truncated(text: String, max_bytes: usize) -> String {
+    if text.len() <= max_bytes {
+        return text;
+    }
+    let excess = text.len() - max_bytes;
+    format!("{}\n[{excess} more bytes left out]", head(&text, max_bytes))
 }
