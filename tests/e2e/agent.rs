@@ -3,29 +3,29 @@
 use crate::sandbox::{Run, Sandbox};
 use crate::server::{Mock, Received};
 use serde_json::{Value, json};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// An event stream whose text and arguments come in pieces.
+/// An event stream whose text and arguments come in pieces. A call is `[name, arguments]`.
 pub fn streamed(text: &str, call: Option<&Value>) -> (u16, Vec<u8>) {
-    let mut deltas: Vec<_> = text
-        .split_inclusive(' ')
-        .map(|piece| json!({"content": piece}))
-        .collect();
-    if let Some(call) = call {
-        deltas
-            .push(json!({"tool_calls": [{"index": 0, "id": "c", "function": {"name": call[0]}}]}));
-        deltas.extend(
-            call[1].to_string().split_inclusive(':').map(
-                |piece| json!({"tool_calls": [{"index": 0, "function": {"arguments": piece}}]}),
-            ),
-        );
+    let mut deltas = Vec::new();
+    for piece in text.split_inclusive(' ') {
+        deltas.push(json!({"content": piece}));
     }
-    let events = deltas
-        .iter()
-        .map(|delta| format!("data: {}\r\n\r\n", json!({"choices": [{"delta": delta}]})));
-    (
-        200,
-        (events.collect::<String>() + "data: [DONE]\n\n").into(),
-    )
+    if let Some(call) = call {
+        let start = json!({"index": 0, "id": "c", "function": {"name": call[0]}});
+        deltas.push(json!({"tool_calls": [start]}));
+        for piece in call[1].to_string().split_inclusive(':') {
+            deltas.push(json!({"tool_calls": [{"index": 0, "function": {"arguments": piece}}]}));
+        }
+    }
+    let mut stream = String::new();
+    for delta in deltas {
+        let chunk = json!({"choices": [{"delta": delta}]});
+        stream.push_str(&format!("data: {chunk}\r\n\r\n"));
+    }
+    stream.push_str("data: [DONE]\n\n");
+    (200, stream.into())
 }
 
 pub fn body(received: &Received) -> Value {
@@ -39,14 +39,19 @@ pub fn obedient(received: &Received) -> (u16, Vec<u8>) {
         .iter()
         .rposition(|message| message["role"] == "user")
         .unwrap();
-    let script = messages[asked]["content"]
-        .as_str()
-        .unwrap()
-        .rsplit_once("do ")
-        .and_then(|(_, script)| serde_json::from_str::<Vec<Value>>(script).ok());
-    match script.unwrap_or_default().get((messages.len() - asked) / 2) {
+    let script = script_in(messages[asked]["content"].as_str().unwrap());
+    // Each call so far has added an answer and a result.
+    let calls_made = (messages.len() - asked) / 2;
+    match script.get(calls_made) {
         Some(call) => streamed("", Some(call)),
         None => streamed("All done.", None),
+    }
+}
+
+fn script_in(message: &str) -> Vec<Value> {
+    match message.rsplit_once("do ") {
+        Some((_, script)) => serde_json::from_str(script).unwrap_or_default(),
+        None => Vec::new(),
     }
 }
 
@@ -74,6 +79,7 @@ impl Agent {
         }
     }
 
+    /// The last request that this message leads to.
     pub fn say(&self, text: &str, flags: &str) -> Value {
         std::fs::write(self.sandbox.dir.path().join("said"), text).unwrap();
         lean_agent(&self.sandbox, &format!("chat -q \"$(cat said)\" {flags}"))
@@ -85,14 +91,13 @@ impl Agent {
     /// The results of these calls.
     pub fn calls(&self, calls: Value, flags: &str) -> Vec<String> {
         let request = self.say(&format!("do {calls}"), flags);
-        let results = request["messages"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|message| message["role"] == "tool");
+        let mut results = Vec::new();
+        for message in request["messages"].as_array().unwrap() {
+            if message["role"] == "tool" {
+                results.push(message["content"].as_str().unwrap().to_owned());
+            }
+        }
         results
-            .map(|message| message["content"].as_str().unwrap().to_owned())
-            .collect()
     }
 
     pub fn system(&self) -> String {
@@ -105,37 +110,28 @@ impl Agent {
 
 #[test]
 fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that() {
-    let servers: String = (0..60)
-        .map(|number| format!("  a-server-with-a-long-name-{number}: {{command: x}}\n"))
-        .collect();
+    let mut config = "mcp_servers:\n".to_owned();
+    for number in 0..60 {
+        config.push_str(&format!(
+            "  a-server-with-a-long-name-{number}: {{command: x}}\n"
+        ));
+    }
+    let agent = Agent::new(&config);
 
-    let agent = Agent::new(&format!("mcp_servers:\n{servers}"));
-    let names: Vec<_> = (0..500)
-        .map(|number| format!("{number}-{}", "技".repeat(20)))
-        .collect();
-    names.iter().for_each(|name| {
-        _ = agent.sandbox.skill(
-            &format!("skills/{name}"),
-            &format!("description: {}", "长".repeat(99)),
-            "b",
-        )
-    });
-    let usage: Value = names
-        .iter()
-        .zip(0..)
-        .map(|(name, at)| {
-            (
-                name.clone(),
-                json!({"pinned": at < 20, "last_used_at": "2027-01-01T00:00:00Z"}),
-            )
-        })
-        .collect();
-    agent.sandbox.write("skills/.usage.json", usage.to_string());
-    ["MEMORY", "USER"].iter().for_each(|file| {
-        _ = agent
+    let description = format!("description: {}", "长".repeat(99));
+    let mut usage = json!({});
+    for number in 0..500 {
+        let name = format!("{number}-{}", "技".repeat(20));
+        agent
             .sandbox
-            .write(&format!("memories/{file}.md"), "记一条\n§\n".repeat(300))
-    });
+            .skill(&format!("skills/{name}"), &description, "b");
+        usage[name] = json!({"pinned": number < 20, "last_used_at": "2027-01-01T00:00:00Z"});
+    }
+    agent.sandbox.write("skills/.usage.json", usage.to_string());
+    for file in ["memories/MEMORY.md", "memories/USER.md"] {
+        agent.sandbox.write(file, "记一条\n§\n".repeat(300));
+    }
+
     let request = agent.say("hello", "");
     let system = request["messages"][0]["content"].as_str().unwrap();
     let sent = system.len() as u64 + lean_prompt::json_size(&request["tools"]);
@@ -157,13 +153,10 @@ fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that
 #[test]
 fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversation() {
     let agent = Agent::new("platform_toolsets: {cli: [skills, file]}");
-    (0..20).for_each(|number| {
-        _ = agent.sandbox.skill(
-            &format!("skills/filler-{number}"),
-            "description: Something",
-            "b",
-        )
-    });
+    for number in 0..20 {
+        let folder = format!("skills/filler-{number}");
+        agent.sandbox.skill(&folder, "description: Something", "b");
+    }
     agent
         .sandbox
         .skill(
@@ -187,8 +180,13 @@ fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversa
     );
     let before = agent.system();
     assert!(!before.contains("发票") && agent.system() == before);
-    let view = |file: &str| json!(["skill_view", {"name": "发票", "file_path": file}]);
-    let calls = json!([["skills_list", {"query": "帮我报销"}], ["skills_list", {"query": "restore a backup"}], view(""), view("references/a.md"), view("../../../SOUL.md")]);
+    let calls = json!([
+        ["skills_list", {"query": "帮我报销"}],
+        ["skills_list", {"query": "restore a backup"}],
+        ["skill_view", {"name": "发票", "file_path": ""}],
+        ["skill_view", {"name": "发票", "file_path": "references/a.md"}],
+        ["skill_view", {"name": "发票", "file_path": "../../../SOUL.md"}],
+    ]);
     let results = agent.calls(calls, "");
     assert_eq!(
         results[..2],
@@ -209,14 +207,13 @@ fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversa
 #[test]
 fn a_skill_is_created_patched_deleted_and_brought_back() {
     let agent = Agent::new("");
-    let manage = |action: &str, more: Value| json!(["skill_manage", {"action": action, "name": "tea", "content": more[0], "old_string": more[0], "new_string": more[1]}]);
     let text = "---\nname: tea\ndescription: Brew\n---\n3 minutes";
     let steps = json!([
-        manage("create", json!(["no frontmatter"])),
-        manage("create", json!([text])),
-        manage("create", json!([text])),
-        manage("patch", json!(["3", "4"])),
-        manage("delete", json!([]))
+        ["skill_manage", {"action": "create", "name": "tea", "content": "no frontmatter"}],
+        ["skill_manage", {"action": "create", "name": "tea", "content": text}],
+        ["skill_manage", {"action": "create", "name": "tea", "content": text}],
+        ["skill_manage", {"action": "patch", "name": "tea", "old_string": "3", "new_string": "4"}],
+        ["skill_manage", {"action": "delete", "name": "tea"}],
     ]);
     let results = agent.calls(steps, "--allow skills");
     assert!(
@@ -233,30 +230,35 @@ fn a_skill_is_created_patched_deleted_and_brought_back() {
     );
 }
 
-fn summarising(is_able: impl Fn() -> bool + Send + 'static) -> Agent {
-    let model = Mock::new(move |received| match body(received)["tools"].is_null() {
-        true if is_able() => streamed(
-            r#"Here: ```{"entries": [{"topic": "notes", "decision": "read them all", "refs": ["notes.txt"]}]}```"#,
-            None,
-        ),
-        true => streamed("I would rather not.", None),
-        false => obedient(received),
+/// An agent with a small window, and a file `turns` with 200 messages that each read a file.
+fn summarising(is_able: Arc<AtomicBool>) -> Agent {
+    let model = Mock::new(move |received| {
+        let wants_summary = body(received)["tools"].is_null();
+        if !wants_summary {
+            obedient(received)
+        } else if is_able.load(Ordering::Relaxed) {
+            let entry = r#"{"topic": "notes", "decision": "read them all", "refs": ["notes.txt"]}"#;
+            streamed(&format!(r#"Here: ```{{"entries": [{entry}]}}```"#), None)
+        } else {
+            streamed("I would rather not.", None)
+        }
     });
     let sandbox = Sandbox::new(&format!(
         "model: {{default: m, base_url: '{}', context_length: 8000}}",
         model.url
     ));
-    let turns = (0..200).map(|turn| {
-        format!(
-            "Turn {turn}. {} do [[\"read_file\", {{\"path\": \"turns\", \"offset\": {}}}]]\n",
-            "很长的一句话 and more ".repeat(9),
-            200 - turn % 3
-        )
-    });
-    std::fs::write(sandbox.dir.path().join("turns"), turns.collect::<String>()).unwrap();
+    let filler = "很长的一句话 and more ".repeat(9);
+    let mut turns = String::new();
+    for turn in 0..200 {
+        let offset = 200 - turn % 3;
+        let script = format!(r#"[["read_file", {{"path": "turns", "offset": {offset}}}]]"#);
+        turns.push_str(&format!("Turn {turn}. {filler} do {script}\n"));
+    }
+    std::fs::write(sandbox.dir.path().join("turns"), turns).unwrap();
     Agent { sandbox, model }
 }
 
+/// How many messages in state.db meet an SQL condition.
 fn stored(agent: &Agent, condition: &str) -> u64 {
     agent
         .sandbox
@@ -271,7 +273,7 @@ fn stored(agent: &Agent, condition: &str) -> u64 {
 
 #[test]
 fn two_hundred_turns_stay_inside_8000_tokens_and_can_be_resumed() {
-    let agent = summarising(|| true);
+    let agent = summarising(Arc::new(AtomicBool::new(true)));
     lean_agent(&agent.sandbox, "chat < turns")
         .exits(0)
         .says("summarised");
@@ -306,14 +308,13 @@ fn two_hundred_turns_stay_inside_8000_tokens_and_can_be_resumed() {
 
 #[test]
 fn a_failed_summary_loses_nothing() {
-    let is_able = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
-    let seen = is_able.clone();
-    let agent = summarising(move || seen.load(std::sync::atomic::Ordering::Relaxed));
+    let is_able = Arc::new(AtomicBool::new(false));
+    let agent = summarising(is_able.clone());
     lean_agent(&agent.sandbox, "chat < turns")
         .exits(1)
         .says("Nothing is lost");
     assert_eq!(stored(&agent, "NOT active"), 0);
-    is_able.store(true, std::sync::atomic::Ordering::Relaxed);
+    is_able.store(true, Ordering::Relaxed);
     assert!(
         agent
             .say("again", "--resume")
@@ -330,10 +331,12 @@ fn all_five_tools_give_true_findings_on_a_home_that_it_has_lived_in() {
         .sandbox
         .skill("skills/a/tea", "description: d", "b")
         .skill("skills/b/tea", "description: d", "b");
-    agent.calls(
-        json!([["read_file", {"path": "said"}], ["skill_view", {"name": "tea"}], ["tool_describe", {"name": "docs"}]]),
-        "",
-    );
+    let calls = json!([
+        ["read_file", {"path": "said"}],
+        ["skill_view", {"name": "tea"}],
+        ["tool_describe", {"name": "docs"}],
+    ]);
+    agent.calls(calls, "");
     let run = |line: &str| Run::of(&mut agent.sandbox.shell(line));
     agent
         .sandbox

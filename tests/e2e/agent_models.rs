@@ -3,18 +3,29 @@
 use crate::agent::{body, lean_agent, obedient};
 use crate::sandbox::Sandbox;
 use crate::server::Mock;
+use serde_json::json;
 use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 
 /// Nothing listens on this port, so a machine's own Ollama is left alone.
 const NO_OLLAMA: &str = "OLLAMA_HOST=127.0.0.1:1\n";
 
 fn ollama(has_tools: bool) -> Mock {
     Mock::new(move |received| {
-        match received.path.as_str() {
-        "/api/tags" => (200, br#"{"models": [{"name": "embed", "size": 9}, {"name": "big:cloud", "size": 9}, {"name": "chat", "size": 2}, {"name": "tiny", "size": 1}]}"#.into()),
-        _ if !has_tools && body(received)["tools"].is_array() => (400, br#"{"error": {"message": "chat does not support tools"}}"#.into()),
-        _ => obedient(received),
-    }
+        if received.path == "/api/tags" {
+            let listing = json!({"models": [
+                {"name": "embed", "size": 9},
+                {"name": "big:cloud", "size": 9},
+                {"name": "chat", "size": 2},
+                {"name": "tiny", "size": 1},
+            ]});
+            (200, listing.to_string().into())
+        } else if !has_tools && body(received)["tools"].is_array() {
+            let refusal = json!({"error": {"message": "chat does not support tools"}});
+            (400, refusal.to_string().into())
+        } else {
+            obedient(received)
+        }
     })
 }
 
@@ -27,13 +38,13 @@ fn quickstart_tests_each_key_on_its_own_provider_and_keeps_the_config() {
     lean_agent(&sandbox, "model")
         .says("deepseek")
         .lacks("openrouter");
-    let (refusing, cloud, local) = (
-        Mock::new(|_| (401, "bad key first-key-1".into())),
-        Mock::new(obedient),
-        ollama(true),
-    );
+    let refusing = Mock::new(|_| (401, "bad key first-key-1".into()));
+    let cloud = Mock::new(obedient);
+    let local = ollama(true);
     let variables = format!(
-        "DEEPSEEK_API_KEY=first-key-1\nDEEPSEEK_BASE_URL={}\nOPENAI_API_KEY=second-key-2\nOPENAI_BASE_URL={}\nOLLAMA_HOST={}",
+        "DEEPSEEK_API_KEY=first-key-1\nDEEPSEEK_BASE_URL={}\n\
+         OPENAI_API_KEY=second-key-2\nOPENAI_BASE_URL={}\n\
+         OLLAMA_HOST={}",
         refusing.url, cloud.url, local.url
     );
     lean_agent(sandbox.write(".env", variables), "quickstart")
@@ -80,14 +91,16 @@ fn quickstart_tests_each_key_on_its_own_provider_and_keeps_the_config() {
 
 fn two_tiers(local: &Mock, cloud: &Mock) -> Sandbox {
     Sandbox::new(&format!(
-        "model: {{default: big, base_url: '{}'}}\nmodels: {{ollama: {{default: chat, base_url: '{}'}}}}",
+        "model: {{default: big, base_url: '{}'}}\n\
+         models: {{ollama: {{default: chat, base_url: '{}'}}}}",
         cloud.url, local.url
     ))
 }
 
 #[test]
 fn the_first_message_chooses_the_tier_for_the_whole_conversation() {
-    let (local, cloud) = (ollama(true), Mock::new(obedient));
+    let local = ollama(true);
+    let cloud = Mock::new(obedient);
     let sandbox = two_tiers(&local, &cloud);
     lean_agent(&sandbox, "chat -q 你好").says("[ollama chat]");
     lean_agent(&sandbox, "chat --resume -q 'Now refactor the architecture'").exits(0);
@@ -106,7 +119,8 @@ fn the_first_message_chooses_the_tier_for_the_whole_conversation() {
 
 #[test]
 fn the_tier_changes_when_tools_are_needed_or_the_model_fails() {
-    let (local, cloud) = (ollama(false), Mock::new(obedient));
+    let local = ollama(false);
+    let cloud = Mock::new(obedient);
     let sandbox = two_tiers(&local, &cloud);
     lean_agent(&sandbox, "chat -q hi")
         .exits(0)
@@ -149,10 +163,8 @@ fn a_busy_provider_is_asked_again_and_a_broken_answer_is_an_error() {
     ]
     .into_iter();
     let model = Mock::new(move |_| {
-        answers
-            .next()
-            .map(|(status, text)| (status, text.into()))
-            .unwrap()
+        let (status, text) = answers.next().unwrap();
+        (status, text.into())
     });
     let sandbox = Sandbox::new(&format!("model: {{default: m, base_url: '{}'}}", model.url));
     lean_agent(&sandbox, "chat -q hi")
@@ -162,44 +174,63 @@ fn a_busy_provider_is_asked_again_and_a_broken_answer_is_an_error() {
         .says("broke off");
 }
 
-/// Gives at most 4,000 bytes before it hangs up.
-fn flaky_hub(file: Vec<u8>, sha256: String) -> String {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let from = head
-                .iter()
-                .find_map(|line| {
-                    line.strip_prefix("range: bytes=")?
-                        .trim_end_matches('-')
-                        .parse()
-                        .ok()
-                })
-                .unwrap_or(0);
-            let listing =
-                serde_json::json!({"Data": {"Files": [{"Path": "c.gguf", "Sha256": sha256}]}})
-                    .to_string();
-            let (status, rest) = match head[0].split(' ').collect::<Vec<_>>()[..] {
-                ["HEAD", ..] => (format!("302 Found\r\nx-linked-etag: \"{sha256}\""), &[][..]),
-                [_, path, _] if path.starts_with("/api/") => {
-                    ("200 OK".to_owned(), listing.as_bytes())
-                }
-                _ => ("206 Partial Content".to_owned(), &file[from..]),
-            };
-            let head = format!(
-                "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n",
-                rest.len()
-            );
-            let _ = stream.write_all(&[head.as_bytes(), &rest[..rest.len().min(4000)]].concat());
+/// A hub that has one file, and hangs up after 4,000 bytes of any response.
+struct FlakyHub {
+    file: Vec<u8>,
+    sha256: String,
+}
+
+impl FlakyHub {
+    /// Gives its URL.
+    fn start(file: &[u8]) -> String {
+        let hub = Self {
+            file: file.to_vec(),
+            sha256: lean_home::files::digest(file),
+        };
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let _ = hub.serve(stream);
+            }
+        });
+        url
+    }
+
+    fn serve(&self, mut stream: TcpStream) -> std::io::Result<()> {
+        let mut reader = BufReader::new(&stream);
+        let mut request_line = String::new();
+        reader.read_line(&mut request_line)?;
+        let mut range_start = 0;
+        for header in reader.lines() {
+            let header = header?;
+            if header.is_empty() {
+                break;
+            }
+            if let Some(range) = header.strip_prefix("range: bytes=") {
+                range_start = range.trim_end_matches('-').parse().unwrap();
+            }
         }
-    });
-    url
+
+        let response = if request_line.starts_with("HEAD ") {
+            let status = format!("302 Found\r\nx-linked-etag: \"{}\"", self.sha256);
+            cut_response(&status, b"")
+        } else if request_line.starts_with("GET /api/") {
+            let listing = json!({"Data": {"Files": [{"Path": "c.gguf", "Sha256": self.sha256}]}});
+            cut_response("200 OK", listing.to_string().as_bytes())
+        } else {
+            cut_response("206 Partial Content", &self.file[range_start..])
+        };
+        stream.write_all(&response)
+    }
+}
+
+/// Announces the whole body, and holds at most 4,000 bytes of it.
+fn cut_response(status: &str, body: &[u8]) -> Vec<u8> {
+    let length = body.len();
+    let head =
+        format!("HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n");
+    [head.as_bytes(), &body[..length.min(4000)]].concat()
 }
 
 #[test]
@@ -220,11 +251,9 @@ fn an_installed_model_is_checked_and_outlives_a_stale_part() {
 
 #[test]
 fn a_download_resumes_and_is_checked() {
-    let (sandbox, file) = (Sandbox::new(""), format!("GGUF{}", "0123456".repeat(3000)));
-    let hub = flaky_hub(
-        file.clone().into(),
-        lean_home::files::digest(file.as_bytes()),
-    );
+    let sandbox = Sandbox::new("");
+    let file = format!("GGUF{}", "0123456".repeat(3000));
+    let hub = FlakyHub::start(file.as_bytes());
     sandbox.write(
         ".env",
         format!("HF_ENDPOINT={hub}\nMODELSCOPE_ENDPOINT={hub}"),

@@ -2,26 +2,26 @@
 
 use crate::agent::{Agent, body, lean_agent};
 use serde_json::json;
+use std::os::unix::fs::symlink;
 
 #[test]
 fn with_no_terminal_a_command_or_a_write_is_refused_unless_allowed() {
     let agent = Agent::new("terminal: {timeout: 1}");
     let calls = json!([
-        ["write_file", {"path": "new/a.txt", "content": "one two"}], ["patch", {"path": "new/a.txt", "old_string": "two", "new_string": "3"}],
-        ["terminal", {"command": "cat new/a.txt >&2; touch ran; sleep 60 & exit 3"}], ["memory", {"action": "add", "content": "Likes tea"}],
-        ["terminal", {"command": "echo begun; sleep 60"}], ["search_files", {"path": "new", "pattern": "e \\d"}],
+        ["write_file", {"path": "new/a.txt", "content": "one two"}],
+        ["patch", {"path": "new/a.txt", "old_string": "two", "new_string": "3"}],
+        ["terminal", {"command": "cat new/a.txt >&2; touch ran; sleep 60 & exit 3"}],
+        ["memory", {"action": "add", "content": "Likes tea"}],
+        ["terminal", {"command": "echo begun; sleep 60"}],
+        ["search_files", {"path": "new", "pattern": "e \\d"}],
     ]);
     let refused = agent.calls(calls.clone(), "");
-    assert!(
-        [0, 2, 3]
-            .iter()
-            .all(|call| refused[*call].contains("did not allow"))
-    );
-    assert!(
-        !["new", "ran"]
-            .iter()
-            .any(|name| agent.sandbox.dir.path().join(name).exists())
-    );
+    for call in [0, 2, 3] {
+        assert!(refused[call].contains("did not allow"));
+    }
+    for name in ["new", "ran"] {
+        assert!(!agent.sandbox.dir.path().join(name).exists());
+    }
     assert_eq!(
         agent.calls(calls, "--allow file,terminal,memory")[2..],
         [
@@ -37,45 +37,38 @@ fn with_no_terminal_a_command_or_a_write_is_refused_unless_allowed() {
 #[test]
 fn file_tools_neither_change_the_config_nor_read_the_secrets() {
     let agent = Agent::new("");
-    let (home, work) = (&agent.sandbox.home, agent.sandbox.dir.path());
+    let home = &agent.sandbox.home;
+    let work = agent.sandbox.dir.path();
     agent
         .sandbox
         .write(".env", "PIN=4711\n")
         .skill("skills/a", "description: d", "b");
-    std::os::unix::fs::symlink(home.join(".env"), home.join("skills/a/link")).unwrap();
-    std::os::unix::fs::symlink(home.join("lean/policy.yaml"), work.join("dangling")).unwrap();
+    symlink(home.join(".env"), home.join("skills/a/link")).unwrap();
+    symlink(home.join("lean/policy.yaml"), work.join("dangling")).unwrap();
     std::fs::hard_link(home.join("config.yaml"), work.join("hard")).unwrap();
     let config = agent.sandbox.read("config.yaml");
-    let reads = [
-        "my 家/.env",
-        "my 家/skills/../config.yaml",
-        "my 家/skills/a/link",
-        "hard",
-        "/proc/self/environ",
-    ]
-    .map(|path| json!(["read_file", {"path": path}]));
-    let writes = [
-        "my 家/config.yaml",
-        "my 家/x/../config.yaml",
-        "hard",
-        "dangling",
-        "my 家/lean/policy.yaml",
-    ]
-    .map(|path| json!(["write_file", {"path": path, "content": "x"}]));
-    let others = [
-        json!(["skill_view", {"name": "a", "file_path": "link"}]),
-        json!(["skill_manage", {"action": "create", "name": "../x", "content": "x"}]),
-    ];
-    for result in agent.calls(
-        [&reads[..], &writes, &others].concat().into(),
-        "--allow all",
-    ) {
+    let forbidden = json!([
+        ["read_file", {"path": "my 家/.env"}],
+        ["read_file", {"path": "my 家/skills/../config.yaml"}],
+        ["read_file", {"path": "my 家/skills/a/link"}],
+        ["read_file", {"path": "hard"}],
+        ["read_file", {"path": "/proc/self/environ"}],
+        ["write_file", {"path": "my 家/config.yaml", "content": "x"}],
+        ["write_file", {"path": "my 家/x/../config.yaml", "content": "x"}],
+        ["write_file", {"path": "hard", "content": "x"}],
+        ["write_file", {"path": "dangling", "content": "x"}],
+        ["write_file", {"path": "my 家/lean/policy.yaml", "content": "x"}],
+        ["skill_view", {"name": "a", "file_path": "link"}],
+        ["skill_manage", {"action": "create", "name": "../x", "content": "x"}],
+    ]);
+    for result in agent.calls(forbidden, "--allow all") {
         assert!(result.starts_with("{\"error\""), "{result}");
     }
-    let results = agent.calls(
-        json!([["search_files", {"pattern": "^PIN|^model"}], ["terminal", {"command": "cat hard"}]]),
-        "--allow all",
-    );
+    let indirect = json!([
+        ["search_files", {"pattern": "^PIN|^model"}],
+        ["terminal", {"command": "cat hard"}],
+    ]);
+    let results = agent.calls(indirect, "--allow all");
     assert!(
         results[0] == "Nothing found" && results[1].contains("api_key: ***"),
         "{results:?}"
@@ -86,7 +79,9 @@ fn file_tools_neither_change_the_config_nor_read_the_secrets() {
 #[test]
 fn a_dead_server_is_one_message_and_no_server_starts_unasked() {
     let agent = Agent::new(
-        "mcp_servers:\n  dead: {command: sh, args: [-c, 'touch started; echo Error: no token >&2']}\n  mute: {command: sleep, args: ['60'], connect_timeout: 1}",
+        "mcp_servers:
+  dead: {command: sh, args: [-c, 'touch started; echo Error: no token >&2']}
+  mute: {command: sleep, args: ['60'], connect_timeout: 1}",
     );
     assert!(
         agent.system().contains("- dead\n- mute")
@@ -99,10 +94,9 @@ fn a_dead_server_is_one_message_and_no_server_starts_unasked() {
     assert_eq!(
         results,
         [
-            "dead cannot start: Error: no token",
-            "mute cannot start: no answer within 1 s"
+            r#"{"error":"MCP server dead cannot start: Error: no token"}"#,
+            r#"{"error":"MCP server mute cannot start: no answer within 1 s"}"#,
         ]
-        .map(|text| format!("{{\"error\":\"MCP server {text}\"}}"))
     );
 }
 
@@ -142,32 +136,32 @@ fn a_secret_or_a_file_outside_the_working_folder_is_not_read_unasked() {
     let work = agent.sandbox.dir.path();
     let outside = tempfile::tempdir().unwrap();
     let elsewhere = outside.path().join("notes.txt");
-    let secrets = [
-        ".ssh/id_ed25519",
-        ".config/gh/hosts.yml",
-        "app/.env.local",
-        "app/tls.key",
+    let files = [
+        work.join(".ssh/id_ed25519"),
+        work.join(".config/gh/hosts.yml"),
+        work.join("app/.env.local"),
+        work.join("app/tls.key"),
+        work.join("app/main.py"),
+        elsewhere.clone(),
     ];
-    for path in secrets
-        .iter()
-        .chain(&["app/main.py"])
-        .map(|name| work.join(name))
-        .chain([elsewhere.clone()])
-    {
+    for path in files {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, "plumtart").unwrap();
     }
-    std::os::unix::fs::symlink(&elsewhere, work.join("app/link")).unwrap();
-    let mut calls = secrets
-        .map(|path| json!(["read_file", {"path": path}]))
-        .to_vec();
-    std::os::unix::fs::symlink("main.py", work.join("app/.env")).unwrap();
-    calls.extend(["app/link", "app/.env"].map(|path| json!(["read_file", {"path": path}])));
-    calls.push(json!(["search_files", {"path": outside.path(), "pattern": "plum"}]));
-    calls.push(
-        json!(["patch", {"path": "app/.env.local", "old_string": "guess", "new_string": ""}]),
-    );
-    for result in agent.calls(calls.into(), "") {
+    symlink(&elsewhere, work.join("app/link")).unwrap();
+    symlink("main.py", work.join("app/.env")).unwrap();
+
+    let calls = json!([
+        ["read_file", {"path": ".ssh/id_ed25519"}],
+        ["read_file", {"path": ".config/gh/hosts.yml"}],
+        ["read_file", {"path": "app/.env.local"}],
+        ["read_file", {"path": "app/tls.key"}],
+        ["read_file", {"path": "app/link"}],
+        ["read_file", {"path": "app/.env"}],
+        ["search_files", {"path": outside.path(), "pattern": "plum"}],
+        ["patch", {"path": "app/.env.local", "old_string": "guess", "new_string": ""}],
+    ]);
+    for result in agent.calls(calls, "") {
         assert!(result.contains("did not allow"), "{result}");
     }
     assert_eq!(
