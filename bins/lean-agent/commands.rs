@@ -53,7 +53,7 @@ async fn local_models(
                 model: &model,
                 hub,
                 sha256: sha256.as_deref(),
-                progress_bar: lean_runner::progress,
+                progress_bar: lean_gather::progress::bytes,
             };
             local::install(home, &options, console).await?;
         }

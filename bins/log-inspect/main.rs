@@ -1,12 +1,13 @@
 //! Tells what is broken in the logs from what is by design, and what fills the disk.
 
-use anyhow::Result;
 use clap::Parser;
-use lean_checks::policy::Days;
-use lean_checks::{Draft, config, cron, disk, logs};
-use lean_report::Report;
-use lean_runner::{Common, Measuring, Repair, Repairing, Session};
-
+use lean_analysis::Tool;
+use lean_checks::{config, cron, disk, logs};
+use lean_gather::{LogOptions, Measuring};
+use lean_policy::Days;
+use lean_repair::Task;
+use lean_repair::baseline::Section;
+use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -43,61 +44,59 @@ struct Cli {
     common: Common,
 }
 
-fn main() -> ExitCode {
-    let mut cli = lean_runner::parse::<Cli>();
-    cli.repairing.diff |= !cli.repairing.apply && (!cli.fix.is_empty() || cli.keep_tail.is_some());
-    if cli.files.is_empty()
-        && !cli.common.names_a_home()
-        && !cli.repairing.is_wanted()
-        && lean_runner::has_piped_input()
-    {
-        cli.files.push("-".into());
+impl Cli {
+    fn mode(&self) -> Mode {
+        if self.update_baseline {
+            return Mode::UpdateBaseline;
+        }
+        let names_a_repair = !self.fix.is_empty() || self.keep_tail.is_some();
+        Mode::of(&self.repairing).unwrap_or(if names_a_repair {
+            Mode::Preview
+        } else {
+            Mode::Check
+        })
     }
-    cli.common.inputs = cli.files.clone();
-    lean_runner::run(&cli.common, &|session, report| work(&cli, session, report))
 }
 
-fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
-    let is_pure_gate = cli.common.gate && !cli.repairing.apply;
-    session.set_measuring(if is_pure_gate {
+fn main() -> ExitCode {
+    let cli = lean_runner::parse::<Cli>();
+    let mode = cli.mode();
+    let mut setup = Setup::new(Tool::LogInspect, cli.common);
+    setup.inputs = cli.files;
+    let may_read_a_pipe =
+        matches!(mode, Mode::Check | Mode::UpdateBaseline) && !setup.flags.names_a_home();
+    if setup.inputs.is_empty() && may_read_a_pipe && lean_runner::has_piped_input() {
+        setup.inputs.push("-".into());
+    }
+    let is_pure_gate = setup.flags.gate && mode != Mode::Apply;
+    setup.measuring = if is_pure_gate {
         Measuring::Never
     } else {
         Measuring::CachedOnly
-    });
-    let bar = lean_runner::progress();
-    let watcher = move |input, size| -> Box<dyn std::io::Read + Send> {
-        bar.inc_length(size);
-        Box::new(bar.wrap_read(input))
     };
-    session.snapshot.log_options = logs::Options {
+    setup.logs = LogOptions {
         since: cli.since.map(|days| Days(days).span()),
         with_lines: cli.lines,
-        watcher: Some(Box::new(watcher)),
     };
-    if cli.update_baseline {
-        session.update_baseline(&[logs::update_baseline, disk::update_baseline], report);
-        return Ok(());
-    }
-    let plan = |draft: &mut Draft| logs::repair(draft, &cli.fix, cli.keep_tail);
-    session.repair(
-        &cli.repairing,
-        &Repair {
-            tool: "log-inspect",
-            grant: false,
-            plans: &[&plan],
-        },
-        report,
-    );
-    if cli.common.wants_findings(&cli.repairing, report) {
-        session.check(
-            &[
-                &[config::unparsable::CHECK],
-                logs::CHECKS,
-                &[cron::CHECK, disk::CHECK],
-            ]
-            .concat(),
-            report,
-        );
-    }
-    Ok(())
+    let task = if cli.fix.is_empty() {
+        Task::TrimLogs {
+            keep_tail: cli.keep_tail,
+        }
+    } else {
+        Task::SwitchOff(cli.fix)
+    };
+    let work = Work {
+        mode,
+        checks: [
+            &[config::unparsable::CHECK],
+            logs::CHECKS,
+            &[cron::CHECK, disk::CHECK],
+        ]
+        .concat(),
+        views: lean_views::LOGS.to_vec(),
+        repairs: vec![task],
+        baseline_sections: vec![Section::Logs, Section::Disk],
+        ..Work::default()
+    };
+    lean_runner::run(setup, &work)
 }

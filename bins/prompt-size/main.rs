@@ -2,16 +2,14 @@
 
 mod tokens;
 
-use anyhow::{Result, ensure};
 use clap::Parser;
-use lean_checks::{Agent, config, prompt};
-use lean_prompt::{Body, Capture, Facts};
-use lean_report::Report;
-use lean_runner::{Common, Session, isolated};
-use lean_text::t;
+use lean_analysis::Tool;
+use lean_checks::{config, prompt};
+use lean_gather::Requests;
+use lean_repair::baseline::Section;
+use lean_runner::{Common, Mode, Setup, Work};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 /// Measures what an agent sends with every request, and stays silent until it grows.
 #[derive(Parser)]
@@ -42,128 +40,55 @@ struct Cli {
     command: Vec<String>,
 }
 
-fn main() -> ExitCode {
-    let mut cli = lean_runner::parse::<Cli>();
-    cli.common.inputs = cli
-        .request
-        .iter()
-        .cloned()
-        .chain(cli.command.first().map(PathBuf::from))
-        .collect();
-    lean_runner::run(&cli.common, &|session, report| {
-        isolated("prompt", report, |report| work(&cli, session, report));
-        Ok(())
-    })
-}
-
 impl Cli {
-    /// The main request of each file, or of each of `runs` runs of the command.
-    fn bodies(&self, session: &Session, runs: usize) -> Result<Vec<Body>> {
-        if self.command.is_empty() {
-            return Ok(Body::main_ones(
-                self.request
-                    .iter()
-                    .map(|path| Body::read(path))
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-            ));
+    fn work(&self) -> Work {
+        if self.against.is_some() {
+            return Work::upgrade();
         }
-        let time_limit = Duration::from_secs(session.snapshot.policy.prompt.time_limit.into());
-        let _spinner = lean_runner::spinner(t!("asking-agent"));
-        Capture {
-            command: &self.command,
-            port: self.port.unwrap_or(0),
-            time_limit,
+        if self.cache_check {
+            return Work {
+                checks: vec![prompt::cache::CHECK],
+                ..Work::default()
+            };
         }
-        .requests(runs)?
-        .into_iter()
-        .map(Body::main)
-        .collect()
-    }
-
-    fn two_requests(&self, session: &Session) -> Result<Vec<Facts>> {
-        if self.common.inputs.is_empty() {
-            return Ok(vec![session.ask_agent()?, session.ask_agent()?]);
-        }
-        Ok(self
-            .bodies(session, 2)?
-            .into_iter()
-            .take(2)
-            .map(Body::into_facts)
-            .collect())
-    }
-
-    /// The commands in the report measure the same source.
-    fn name_source(&self, shell: &mut lean_checks::Shell) {
-        shell.flags.extend(
-            self.request
-                .iter()
-                .flat_map(|path| ["--request".to_owned(), lean_text::path(path)]),
-        );
-        shell.flags.extend(
-            self.port
-                .iter()
-                .flat_map(|port| ["--port".to_owned(), port.to_string()]),
-        );
-        if self.command.is_empty() {
-            return;
-        }
-        // A key in the user's own command line must not be printed, and a masked one would not work.
-        let line = self.command.join(" ");
-        let has_secret = lean_report::Sanitizer::default().mask(&line) != line;
-        shell.tail.push("--".to_owned());
-        shell.tail.extend(if has_secret {
-            vec!["COMMAND".to_owned()]
+        let mode = if self.update_baseline {
+            Mode::UpdateBaseline
+        } else if self.diff {
+            Mode::ShowChanges
         } else {
-            self.command.clone()
-        });
+            Mode::Check
+        };
+        Work {
+            mode,
+            checks: [&[config::unparsable::CHECK], prompt::CHECKS].concat(),
+            views: lean_views::PROMPT.to_vec(),
+            baseline_sections: vec![Section::Prompt],
+            ..Work::default()
+        }
     }
 }
 
-fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
-    let is_a_home = cli.common.inputs.is_empty();
-    ensure!(
-        !is_a_home || session.snapshot.agent != Agent::None,
-        t!("agent-none")
-    );
-    cli.name_source(&mut session.snapshot.shell);
-    if cli.cache_check {
-        let [first, second] = &cli.two_requests(session)?[..] else {
-            anyhow::bail!(t!("needs-two-requests"))
-        };
-        prompt::cache::compare(
-            &session.snapshot,
-            [first, second],
-            cli.request.is_empty(),
-            report,
-        );
-        return Ok(());
+fn main() -> ExitCode {
+    let cli = lean_runner::parse::<Cli>();
+    let work = Work {
+        requires_agent: true,
+        ..cli.work()
+    };
+    let mut setup = Setup::new(Tool::PromptSize, cli.common);
+    if let Some(program) = cli.command.first() {
+        setup.inputs = vec![program.into()];
+        setup.requests = Some(Requests::Captured {
+            command: cli.command,
+            port: cli.port,
+        });
+    } else if !cli.request.is_empty() {
+        setup.inputs = cli.request.clone();
+        setup.requests = Some(Requests::Saved(cli.request));
     }
-    if cli.common.show {
-        session.set_tokenizer(tokens::count);
+    setup.keeps_descriptions = setup.requests.is_none() || work.mode != Mode::Check;
+    setup.candidate = cli.against;
+    if setup.flags.show {
+        setup.tokenizer = Some(tokens::count);
     }
-    if !is_a_home {
-        session.set_request(
-            Body::main(cli.bodies(session, 1)?)?.into_facts(),
-            cli.update_baseline || cli.diff,
-        );
-    }
-    if let Some(candidate) = &cli.against {
-        session.check_upgrade(candidate, report);
-    } else if cli.update_baseline {
-        session.update_baseline(&[prompt::update_baseline], report);
-    } else {
-        if cli.diff {
-            isolated("prompt", report, |report| {
-                prompt::changes::since_baseline(&session.snapshot).map(|lines| report.diff = lines)
-            });
-        }
-        session.check(
-            &[&[config::unparsable::CHECK], prompt::CHECKS].concat(),
-            report,
-        );
-    }
-    Ok(())
+    lean_runner::run(setup, &work)
 }

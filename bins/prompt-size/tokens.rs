@@ -3,20 +3,20 @@
 use lean_prompt::{Request, Tokens};
 
 const DEFAULT: &str = "o200k_base";
+const COMPILED_IN: [&str; 2] = [DEFAULT, "cl100k_base"];
 
 pub fn count(model: &str, request: &Request) -> Tokens {
     // A router puts the vendor before the model.
-    let own = tiktoken::model_to_encoding(model.rsplit('/').next().unwrap_or(model))
-        .filter(|name| [DEFAULT, "cl100k_base"].contains(name));
+    let bare_model = model.rsplit('/').next().unwrap_or(model);
+    let own = tiktoken::model_to_encoding(bare_model).filter(|name| COMPILED_IN.contains(name));
     let name = own.unwrap_or(DEFAULT);
-    let encoding = tiktoken::get_encoding(name).expect("both vocabularies are compiled in");
-    let schemas = if request.tools.is_empty() {
-        String::new()
-    } else {
-        serde_json::to_string(&request.tools).expect("JSON serializes")
-    };
-    let [system_prompt, tools] =
-        [&request.system, &schemas].map(|text| encoding.count(text) as u64);
+    let encoding = tiktoken::get_encoding(name).expect("the vocabulary is compiled in");
+    let system_prompt = encoding.count(&request.system) as u64;
+    let mut tools = 0;
+    if !request.tools.is_empty() {
+        let schemas = serde_json::to_string(&request.tools).expect("JSON serializes");
+        tools = encoding.count(&schemas) as u64;
+    }
     Tokens {
         system_prompt,
         tools,

@@ -1,8 +1,11 @@
 //! Tells a redundant copy from someone's notes, and keeps the skills index small.
 
 use clap::Parser;
-use lean_checks::{Draft, config, skills};
-use lean_runner::{Common, Measuring, Repair, Repairing};
+use lean_analysis::Tool;
+use lean_checks::{config, skills};
+use lean_gather::Measuring;
+use lean_repair::Task;
+use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,35 +31,31 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let mut cli = lean_runner::parse::<Cli>();
-    cli.common.inputs = cli.folders;
-    cli.repairing.diff |= !cli.repairing.apply && !cli.wake.is_empty();
-    lean_runner::run(&cli.common, &|session, report| {
-        // A gate's answer must not depend on what another tool has left in the cache.
-        if cli.common.gate && !cli.common.inputs.is_empty() {
-            session.set_measuring(Measuring::Never);
-        } else if cli.common.fresh || cli.common.gate {
-            session.set_measuring(Measuring::Fresh);
-        } else if !skills::needs_dialect(&session.snapshot).unwrap_or(false) {
-            // Skills that cannot be read are reported by the checks.
-            session.set_measuring(Measuring::CachedOnly);
-        }
-        let plan = |draft: &mut Draft| skills::repair(draft, &cli.wake);
-        session.repair(
-            &cli.repairing,
-            &Repair {
-                tool: "skill-audit",
-                grant: false,
-                plans: &[&plan],
-            },
-            report,
-        );
-        if cli.common.wants_findings(&cli.repairing, report) {
-            session.check(
-                &[&[config::unparsable::CHECK], skills::CHECKS].concat(),
-                report,
-            );
-        }
-        Ok(())
-    })
+    let cli = lean_runner::parse::<Cli>();
+    let mut setup = Setup::new(Tool::SkillAudit, cli.common);
+    setup.inputs = cli.folders;
+    if setup.flags.gate && !setup.inputs.is_empty() {
+        setup.measuring = Measuring::Never;
+    } else if setup.measuring == Measuring::CachedOrFresh {
+        setup.measuring = Measuring::IfSkillsNeedIt;
+    }
+    let is_waking = !cli.wake.is_empty();
+    let unasked_mode = if is_waking {
+        Mode::Preview
+    } else {
+        Mode::Check
+    };
+    let task = if is_waking {
+        Task::WakeSkills(cli.wake)
+    } else {
+        Task::TidySkills
+    };
+    let work = Work {
+        mode: Mode::of(&cli.repairing).unwrap_or(unasked_mode),
+        checks: [&[config::unparsable::CHECK], skills::CHECKS].concat(),
+        views: lean_views::SKILLS.to_vec(),
+        repairs: vec![task],
+        ..Work::default()
+    };
+    lean_runner::run(setup, &work)
 }

@@ -1,11 +1,11 @@
 //! Keeps each platform's tools in line with one list.
 
-use anyhow::Result;
 use clap::Parser;
-use lean_checks::toolsets::{self, Task};
-use lean_checks::{Draft, config};
-use lean_report::Report;
-use lean_runner::{Common, Measuring, Repair, Repairing, Session};
+use lean_analysis::Tool;
+use lean_checks::{config, gateway, toolsets};
+use lean_gather::Measuring;
+use lean_repair::{Removals, Task};
+use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use std::process::ExitCode;
 
 /// Finds tool lists that drifted apart, damaged config and tools that are never used, and repairs them.
@@ -41,57 +41,46 @@ struct Cli {
     common: Common,
 }
 
-fn main() -> ExitCode {
-    let cli = lean_runner::parse::<Cli>();
-    lean_runner::run(&cli.common, &|session, report| work(&cli, session, report))
-}
-
 impl Cli {
     fn task(&self) -> Task {
-        if self.drop_idle || !self.drop.is_empty() {
-            Task::Drop {
+        if self.init {
+            Task::InitPolicy
+        } else if self.drop_idle || !self.drop.is_empty() {
+            Task::Drop(Removals {
                 names: self.drop.clone(),
                 platforms: self.platform.clone(),
                 idle: self.drop_idle,
-            }
+            })
         } else if self.mend {
-            Task::Mend
+            Task::MendLists
         } else if self.platform.is_empty() {
             Task::SyncAll
         } else {
-            Task::Sync {
-                platforms: self.platform.clone(),
-            }
+            Task::SyncPlatforms(self.platform.clone())
         }
     }
 }
 
-fn work(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
+fn main() -> ExitCode {
+    let cli = lean_runner::parse::<Cli>();
     let task = cli.task();
-    let mut flags = cli.repairing.clone();
-    flags.apply |= cli.init && !flags.diff;
-    flags.diff |= !flags.apply && !matches!(task, Task::SyncAll);
-    if flags.apply && !cli.init {
-        session.set_measuring(Measuring::Fresh);
+    let mode = Mode::of(&cli.repairing).unwrap_or(match task {
+        Task::SyncAll => Mode::Check,
+        // It writes only the policy, and so needs no `--apply`.
+        Task::InitPolicy => Mode::Apply,
+        _ => Mode::Preview,
+    });
+    let mut setup = Setup::new(Tool::ToolsetsSync, cli.common);
+    if mode == Mode::Apply && !cli.init {
+        setup.measuring = Measuring::Fresh;
     }
-    let plan = |draft: &mut Draft| {
-        if cli.init {
-            toolsets::init(draft)
-        } else {
-            toolsets::repair(draft, &task)
-        }
+    let work = Work {
+        mode,
+        checks: [config::CHECKS, toolsets::CHECKS, &[gateway::CHECK]].concat(),
+        views: lean_views::TOOLSETS.to_vec(),
+        repairs: vec![task],
+        may_grant: cli.grant,
+        ..Work::default()
     };
-    session.repair(
-        &flags,
-        &Repair {
-            tool: "toolsets-sync",
-            grant: cli.grant,
-            plans: &[&plan],
-        },
-        report,
-    );
-    if cli.common.wants_findings(&flags, report) {
-        session.check(&[config::CHECKS, toolsets::CHECKS].concat(), report);
-    }
-    Ok(())
+    lean_runner::run(setup, &work)
 }

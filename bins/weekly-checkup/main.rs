@@ -1,24 +1,14 @@
 //! Runs every check over one snapshot, by hand or on a schedule.
 
-mod accept;
-mod channels;
-mod install;
-mod memory;
-mod scheduled;
-
-use anyhow::Result;
-use clap::{ArgGroup, Parser, Subcommand};
-use lean_checks::baseline::Update;
-use lean_checks::{disk, logs, prompt, skills, toolsets};
-use lean_report::Report;
-use lean_runner::{Common, Measuring, Planner, Repair, Repairing, Session, isolated};
+use clap::{ArgGroup, Parser};
+use lean_analysis::Tool;
+use lean_gather::Measuring;
+use lean_repair::Task;
+use lean_repair::baseline::Section;
+use lean_runner::{Common, Mode, Repairing, Setup, Work};
+use lean_schedule::Command;
+use std::path::PathBuf;
 use std::process::ExitCode;
-
-const BASELINE_PARTS: [Update; 3] = [
-    prompt::update_baseline,
-    logs::update_baseline,
-    disk::update_baseline,
-];
 
 /// Runs every check, and prints only when something is wrong.
 #[derive(Parser)]
@@ -37,7 +27,7 @@ struct Cli {
     scheduled: bool,
     /// Report only what this other install's `hermes` would do differently
     #[arg(long, value_name = "PATH", group = "task")]
-    against: Option<std::path::PathBuf>,
+    against: Option<PathBuf>,
     /// Send a sample through each channel
     #[arg(long, group = "task")]
     test_delivery: bool,
@@ -45,88 +35,42 @@ struct Cli {
     common: Common,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Schedule the checkup
-    Install(install::Options),
-    /// Show the schedule, and whether it works
-    Status,
-    /// Remove the schedule; the policy, baseline and history stay
-    Uninstall,
-    /// Record in the policy that a finding is as you want it
-    Accept(accept::Exception),
-}
-
 fn main() -> ExitCode {
-    let mut cli = lean_runner::parse::<Cli>();
-    (cli.common.unattended, cli.common.offers_accept) = (cli.scheduled, cli.against.is_none());
-    if cli.scheduled && cli.command.is_none() {
-        return lean_runner::guarded(&cli.common, || scheduled::run(&cli.common));
+    let cli = lean_runner::parse::<Cli>();
+    let mut setup = Setup::new(Tool::WeeklyCheckup, cli.common);
+    setup.offers_accept = cli.against.is_none();
+    if let Some(command) = cli.command {
+        return command.run(setup);
     }
-    cli.common.keeps_root = matches!(
-        cli.command,
-        Some(Command::Install(_) | Command::Status | Command::Uninstall)
-    );
-    // One job serves all profiles, and belongs to the default one.
-    let is_about_the_job = cli.test_delivery || cli.common.keeps_root;
-    lean_runner::run(&cli.common, &|session, report| {
-        if is_about_the_job
-            && cli.common.all_profiles
-            && session.snapshot.home.dir != session.snapshot.home.root
-        {
-            return Ok(());
-        }
-        match &cli.command {
-            Some(Command::Install(options)) => isolated("install", report, |report| {
-                install::install(options, &cli.common, session, report)
-            }),
-            Some(Command::Status) => isolated("schedule", report, |report| {
-                install::status(session, report)
-            }),
-            Some(Command::Uninstall) => isolated("uninstall", report, |report| {
-                install::uninstall(session, report)
-            }),
-            Some(Command::Accept(exception)) => {
-                isolated("accept", report, |report| exception.record(session, report))
-            }
-            None if cli.test_delivery => {
-                isolated("delivery", report, |report| channels::test(session, report))
-            }
-            None => return by_hand(&cli, session, report),
-        };
-        Ok(())
-    })
-}
-
-const REPAIRS: &[Planner] = &[
-    &|draft| toolsets::repair(draft, &toolsets::Task::Unasked),
-    &|draft| skills::repair(draft, &[]),
-    &|draft| logs::repair(draft, &[], None),
-];
-
-fn by_hand(cli: &Cli, session: &mut Session, report: &mut Report) -> Result<()> {
-    if cli.update_baseline {
-        session.update_baseline(&BASELINE_PARTS, report);
-        return Ok(());
+    if cli.test_delivery {
+        return Command::TestDelivery.run(setup);
     }
-    if let Some(candidate) = &cli.against {
-        session.check_upgrade(candidate, report);
-        return Ok(());
+    if cli.scheduled {
+        return lean_schedule::run_scheduled(setup);
     }
-    if cli.repairing.apply {
-        session.set_measuring(Measuring::Fresh);
+    if cli.against.is_some() {
+        setup.candidate = cli.against;
+        return lean_runner::run(setup, &Work::upgrade());
     }
-    session.repair(
-        &cli.repairing,
-        &Repair {
-            tool: "weekly-checkup",
-            grant: false,
-            plans: REPAIRS,
-        },
-        report,
-    );
-    if cli.common.wants_findings(&cli.repairing, report) {
-        session.check(&lean_checks::all(), report);
+    let mode = if cli.update_baseline {
+        Mode::UpdateBaseline
+    } else {
+        Mode::of(&cli.repairing).unwrap_or(Mode::Check)
+    };
+    if mode == Mode::Apply {
+        setup.measuring = Measuring::Fresh;
     }
-    Ok(())
+    let work = Work {
+        mode,
+        checks: lean_checks::weekly(),
+        views: lean_views::weekly(),
+        repairs: vec![
+            Task::SyncUnasked,
+            Task::TidySkills,
+            Task::TrimLogs { keep_tail: None },
+        ],
+        baseline_sections: Section::ALL.to_vec(),
+        ..Work::default()
+    };
+    lean_runner::run(setup, &work)
 }

@@ -54,11 +54,7 @@ fn every_rule_and_flag_is_in_the_reference() {
         page("docs/rules.md"),
         page("docs/commands.md") + &page("docs/lean-agent.md"),
     );
-    for rule in lean_checks::all()
-        .iter()
-        .chain(lean_checks::upgrade::CHECKS)
-        .flat_map(|check| check.rules)
-    {
+    for rule in lean_checks::all().iter().flat_map(|check| check.rules) {
         assert!(rules.contains(&format!("`{rule}`")), "{rule}");
     }
     for tool in [

@@ -139,7 +139,7 @@ fn a_webhook_and_a_short_job_list_that_get_every_server_are_exposed() {
 }
 
 #[test]
-fn an_alias_or_a_managed_home_is_refused_with_the_line_to_type() {
+fn an_alias_or_a_managed_home_is_refused_with_the_line_one_line_yaml() {
     let shared = "platform_toolsets: {cli: &all [file, web], cron: *all}\n";
     let sandbox = Sandbox::new(shared);
     sandbox

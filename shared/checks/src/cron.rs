@@ -1,12 +1,11 @@
 //! `cron/`: jobs that fail, cannot deliver or are overdue.
 
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
-use lean_home::cron::{self, Job};
-use lean_home::gateway::Gateway;
-use lean_home::local_time;
-use lean_report::{Batch, Finding, Report, Severity};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Batch, Cause, Finding, Severity};
+use lean_snapshot::{Gateway, Job, Need, Running, Time, local_time};
 use lean_text::{list, t};
 
 const FAILING: &str = "cron/failing";
@@ -15,124 +14,146 @@ const UNLOADABLE: &str = "cron/unloadable";
 pub const CHECK: Check = Check {
     family: "cron",
     rules: &[FAILING, OVERDUE, UNLOADABLE],
-    run,
+    needs: &[Need::Config, Need::Jobs],
+    more_needs: no_more_needs,
+    judge,
 };
 
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
+/// For a gateway that has just started to catch up.
+const WARM_UP: TimeDelta = TimeDelta::minutes(5);
 
-fn failing(snapshot: &Snapshot, job: &Job) -> Option<Finding> {
-    let name = &job.name;
-    let (message, error, advice) = match &job.delivery_error {
-        _ if job.has_failed => (
-            t!("job-failing", name),
-            job.last_error.as_ref(),
-            t!(
-                "job-failing-advice",
-                command = snapshot.hermes_command(&["cron", "pause", &job.id])
-            ),
-        ),
-        // Some platforms count having nothing to say as a failed delivery.
-        Some(error) if !job.was_silent(&snapshot.home) => (
-            t!("job-undelivered", name),
-            Some(error),
-            t!("job-undelivered-advice"),
-        ),
-        _ => return None,
-    };
-    let finding = Finding::new(FAILING, Severity::Warning, name, message)
-        .details(error.map(|error| snapshot.sanitizer().mask_foreign(&essence(error))));
-    Some(
-        finding
-            .details(
-                job.last_run
-                    .map(|time| t!("job-last-run", time = local_time(time))),
-            )
-            .advice(advice),
-    )
+struct Late<'a> {
+    job: &'a Job,
+    due: Time,
 }
 
-/// A script's error is its status and all of its output, of which the end tells most.
-fn essence(error: &str) -> String {
-    let mut lines = error
-        .lines()
-        .map(str::trim)
-        .filter(|line| !["", "stdout:", "stderr:"].contains(line));
-    [lines.next(), lines.next_back()]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(": ")
-}
-
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    if let Some(cause) = snapshot.unloadable_jobs() {
-        report.add(
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let scheduler = snapshot.scheduler.get()?;
+    if let Some(cause) = &scheduler.load_error {
+        verdict.add(
             Finding::new(
                 UNLOADABLE,
                 Severity::Error,
                 "jobs.json",
                 t!("jobs-unloadable"),
             )
-            .detail(cause.to_string()),
+            .detail(cause.clone()),
         );
     }
-    let jobs = || {
-        snapshot
-            .jobs()
-            .map(|jobs| jobs.iter().filter(|job| job.is_active))
-    };
-    report
-        .findings
-        .extend(jobs()?.filter_map(|job| failing(snapshot, job)));
-    let late: Vec<_> = jobs()?
-        .filter_map(|job| Some((job, job.next_run.filter(|due| snapshot.now - *due > GRACE)?)))
+    let active: Vec<&Job> = snapshot
+        .jobs
+        .get()?
+        .iter()
+        .filter(|job| job.is_active)
         .collect();
-    if jobs()?.next().is_none() {
+    if active.is_empty() {
         return Ok(());
     }
-    let gateway = snapshot.gateway()?;
-    let last_tick = cron::last_tick(&snapshot.home).filter(|tick| snapshot.now - *tick > GRACE);
-    let has_had_time = |running: &&lean_home::gateway::Running| {
-        running
-            .started
-            .is_none_or(|started| snapshot.now - started > TimeDelta::minutes(5))
-    };
-    if let Some((tick, _)) = last_tick.zip(gateway.running().filter(has_had_time)) {
-        let waiting = (!late.is_empty()).then(|| {
-            t!(
-                "jobs-waiting",
-                names = list(late.iter().map(|(job, _)| &job.name))
-            )
-        });
-        let finding = Finding::new(
-            OVERDUE,
-            Severity::Warning,
-            "scheduler",
-            t!("scheduler-dead", time = local_time(tick)),
-        );
-        report.add(finding.details(waiting).advice(snapshot.restart_advice()));
+    let mut late = Vec::new();
+    for job in active {
+        if let Some(finding) = failing(input, job) {
+            verdict.add(finding);
+        }
+        if let Some(due) = job.next_run
+            && snapshot.now - due > GRACE
+        {
+            late.push(Late { job, due });
+        }
+    }
+    let gateway = snapshot.gateway.get()?;
+    if let Some(tick) = scheduler.last_tick
+        && snapshot.now - tick > GRACE
+        && let Some(running) = gateway.running()
+        && is_warm(running, snapshot.now)
+    {
+        verdict.add(dead_scheduler(input, tick, &late));
         return Ok(());
     }
-    for (job, due) in late {
-        let (is_meant, why) = match gateway {
-            Gateway::Stopped | Gateway::NeverRan => (true, t!("gateway-stopped")),
-            Gateway::Died { .. } => (false, t!("gateway-died")),
-            Gateway::Running(running) => (!has_had_time(&running), snapshot.restart_advice()),
-        };
-        let message = t!("job-overdue", name = &job.name, time = local_time(due));
-        let mut finding =
-            Finding::new(OVERDUE, Severity::warning_if(!is_meant), &job.name, message).advice(why);
-        finding.batch = Some(Batch {
-            headline: t!("jobs-overdue"),
-            entry: job.name.clone(),
-            remedies: finding.remedies.clone(),
-        });
-        report.add(if matches!(gateway, Gateway::Died { .. }) {
-            finding.symptom_of("gateway".to_owned())
-        } else {
-            finding
-        });
+    for late in &late {
+        verdict.add(overdue(input, gateway, late));
     }
     Ok(())
+}
+
+fn is_warm(running: &Running, now: Time) -> bool {
+    running
+        .started
+        .is_none_or(|started| now - started > WARM_UP)
+}
+
+fn failing(input: Input, job: &Job) -> Option<Finding> {
+    let name = &job.name;
+    let error;
+    let mut finding;
+    if job.has_failed {
+        error = job.last_error.as_deref();
+        let command = input.hermes_command(&["cron", "pause", &job.id]);
+        finding = Finding::new(FAILING, Severity::Warning, name, t!("job-failing", name))
+            .advice(t!("job-failing-advice", command));
+    } else {
+        error = Some(job.undelivered()?);
+        finding = Finding::new(
+            FAILING,
+            Severity::Warning,
+            name,
+            t!("job-undelivered", name),
+        )
+        .advice(t!("job-undelivered-advice"));
+    }
+    if let Some(error) = error {
+        finding = finding.detail(input.mask_foreign(&essence(error)));
+    }
+    if let Some(time) = job.last_run {
+        finding = finding.detail(t!("job-last-run", time = local_time(time)));
+    }
+    Some(finding)
+}
+
+/// A script's error is its status and all of its output, of which the end tells most.
+fn essence(error: &str) -> String {
+    let mut lines: Vec<&str> = error.lines().map(str::trim).collect();
+    lines.retain(|line| !["", "stdout:", "stderr:"].contains(line));
+    match lines[..] {
+        [first, .., last] => format!("{first}: {last}"),
+        _ => lines.concat(),
+    }
+}
+
+fn dead_scheduler(input: Input, last_tick: Time, late: &[Late]) -> Finding {
+    let message = t!("scheduler-dead", time = local_time(last_tick));
+    let finding = Finding::new(OVERDUE, Severity::Warning, "scheduler", message)
+        .advice(input.restart_advice());
+    if late.is_empty() {
+        return finding;
+    }
+    finding.detail(t!(
+        "jobs-waiting",
+        names = list(late.iter().map(|late| &late.job.name))
+    ))
+}
+
+fn overdue(input: Input, gateway: &Gateway, late: &Late) -> Finding {
+    let name = &late.job.name;
+    let message = t!("job-overdue", name, time = local_time(late.due));
+    let finding = match gateway {
+        Gateway::Stopped | Gateway::NeverRan => {
+            Finding::new(OVERDUE, Severity::Note, name, message).advice(t!("gateway-stopped"))
+        }
+        Gateway::Died { .. } => Finding::new(OVERDUE, Severity::Warning, name, message)
+            .advice(t!("gateway-died"))
+            .symptom_of(Cause::Gateway),
+        Gateway::Running(running) => {
+            let severity = Severity::warning_if(is_warm(running, input.snapshot.now));
+            Finding::new(OVERDUE, severity, name, message).advice(input.restart_advice())
+        }
+    };
+    let remedies = finding.remedies.clone();
+    finding.batch(Batch {
+        headline: t!("jobs-overdue"),
+        entry: name.clone(),
+        remedies,
+    })
 }

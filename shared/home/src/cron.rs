@@ -1,11 +1,12 @@
 //! Hermes's scheduled jobs.
 
 use crate::{Home, Time, files, from_seconds, parse_time};
-use anyhow::Result;
-use regex_lite::{Captures, Regex};
+use anyhow::{Result, bail};
+use lean_text::{path as shown, t};
+use regex::{Captures, Regex};
 use serde_json::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Job {
     pub id: String,
     pub name: String,
@@ -24,65 +25,78 @@ pub struct Job {
     pub has_failed: bool,
     pub last_error: Option<String>,
     pub delivery_error: Option<String>,
+    /// The run whose delivery failed had nothing to say, which some platforms count as a failure.
+    pub had_nothing_to_deliver: bool,
 }
 
+impl Job {
+    fn from_record(record: &Value) -> Self {
+        let id = string(&record["id"]).unwrap_or_default();
+        let skills_key = if record["skills"].is_null() {
+            "skill"
+        } else {
+            "skills"
+        };
+        let mut skills = Vec::new();
+        for skill in strings(&record[skills_key]) {
+            skills.push(skill.trim_start_matches('/').to_owned());
+        }
+        let state = &record["state"];
+        Self {
+            name: string(&record["name"]).unwrap_or(id.clone()),
+            id,
+            is_active: record["enabled"] != false && state != "paused" && state != "completed",
+            script: string(&record["script"]),
+            no_agent: record["no_agent"] == true,
+            schedule: string(&record["schedule"]["expr"]),
+            deliver: string(&record["deliver"]),
+            skills,
+            toolsets: strings(&record["enabled_toolsets"]),
+            next_run: record["next_run_at"].as_str().and_then(parse_time),
+            last_run: record["last_run_at"].as_str().and_then(parse_time),
+            // Hermes sets the state when it cannot work out the next run.
+            has_failed: record["last_status"] == "error" || state == "error",
+            last_error: string(&record["last_error"]),
+            delivery_error: string(&record["last_delivery_error"]),
+            had_nothing_to_deliver: false,
+        }
+    }
+
+    /// Why the last message did not arrive, if there was one.
+    pub fn undelivered(&self) -> Option<&str> {
+        if self.had_nothing_to_deliver {
+            None
+        } else {
+            self.delivery_error.as_deref()
+        }
+    }
+}
+
+/// The strings of a field that may hold one or a list.
 fn strings(value: &Value) -> Vec<String> {
     let items = value
         .as_array()
         .map_or(std::slice::from_ref(value), Vec::as_slice);
-    items
-        .iter()
-        .filter_map(Value::as_str)
-        .map(str::trim)
-        .filter(|text| !text.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let mut texts = Vec::new();
+    for text in items.iter().filter_map(Value::as_str).map(str::trim) {
+        if !text.is_empty() {
+            texts.push(text.to_owned());
+        }
+    }
+    texts
 }
 
-fn job(job: &Value) -> Job {
-    let text = |value: &Value| strings(value).pop();
-    let time = |key: &str| job[key].as_str().and_then(parse_time);
-    let id = text(&job["id"]).unwrap_or_default();
-    let skills = strings(
-        &job[if job["skills"].is_null() {
-            "skill"
-        } else {
-            "skills"
-        }],
-    );
-    Job {
-        name: text(&job["name"]).unwrap_or_else(|| id.clone()),
-        id,
-        is_active: job["enabled"] != false
-            && job["state"] != "paused"
-            && job["state"] != "completed",
-        script: text(&job["script"]),
-        no_agent: job["no_agent"] == true,
-        schedule: text(&job["schedule"]["expr"]),
-        deliver: text(&job["deliver"]),
-        skills: skills
-            .iter()
-            .map(|skill| skill.trim_start_matches('/').to_owned())
-            .collect(),
-        toolsets: strings(&job["enabled_toolsets"]),
-        next_run: time("next_run_at"),
-        last_run: time("last_run_at"),
-        // Hermes sets the state when it cannot work out the next run.
-        has_failed: job["last_status"] == "error" || job["state"] == "error",
-        last_error: text(&job["last_error"]),
-        delivery_error: text(&job["last_delivery_error"]),
-    }
+fn string(value: &Value) -> Option<String> {
+    strings(value).pop()
 }
 
-impl Job {
-    /// Whether its last run had nothing to say, by the record that Hermes keeps of each.
-    pub fn was_silent(&self, home: &Home) -> bool {
-        let records = files::children(&home.join("cron/output").join(&self.id)).unwrap_or_default();
-        records
-            .last()
-            .and_then(|path| files::text(path).ok())
-            .is_some_and(|record| record.contains("**Status:** silent"))
-    }
+/// By the record that Hermes keeps of each run. One that cannot be read excuses no failed delivery.
+fn last_run_was_silent(home: &Home, job: &Job) -> bool {
+    let records = files::children(&home.join("cron/output").join(&job.id)).unwrap_or_default();
+    let Some(last) = records.last() else {
+        return false;
+    };
+    files::text(last).is_ok_and(|record| record.contains("**Status:** silent"))
 }
 
 /// Hermes cannot load this jobs.json either.
@@ -100,24 +114,26 @@ impl std::error::Error for Unloadable {}
 /// Python also takes `NaN`, and in a string raw control characters and half an emoji.
 fn as_python_reads_it(text: &str) -> String {
     let tokens = Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|NaN|-?Infinity"#).expect("a valid pattern");
-    let escapes =
-        Regex::new(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.").expect("a valid pattern");
+    let escapes = Regex::new(r"(?i)\\ud[89ab]..\\ud[c-f]..|(?<half>\\ud[89a-f]..)|\\.")
+        .expect("a valid pattern");
     let mended = tokens.replace_all(text, |token: &Captures| {
-        if !token[0].starts_with('"') {
-            return "null".to_owned();
+        if token[0].starts_with('"') {
+            escapes
+                .replace_all(&token[0], without_half_emoji)
+                .replace(char::is_control, " ")
+        } else {
+            "null".to_owned()
         }
-        let whole = |escape: &Captures| {
-            if escape.get(1).is_some() {
-                "?".to_owned()
-            } else {
-                escape[0].to_owned()
-            }
-        };
-        escapes
-            .replace_all(&token[0], whole)
-            .replace(char::is_control, " ")
     });
     mended.into_owned()
+}
+
+fn without_half_emoji(escape: &Captures) -> String {
+    if escape.name("half").is_some() {
+        "?".to_owned()
+    } else {
+        escape[0].to_owned()
+    }
 }
 
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
@@ -125,41 +141,35 @@ pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else {
         return Ok(Vec::new());
     };
-    let text = std::str::from_utf8(&bytes).map_err(|_| {
-        Unloadable(format!(
-            "{}: {}",
-            lean_text::path(&path),
-            lean_text::t!("not-utf8")
-        ))
-    })?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let parsed = serde_json::from_str(text)
-        .or_else(|error| serde_json::from_str(&as_python_reads_it(text)).or(Err(error)));
-    let value: Value =
-        parsed.map_err(|error| Unloadable(files::bad_json(&path, &error).to_string()))?;
-    let jobs = if value.is_object() {
-        &value["jobs"]
-    } else {
-        &value
+    let Ok(text) = std::str::from_utf8(&bytes) else {
+        bail!(Unloadable(format!("{}: {}", shown(&path), t!("not-utf8"))));
     };
-    anyhow::ensure!(
-        jobs.is_array() || jobs.is_null(),
-        lean_text::t!(
-            "bad-json",
-            path = lean_text::path(&path),
-            line = 1,
-            column = 1
-        )
-    );
-    Ok(jobs.as_array().into_iter().flatten().map(job).collect())
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let document: Value = match serde_json::from_str(text) {
+        Ok(document) => document,
+        Err(error) => match serde_json::from_str(&as_python_reads_it(text)) {
+            Ok(document) => document,
+            Err(_) => bail!(Unloadable(files::bad_json(&path, &error).to_string())),
+        },
+    };
+    let records = if document.is_object() {
+        &document["jobs"]
+    } else {
+        &document
+    };
+    let mut jobs: Vec<Job> = match records {
+        Value::Array(records) => records.iter().map(Job::from_record).collect(),
+        Value::Null => Vec::new(),
+        _ => bail!(t!("bad-json", path = shown(&path), line = 1, column = 1)),
+    };
+    for job in &mut jobs {
+        job.had_nothing_to_deliver = job.delivery_error.is_some() && last_run_was_silent(home, job);
+    }
+    Ok(jobs)
 }
 
-/// When the scheduler last looked at its jobs.
+/// When the scheduler last looked at its jobs. Without this sign, each late job is judged alone.
 pub fn last_tick(home: &Home) -> Option<Time> {
-    files::text(&home.join("cron/ticker_heartbeat"))
-        .ok()?
-        .trim()
-        .parse()
-        .ok()
-        .map(from_seconds)
+    let text = files::text(&home.join("cron/ticker_heartbeat")).ok()?;
+    text.trim().parse().ok().map(from_seconds)
 }

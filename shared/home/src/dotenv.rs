@@ -1,6 +1,7 @@
 //! The home's `.env`, in python-dotenv's dialect, over the environment of the process.
 
-use crate::files;
+use crate::{Home, files};
+use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -9,10 +10,32 @@ pub struct Variables {
     pub file: BTreeMap<String, String>,
     /// The running gateway's own environment: in a container, tokens may exist nowhere else.
     pub gateway: BTreeMap<String, String>,
+    /// The environment of this program.
+    pub process: BTreeMap<String, String>,
 }
 
 impl Variables {
-    pub fn read_file(path: &Path) -> anyhow::Result<BTreeMap<String, String>> {
+    pub fn of_process() -> Self {
+        let mut process = BTreeMap::new();
+        for (name, value) in std::env::vars_os() {
+            if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
+                process.insert(name, value);
+            }
+        }
+        Self {
+            process,
+            ..Self::default()
+        }
+    }
+
+    pub fn read(home: &Home) -> Result<Self> {
+        Ok(Self {
+            file: Self::read_file(&home.join(".env"))?,
+            ..Self::of_process()
+        })
+    }
+
+    pub fn read_file(path: &Path) -> Result<BTreeMap<String, String>> {
         Ok(files::text(path)?
             .split(['\n', '\r'])
             .filter_map(assignment)
@@ -21,29 +44,35 @@ impl Variables {
 
     /// Blank counts as unset.
     pub fn get(&self, name: &str) -> Option<String> {
-        let own = self
+        let value = self
             .file
             .get(name)
-            .or_else(|| self.gateway.get(name))
-            .cloned();
-        own.or_else(|| std::env::var(name).ok())
-            .filter(|value| !value.trim().is_empty())
+            .or(self.gateway.get(name))
+            .or(self.process.get(name))?;
+        if value.trim().is_empty() {
+            None
+        } else {
+            Some(value.clone())
+        }
     }
 
     /// `~`, `$NAME` and `${NAME}`, as Python expands a path. What is unset stays as written.
     pub fn expand(&self, text: &str) -> String {
-        let user = || Some(lean_text::path(crate::owner::user_dir()));
-        shellexpand::full_with_context_no_errors(text, user, |name| self.get(name)).into_owned()
+        let user_dir = || Some(lean_text::path(crate::owner::user_dir()));
+        shellexpand::full_with_context_no_errors(text, user_dir, |name| self.get(name)).into_owned()
     }
 }
 
+/// The name and the value that a line sets.
 pub(crate) fn assignment(line: &str) -> Option<(String, String)> {
     let line = line.trim_start();
+    if line.starts_with('#') {
+        return None;
+    }
     let (name, value) = line
         .strip_prefix("export ")
         .unwrap_or(line)
-        .split_once('=')
-        .filter(|_| !line.starts_with('#'))?;
+        .split_once('=')?;
     let value = match value.trim_start().chars().next() {
         Some(quote @ ('"' | '\'')) => unquote(&value.trim_start()[1..], quote),
         _ => value
@@ -57,15 +86,21 @@ pub(crate) fn assignment(line: &str) -> Option<(String, String)> {
     Some((name.trim().to_owned(), value))
 }
 
+/// The text up to the closing quote.
 fn unquote(text: &str, quote: char) -> String {
-    let (mut value, mut characters) = (String::new(), text.chars().peekable());
-    while let Some(character) = characters.next().filter(|character| *character != quote) {
-        let escaped = if character == '\\' {
-            characters.next_if(|next| [quote, '\\'].contains(next))
+    let mut value = String::new();
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        if character == quote {
+            break;
+        }
+        if character == '\\'
+            && let Some(escaped) = characters.next_if(|next| [quote, '\\'].contains(next))
+        {
+            value.push(escaped);
         } else {
-            None
-        };
-        value.push(escaped.unwrap_or(character));
+            value.push(character);
+        }
     }
     value
 }

@@ -10,11 +10,14 @@ pub mod install;
 mod locate;
 pub mod memory;
 pub mod owner;
+pub mod platform_use;
 pub mod platforms;
 pub mod secrets;
+pub mod server;
 pub mod settings;
 pub mod skills;
 pub mod sparse;
+pub mod spelling;
 pub mod toolsets;
 pub mod usage;
 

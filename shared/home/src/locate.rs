@@ -26,6 +26,12 @@ pub struct Home {
     pub root: PathBuf,
 }
 
+impl Default for Home {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
 impl Home {
     pub fn at(dir: &Path) -> Self {
         // Without a working directory, the path can only stay as it was given.

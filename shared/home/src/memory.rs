@@ -3,7 +3,7 @@
 use crate::{Home, Settings, Time, database, files};
 use anyhow::Result;
 
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
 pub struct MemoryFile {
     pub name: &'static str,
     pub cap_setting: &'static str,
@@ -26,29 +26,29 @@ pub fn notes(path: &std::path::Path) -> Result<Vec<String>> {
 }
 
 pub fn read(home: &Home, settings: &Settings) -> Result<Vec<MemoryFile>> {
-    let read = |(name, cap_setting, default)| {
-        let characters = files::text(&home.join("memories").join(name))?
-            .trim()
-            .chars()
-            .count() as u64;
-        let cap = settings
+    Ok(vec![
+        read_one(home, settings, "MEMORY.md", "memory_char_limit", 2200)?,
+        read_one(home, settings, "USER.md", "user_char_limit", 1375)?,
+    ])
+}
+
+fn read_one(
+    home: &Home,
+    settings: &Settings,
+    name: &'static str,
+    cap_setting: &'static str,
+    default_cap: u64,
+) -> Result<MemoryFile> {
+    let text = files::text(&home.join("memories").join(name))?;
+    Ok(MemoryFile {
+        name,
+        cap_setting,
+        characters: text.trim().chars().count() as u64,
+        cap: settings
             .at(&["memory", cap_setting])
             .count()
-            .unwrap_or(default);
-        Ok(MemoryFile {
-            name,
-            cap_setting,
-            characters,
-            cap,
-        })
-    };
-    [
-        ("MEMORY.md", "memory_char_limit", 2200),
-        ("USER.md", "user_char_limit", 1375),
-    ]
-    .into_iter()
-    .map(read)
-    .collect()
+            .unwrap_or(default_cap),
+    })
 }
 
 /// How many writes failed since then, with no later success to show that the agent made room.

@@ -82,7 +82,7 @@ pub fn refuse_foreign_link(path: &Path) -> Result<()> {
 }
 
 /// The user other than root who decides what is in the folder. A folder that is not there has none.
-pub fn of(dir: &Path) -> Option<u32> {
+pub fn uid_of(dir: &Path) -> Option<u32> {
     let folder = dir.metadata().ok()?;
     if folder.uid() != ROOT_ID {
         return Some(folder.uid());
@@ -109,7 +109,9 @@ pub fn become_owner_of(dir: &Path, root: Root) -> Result<()> {
     if !is_root() {
         return Ok(());
     }
-    let Some(uid) = of(dir) else { return Ok(()) };
+    let Some(uid) = uid_of(dir) else {
+        return Ok(());
+    };
     // In a container the owner may have no account, and there may be no list of accounts at all.
     let user = User::from_uid(Uid::from_raw(uid)).ok().flatten();
     let gid = match &user {

@@ -7,9 +7,9 @@ mod retry;
 mod webhook;
 
 use anyhow::Result;
-use lean_checks::policy::notify::{Mail, Notify, Secret, Webhook};
 use lean_home::dotenv::Variables;
 use lean_home::files;
+use lean_policy::notify::{Mail, Notify, Secret, Webhook};
 use std::time::Duration;
 
 pub use heartbeat::Beat;

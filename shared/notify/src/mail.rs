@@ -3,8 +3,8 @@
 use crate::TIME_LIMIT;
 use crate::retry::{Failure, with_retries};
 use anyhow::{Context, Result, anyhow};
-use lean_checks::policy::notify::{Mail, Security};
 use lean_home::dotenv::Variables;
+use lean_policy::notify::{Mail, Security};
 use lean_text::t;
 use lettre::message::{Mailbox, MultiPart};
 use lettre::transport::smtp::authentication::Credentials;

@@ -2,8 +2,8 @@
 
 use crate::http::Post;
 use anyhow::Result;
-use lean_checks::policy::notify::Webhook;
 use lean_home::dotenv::Variables;
+use lean_policy::notify::Webhook;
 use serde_json::Value;
 
 pub(crate) fn request(

@@ -77,7 +77,7 @@ impl Body {
 
     /// The agent's own requests, without those that ask for a title or a summary: these have no
     /// tools, or far less text.
-    pub fn main_ones(mut bodies: Vec<Self>) -> Vec<Self> {
+    pub fn without_side_requests(mut bodies: Vec<Self>) -> Vec<Self> {
         if bodies.len() > 1 {
             let heaviest = bodies.iter().map(Self::weight).max().unwrap_or_default();
             let least = Weight {
@@ -90,7 +90,7 @@ impl Body {
     }
 
     /// The heaviest, and of equals the first.
-    pub fn main(bodies: Vec<Self>) -> Result<Self> {
+    pub fn heaviest(bodies: Vec<Self>) -> Result<Self> {
         let mut bodies = bodies.into_iter();
         let mut heaviest = bodies.next().with_context(|| t!("nothing-sent"))?;
         for body in bodies {

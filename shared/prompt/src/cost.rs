@@ -51,7 +51,7 @@ impl Cost {
         cost.total = cost.system_prompt;
         for tool in &request.tools {
             // A tool that the provider runs itself, such as a web search, may have only a type.
-            let name = Request::field(tool, "name").or(tool["type"].as_str());
+            let name = Request::tool_field(tool, "name").or(tool["type"].as_str());
             cost.add_tool(name.unwrap_or("?"), json_size(tool));
         }
         cost

@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 /// The tool whose description holds the listing.
 pub const TOOL_SEARCH: &str = "tool_search";
 /// They stand in for the deferred tools, and so come and go with those.
-pub const BRIDGE: [&str; 3] = [TOOL_SEARCH, "tool_describe", "tool_call"];
+pub const TOOL_SEARCH_TOOLS: [&str; 3] = [TOOL_SEARCH, "tool_describe", "tool_call"];
 
 /// The tools that have a schema or are listed. The listing may give a large server as a count
 /// alone.
 pub(crate) fn described_or_listed(tools: &[Value]) -> Names {
     let mut names = Names::new();
     for tool in tools {
-        if let Some(name) = Request::field(tool, "name") {
+        if let Some(name) = Request::tool_field(tool, "name") {
             names.insert(name.to_owned());
         }
     }
@@ -61,8 +61,8 @@ pub(crate) fn listing_bytes(
 /// Empty without tool search.
 fn listing(tools: &[Value]) -> &str {
     for tool in tools {
-        if Request::field(tool, "name") == Some(TOOL_SEARCH) {
-            return Request::field(tool, "description").unwrap_or("");
+        if Request::tool_field(tool, "name") == Some(TOOL_SEARCH) {
+            return Request::tool_field(tool, "description").unwrap_or("");
         }
     }
     ""

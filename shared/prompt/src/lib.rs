@@ -22,7 +22,7 @@ pub use body::Body;
 pub use capture::Capture;
 pub use child::run;
 pub use cost::Cost;
-pub use deferred::{BRIDGE, TOOL_SEARCH};
+pub use deferred::{TOOL_SEARCH, TOOL_SEARCH_TOOLS};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;
 pub use measurement::{

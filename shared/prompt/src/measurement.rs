@@ -3,12 +3,15 @@
 use crate::{Cost, Request, deferred, sections};
 use lean_home::Names;
 use lean_home::dialect::Answers;
+use lean_home::toolsets::ToolGroup;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Figures from different sources are never compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
     #[default]
@@ -40,7 +43,7 @@ pub struct Facts {
     pub platforms: BTreeMap<String, PlatformFacts>,
     pub model: Option<String>,
     /// The lists that this release's migration of the config changes, each as it was and as it will be.
-    pub migrated: BTreeMap<String, [Option<Vec<String>>; 2]>,
+    pub migrated: BTreeMap<String, Migration>,
     /// Text in the prompt that the user wrote, by where it is edited.
     pub own_texts: BTreeMap<String, String>,
     /// The toolset of each tool; `mcp-NAME` for a server's.
@@ -66,16 +69,24 @@ pub struct Facts {
 
 impl Facts {
     /// The name by which a list reaches the tool. Hermes files some under another, as `browser_exec` under `browser-use`.
-    fn toolset_of(&self, tool: &str) -> Option<String> {
-        let filed = self.owners.get(tool)?;
-        let Some(catalog) = &self.dialect.catalog else {
-            return Some(filed.clone());
-        };
-        if filed.starts_with("mcp-") || catalog.knows(filed) {
-            return Some(filed.clone());
+    fn toolset_of(&self, tool: &str) -> Option<ToolGroup> {
+        let filed = ToolGroup::parse(self.owners.get(tool)?);
+        if let ToolGroup::Toolset(name) = &filed
+            && let Some(catalog) = &self.dialect.catalog
+            && !catalog.knows(name)
+            && let Some(owner) = catalog.owner(tool)
+        {
+            return Some(ToolGroup::Toolset(owner.to_owned()));
         }
-        Some(catalog.owner(tool).unwrap_or(filed).to_owned())
+        Some(filed)
     }
+}
+
+/// One list of the config. The probe gives the two as a pair.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Migration {
+    pub before: Option<Vec<String>>,
+    pub after: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -90,7 +101,7 @@ pub struct PlatformFacts {
 }
 
 /// Why a server's tools are missing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Unmeasured {
     Down,
@@ -102,7 +113,7 @@ pub enum Unmeasured {
 #[serde(default)]
 pub struct Tool {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub toolset: Option<String>,
+    pub toolset: Option<ToolGroup>,
     /// Line by line, to read well in a diff.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub description: Vec<String>,
@@ -135,7 +146,7 @@ pub struct Measurement {
     pub tokens: BTreeMap<String, Tokens>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
 pub struct Tokens {
     pub system_prompt: u64,
     /// Of the list as compact JSON. Each provider spells tools for its model in a way of its own.
@@ -163,60 +174,29 @@ impl Measurement {
             unmeasured,
             ..Figures::default()
         };
-        let own_texts = std::mem::take(&mut facts.own_texts);
-        let mut platforms = std::mem::take(&mut facts.platforms);
-        for (platform, found) in &mut platforms {
-            let request = std::mem::take(&mut found.request);
-            let mut cost = Cost::of(&request, &own_texts);
-            for (name, bytes) in std::mem::take(&mut cost.sections) {
-                *cost
-                    .sections
-                    .entry(if name.starts_with('#') {
-                        mask(&name)
-                    } else {
-                        name
-                    })
-                    .or_default() += bytes;
-            }
-            cost.deferred = found
-                .offered
-                .iter()
-                .filter(|name| !cost.tool_bytes.contains_key(*name))
-                .cloned()
-                .collect();
-            cost.listing_bytes =
-                deferred::listing_bytes(&request.tools, &cost.deferred, &facts.owners);
-            let asked_for = |name: &&String| {
-                found.toolsets.contains(*name) || found.toolsets.contains(&format!("mcp-{name}"))
-            };
-            cost.unmeasured = figures
-                .unmeasured
-                .keys()
-                .filter(asked_for)
-                .cloned()
-                .collect();
+        for (platform, found) in &facts.platforms {
+            let cost = cost_of(found, &facts, &figures.unmeasured, mask);
             for name in cost.offered() {
-                let tool = || Tool {
-                    toolset: facts.toolset_of(name),
-                    description: Vec::new(),
-                };
-                figures.tools.entry(name.clone()).or_insert_with(tool);
-            }
-            for schema in request.tools.iter().filter(|_| keeps_descriptions) {
-                if let Some(tool) =
-                    Request::field(schema, "name").and_then(|name| figures.tools.get_mut(name))
-                    && tool.description.is_empty()
-                {
-                    let text = mask(Request::field(schema, "description").unwrap_or(""));
-                    tool.description = text.lines().map(str::to_owned).collect();
+                if !figures.tools.contains_key(name) {
+                    let tool = Tool {
+                        toolset: facts.toolset_of(name),
+                        description: Vec::new(),
+                    };
+                    figures.tools.insert(name.clone(), tool);
                 }
+            }
+            if keeps_descriptions {
+                figures.describe_tools(&found.request, mask);
             }
             figures
                 .skills
-                .extend(sections::skill_lines(&request.system));
+                .extend(sections::skill_lines(&found.request.system));
             figures.platforms.insert(platform.clone(), cost);
         }
-        facts.platforms = platforms;
+        facts.own_texts.clear();
+        for found in facts.platforms.values_mut() {
+            found.request = Request::default();
+        }
         Self {
             figures,
             facts,
@@ -226,37 +206,102 @@ impl Measurement {
     }
 
     pub fn context_length(&self) -> Option<u64> {
-        self.facts
+        let length = self
+            .facts
             .platforms
             .values()
-            .find_map(|platform| platform.context_length)
-            .filter(|length| *length > 0)
+            .find_map(|platform| platform.context_length)?;
+        (length > 0).then_some(length)
     }
 }
 
+fn cost_of(
+    found: &PlatformFacts,
+    facts: &Facts,
+    unmeasured: &BTreeMap<String, Unmeasured>,
+    mask: &dyn Fn(&str) -> String,
+) -> Cost {
+    let mut cost = Cost::of(&found.request, &facts.own_texts);
+    for (name, bytes) in std::mem::take(&mut cost.sections) {
+        // A heading is the user's own text.
+        let name = if name.starts_with('#') {
+            mask(&name)
+        } else {
+            name
+        };
+        *cost.sections.entry(name).or_default() += bytes;
+    }
+    for name in &found.offered {
+        if !cost.tool_bytes.contains_key(name) {
+            cost.deferred.insert(name.clone());
+        }
+    }
+    cost.listing_bytes =
+        deferred::listing_bytes(&found.request.tools, &cost.deferred, &facts.owners);
+    for server in unmeasured.keys() {
+        let spelled = ToolGroup::Server(server.clone()).to_string();
+        if found.toolsets.contains(server) || found.toolsets.contains(&spelled) {
+            cost.unmeasured.insert(server.clone());
+        }
+    }
+    cost
+}
+
 impl Figures {
-    /// The toolset that a tool counts under. One with no known toolset stands for itself.
-    pub fn group<'a>(&'a self, tool: &'a str) -> &'a str {
-        self.tools
-            .get(tool)
-            .and_then(|known| known.toolset.as_deref())
-            .unwrap_or(tool)
+    fn describe_tools(&mut self, request: &Request, mask: &dyn Fn(&str) -> String) {
+        for schema in &request.tools {
+            if let Some(name) = Request::tool_field(schema, "name")
+                && let Some(tool) = self.tools.get_mut(name)
+                && tool.description.is_empty()
+            {
+                let text = mask(Request::tool_field(schema, "description").unwrap_or(""));
+                tool.description = text.lines().map(str::to_owned).collect();
+            }
+        }
     }
 
-    pub fn has_group(&self, group: &str) -> bool {
-        self.tools.keys().any(|tool| self.group(tool) == group)
+    /// The toolset or server of a tool, if the agent has told it.
+    pub fn known_group(&self, tool: &str) -> Option<&ToolGroup> {
+        self.tools.get(tool)?.toolset.as_ref()
+    }
+
+    /// What a tool counts under. One with no known toolset stands for itself.
+    pub fn group(&self, tool: &str) -> ToolGroup {
+        match self.known_group(tool) {
+            Some(group) => group.clone(),
+            None => ToolGroup::parse(tool),
+        }
+    }
+
+    pub fn tools_of(&self, group: &ToolGroup) -> impl Iterator<Item = &String> {
+        self.tools
+            .keys()
+            .filter(move |tool| self.group(tool) == *group)
+    }
+
+    pub fn has_group(&self, group: &ToolGroup) -> bool {
+        self.tools_of(group).next().is_some()
+    }
+
+    pub fn has_server(&self, name: &str) -> bool {
+        self.has_group(&ToolGroup::Server(name.to_owned()))
     }
 
     /// The MCP server that a tool comes from.
-    pub fn server<'a>(&'a self, tool: &'a str) -> Option<&'a str> {
-        self.group(tool).strip_prefix("mcp-")
+    pub fn server(&self, tool: &str) -> Option<&str> {
+        self.known_group(tool)?.server()
+    }
+
+    pub fn is_from_any(&self, tool: &str, servers: &Names) -> bool {
+        self.server(tool)
+            .is_some_and(|server| servers.contains(server))
     }
 
     /// Bytes by toolset and MCP server, which add up to `cost.tools`.
-    pub fn toolsets(&self, cost: &Cost) -> BTreeMap<String, u64> {
+    pub fn toolsets(&self, cost: &Cost) -> BTreeMap<ToolGroup, u64> {
         let mut groups = BTreeMap::new();
         for (tool, bytes) in cost.tool_weights() {
-            *groups.entry(self.group(&tool).to_owned()).or_default() += bytes;
+            *groups.entry(self.group(&tool)).or_default() += bytes;
         }
         groups
     }
@@ -273,19 +318,15 @@ impl Figures {
             let Some(before) = earlier.platforms.get(platform) else {
                 continue;
             };
-            let missing = cost.unmeasured.clone();
-            let absent = |tool: &&String| {
-                earlier
-                    .server(tool)
-                    .is_some_and(|server| missing.contains(server))
-            };
-            for tool in before.offered().filter(absent) {
-                carried.tools.extend(
-                    earlier
-                        .tools
-                        .get(tool)
-                        .map(|known| (tool.clone(), known.clone())),
-                );
+            let mut carries_deferred = false;
+            for tool in before.offered() {
+                if !earlier.is_from_any(tool, &cost.unmeasured) {
+                    continue;
+                }
+                carried
+                    .tools
+                    .insert(tool.clone(), earlier.tools[tool].clone());
+                carries_deferred |= before.deferred.contains(tool);
                 match before.tool_bytes.get(tool) {
                     Some(bytes) if cost.deferred.is_empty() => cost.add_tool(tool, *bytes),
                     _ => cost
@@ -293,15 +334,19 @@ impl Figures {
                 }
             }
             // Without the server, the other tools can fall below the threshold of tool search and be spelled out.
-            if before.deferred.iter().any(|tool| absent(&tool)) {
-                for tool in &before.deferred {
-                    if cost.tool_bytes.contains_key(tool) {
-                        cost.remove_tool(tool);
-                        cost.deferred.insert(tool.clone());
-                    }
-                }
+            if carries_deferred {
+                defer_again(cost, &before.deferred);
             }
         }
         carried
+    }
+}
+
+fn defer_again(cost: &mut Cost, tools: &Names) {
+    for tool in tools {
+        if cost.tool_bytes.contains_key(tool) {
+            cost.remove_tool(tool);
+            cost.deferred.insert(tool.clone());
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! Hermes changes faster than the probe does. This is how the checkup notices that it measures too
 //! little.
 
-use crate::deferred::{self, BRIDGE};
+use crate::deferred::{self, TOOL_SEARCH_TOOLS};
 use crate::measurement::Measurement;
 use anyhow::Result;
 use lean_home::install::Install;
@@ -85,7 +85,9 @@ pub fn tools(
         }
 
         let mut missing = deferred::described_or_listed(&pin.tools);
-        missing.retain(|tool| !tool.starts_with("mcp_") && !BRIDGE.contains(&tool.as_str()));
+        missing.retain(|tool| {
+            !tool.starts_with("mcp_") && !TOOL_SEARCH_TOOLS.contains(&tool.as_str())
+        });
         for tool in cost.offered() {
             missing.remove(tool);
         }

@@ -21,7 +21,7 @@ pub struct Request {
 impl Request {
     /// A field of a tool, in the nested shape of Chat Completions or the flat one of the other
     /// APIs.
-    pub fn field<'a>(tool: &'a Value, name: &str) -> Option<&'a str> {
+    pub fn tool_field<'a>(tool: &'a Value, name: &str) -> Option<&'a str> {
         tool["function"][name]
             .as_str()
             .or(tool["custom"][name].as_str())

@@ -4,7 +4,7 @@
 //! carries the recordings from one probe to the next, and keeps two probes from recording the same
 //! server side by side.
 
-use lean_home::settings::Server;
+use lean_home::server::Server;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 

@@ -1,9 +1,13 @@
 //! What a check can say.
 
+use lean_text::t;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Ordered from worst to mildest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -32,13 +36,32 @@ pub struct Finding {
     pub weight: Option<u64>,
     pub profile: Option<String>,
     /// Findings that share a cause are reported as one.
-    pub cause: Option<String>,
+    pub cause: Option<Cause>,
     /// Leaves the lead to a finding that names the cause itself.
     pub is_symptom: bool,
     pub related: Vec<Finding>,
     pub batch: Option<Batch>,
     /// An earlier message has told of it, so a scheduled one only recalls it.
     pub is_told: bool,
+}
+
+/// What several findings can come from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    /// config.yaml as a whole.
+    Config,
+    /// A key of the config, by its path.
+    Key(String),
+    /// A platform's list of toolsets.
+    List(String),
+    /// A name in those lists that means nothing.
+    UnknownName(String),
+    /// What a toolset or an MCP server adds to each request.
+    Weight(String),
+    /// An MCP server that fails.
+    Server(String),
+    Skill(String),
+    Gateway,
 }
 
 /// Findings of one rule that a message shows as one item, when there are several.
@@ -50,7 +73,7 @@ pub struct Batch {
     pub remedies: Vec<Remedy>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "kind", content = "text", rename_all = "lowercase")]
 pub enum Remedy {
     /// A command that mends the problem.
@@ -61,21 +84,21 @@ pub enum Remedy {
     Advice(String),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Location {
     pub file: String,
     pub line: usize,
 }
 
 /// Something that could not be examined. It is printed like a finding, and never counts as clean.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Gap {
     pub check: String,
     pub cause: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
     /// Further checks that the same cause stopped.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<String>,
 }
 
@@ -147,17 +170,24 @@ impl Finding {
         }
     }
 
-    pub fn cause(self, cause: String) -> Self {
+    pub fn cause(self, cause: Cause) -> Self {
         Self {
             cause: Some(cause),
             ..self
         }
     }
 
-    pub fn symptom_of(self, cause: String) -> Self {
+    pub fn symptom_of(self, cause: Cause) -> Self {
         Self {
             is_symptom: true,
             ..self.cause(cause)
+        }
+    }
+
+    pub fn batch(self, batch: Batch) -> Self {
+        Self {
+            batch: Some(batch),
+            ..self
         }
     }
 
@@ -178,14 +208,23 @@ impl Finding {
 impl Remedy {
     pub fn line(&self) -> String {
         match self {
-            Self::Fix(command) => lean_text::t!("remedy-fix", command),
-            Self::Keep(command) => lean_text::t!("remedy-keep", command),
+            Self::Fix(command) => t!("remedy-fix", command),
+            Self::Keep(command) => t!("remedy-keep", command),
             Self::Advice(text) => text.clone(),
         }
     }
 }
 
 impl Gap {
+    pub fn new(check: &str, cause: impl Into<String>) -> Self {
+        Self {
+            check: check.to_owned(),
+            cause: cause.into(),
+            profile: None,
+            also: Vec::new(),
+        }
+    }
+
     /// Something that the user asked for, rather than a check.
     pub(crate) fn is_of_an_action(&self) -> bool {
         [
@@ -201,20 +240,18 @@ impl Gap {
 
     pub fn headline(&self) -> String {
         let check = lean_text::list([&self.check].into_iter().chain(&self.also));
-        in_profile(
-            &self.profile,
-            &if self.is_of_an_action() {
-                lean_text::t!("could-not-finish", check)
-            } else {
-                lean_text::t!("could-not-check", check)
-            },
-        )
+        let message = if self.is_of_an_action() {
+            t!("could-not-finish", check)
+        } else {
+            t!("could-not-check", check)
+        };
+        in_profile(&self.profile, &message)
     }
 }
 
 pub(crate) fn in_profile(profile: &Option<String>, message: &str) -> String {
-    profile.as_ref().map_or_else(
-        || message.to_owned(),
-        |profile| format!("[{profile}] {message}"),
-    )
+    match profile {
+        Some(profile) => format!("[{profile}] {message}"),
+        None => message.to_owned(),
+    }
 }

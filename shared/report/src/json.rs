@@ -1,50 +1,78 @@
 //! The JSON format.
 
-use crate::{Finding, Remedy, Report};
-use serde_json::{Value, json};
+use crate::finding::{Finding, Gap, Location, Remedy, Severity};
+use crate::{Report, Status};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-fn finding(found: &Finding) -> Value {
-    let lines: Vec<_> = [&found.message]
-        .into_iter()
-        .chain(&found.details)
-        .map(String::as_str)
-        .collect();
-    let mut object = json!({
-        "rule": found.rule,
-        "severity": found.severity,
-        "subject": found.subject,
-        "message": lines.join("\n"),
-        "remedy": found.remedies.iter().map(Remedy::line).collect::<Vec<_>>().join("\n"),
-        "remedies": found.remedies,
-        "related": found.related.iter().map(finding).collect::<Vec<_>>(),
-    });
-    for (key, value) in [
-        ("location", json!(found.location)),
-        ("profile", json!(found.profile)),
-    ] {
-        if !value.is_null() {
-            object[key] = value;
+/// What `--json` prints. Keys may be added.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub struct Document<Sections> {
+    /// Always 1.
+    schema: u32,
+    status: Status,
+    findings: Vec<FindingRecord>,
+    gaps: Vec<Gap>,
+    /// What a command that changes something did, line by line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<String>,
+    /// A requested preview, line by line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    diff: Vec<String>,
+    #[serde(flatten)]
+    sections: Sections,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Finding")]
+struct FindingRecord {
+    rule: &'static str,
+    severity: Severity,
+    subject: String,
+    /// The headline, and the lines below it.
+    message: String,
+    /// The remedies as the text format prints them.
+    remedy: String,
+    remedies: Vec<Remedy>,
+    /// Further findings with the same cause.
+    related: Vec<FindingRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<String>,
+}
+
+impl From<Finding> for FindingRecord {
+    fn from(finding: Finding) -> Self {
+        let mut lines = vec![finding.message];
+        lines.extend(finding.details);
+        let remedy_lines: Vec<_> = finding.remedies.iter().map(Remedy::line).collect();
+        Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            subject: finding.subject,
+            message: lines.join("\n"),
+            remedy: remedy_lines.join("\n"),
+            remedies: finding.remedies,
+            related: finding.related.into_iter().map(Self::from).collect(),
+            location: finding.location,
+            profile: finding.profile,
         }
     }
-    object
 }
 
 impl Report {
     pub fn into_json(self) -> String {
-        let mut object = json!({
-            "schema": 1,
-            "status": self.status(),
-            "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
-            "gaps": self.gaps,
-        });
-        for (key, lines) in [("actions", self.actions), ("diff", self.diff)] {
-            if !lines.is_empty() {
-                object[key] = lines.into();
-            }
-        }
-        for (key, value) in self.data {
-            object[key] = value;
-        }
-        serde_json::to_string_pretty(&object).expect("a JSON value serializes") + "\n"
+        let document = Document {
+            schema: 1,
+            status: self.status(),
+            findings: self.findings.into_iter().map(FindingRecord::from).collect(),
+            gaps: self.gaps,
+            actions: self.actions,
+            diff: self.diff,
+            sections: self.data,
+        };
+        serde_json::to_string_pretty(&document).expect("all keys are strings") + "\n"
     }
 }

@@ -1,8 +1,8 @@
 //! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
 
 mod chart;
+mod diff;
 mod finding;
-mod fix;
 mod html;
 mod item;
 mod json;
@@ -14,16 +14,19 @@ mod text;
 mod view;
 
 pub use chart::{Tile, TileKind, Treemap, Trend};
-pub use finding::{Batch, Finding, Gap, Location, Remedy, Severity};
-pub use fix::{Need, Plan, Step, unified_diff};
+pub use diff::unified_diff;
+pub use finding::{Batch, Cause, Finding, Gap, Location, Remedy, Severity};
 pub use item::Item;
-pub use message::{Message, Room};
+pub use json::Document;
+pub use message::{Message, SizeLimit};
 pub use prometheus::Metric;
 pub use safe::Sanitizer;
 pub use text::TextOptions;
 pub use view::{Row, Table};
 
 use serde::Serialize;
+use serde_json::{Map, Value};
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -40,11 +43,11 @@ pub struct Report {
     pub metrics: Vec<Metric>,
     /// The profile, where the report covers one.
     pub profile: Option<String>,
-    /// Further top-level keys of the JSON format.
-    pub data: serde_json::Map<String, serde_json::Value>,
+    /// The figures of the JSON format, as [`Report::attach`] took them in.
+    pub data: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Clean,
@@ -58,12 +61,7 @@ impl Report {
     }
 
     pub fn gap(&mut self, check: &str, cause: impl Into<String>) {
-        let gap = Gap {
-            check: check.to_owned(),
-            cause: cause.into(),
-            profile: None,
-            also: Vec::new(),
-        };
+        let gap = Gap::new(check, cause);
         // Several checks stumble over one unreadable file.
         match self.gaps.iter_mut().find(|known| known.cause == gap.cause) {
             Some(known) if known.check != check && !known.also.contains(&gap.check) => {
@@ -74,11 +72,12 @@ impl Report {
         }
     }
 
-    pub fn attach(&mut self, key: &str, data: impl Serialize) {
-        self.data.insert(
-            key.to_owned(),
-            serde_json::to_value(data).expect("report data has string keys"),
-        );
+    /// Each field of `sections` becomes a top-level key of the JSON format.
+    pub fn attach(&mut self, sections: impl Serialize) {
+        match serde_json::to_value(sections) {
+            Ok(Value::Object(fields)) => self.data.extend(fields),
+            _ => unreachable!("sections are a struct whose maps have string keys"),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,46 +92,40 @@ impl Report {
 
     /// Takes in the report of one profile among several.
     pub fn absorb(&mut self, profile: &str, other: Self) {
-        let name = || Some(profile.to_owned());
-        self.findings
-            .extend(other.findings.into_iter().map(|finding| Finding {
-                profile: name(),
+        for finding in other.findings {
+            self.add(Finding {
+                profile: Some(profile.to_owned()),
                 ..finding
-            }));
-        self.gaps.extend(other.gaps.into_iter().map(|gap| Gap {
-            profile: name(),
-            ..gap
-        }));
-        self.actions.extend(
-            other
-                .actions
-                .iter()
-                .map(|line| format!("[{profile}] {line}")),
-        );
+            });
+        }
+        for gap in other.gaps {
+            self.gaps.push(Gap {
+                profile: Some(profile.to_owned()),
+                ..gap
+            });
+        }
+        let prefix = format!("[{profile}] ");
+        for line in other.actions {
+            self.actions.push(format!("{prefix}{line}"));
+        }
         self.diff.extend(other.diff);
-        self.tables
-            .extend(other.tables.into_iter().map(|table| Table {
-                title: format!("[{profile}] {}", table.title),
-                ..table
-            }));
-        let titled = |title: &str| format!("[{profile}] {title}");
-        self.trends
-            .extend(other.trends.into_iter().map(|trend| Trend {
-                title: titled(&trend.title),
-                ..trend
-            }));
-        self.treemaps
-            .extend(other.treemaps.into_iter().map(|map| Treemap {
-                title: titled(&map.title),
-                ..map
-            }));
-        self.metrics.extend(
-            other
-                .metrics
-                .into_iter()
-                .map(|metric| metric.with("profile", profile)),
-        );
-        self.data.entry("profiles").or_insert(serde_json::json!({}))[profile] = other.data.into();
+        for mut table in other.tables {
+            table.title.insert_str(0, &prefix);
+            self.tables.push(table);
+        }
+        for mut trend in other.trends {
+            trend.title.insert_str(0, &prefix);
+            self.trends.push(trend);
+        }
+        for mut treemap in other.treemaps {
+            treemap.title.insert_str(0, &prefix);
+            self.treemaps.push(treemap);
+        }
+        for metric in other.metrics {
+            self.metrics.push(metric.with("profile", profile));
+        }
+        let profiles = self.data.entry("profiles").or_insert(Map::new().into());
+        profiles[profile] = other.data.into();
     }
 
     /// Errors and warnings. Notes never break silence.
@@ -154,18 +147,17 @@ impl Report {
     pub fn consolidate(&mut self) {
         self.findings
             .sort_by_key(|finding| (finding.severity, finding.is_symptom));
-        let mut places = std::collections::HashMap::new();
-        let mut merged: Vec<Finding> = Vec::new();
+        let mut leaders = HashMap::<_, usize>::new();
         for finding in std::mem::take(&mut self.findings) {
-            let key = finding
-                .cause
-                .clone()
-                .map(|cause| (finding.profile.clone(), cause));
-            match key.map(|key| *places.entry(key).or_insert(merged.len())) {
-                Some(place) if place < merged.len() => merged[place].related.push(finding),
-                _ => merged.push(finding),
+            if let Some(cause) = &finding.cause {
+                let key = (finding.profile.clone(), cause.clone());
+                if let Some(&leader) = leaders.get(&key) {
+                    self.findings[leader].related.push(finding);
+                    continue;
+                }
+                leaders.insert(key, self.findings.len());
             }
+            self.findings.push(finding);
         }
-        self.findings = merged;
     }
 }

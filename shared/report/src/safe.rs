@@ -59,14 +59,6 @@ impl Sanitizer {
         &self.secrets
     }
 
-    pub fn mask(&self, text: &str) -> String {
-        self.secrets.mask_with_shapes(text)
-    }
-
-    pub fn mask_foreign(&self, text: &str) -> String {
-        self.secrets.mask_foreign(text)
-    }
-
     /// One line with no secret, no control code and nothing that Hermes would act on.
     pub fn line(&self, text: &str) -> String {
         let text = text.replace(is_invisible, "").replace(breaks_the_line, " ");

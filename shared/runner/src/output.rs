@@ -1,9 +1,13 @@
 //! Printing, and the exit status.
 
-use crate::{Common, Format};
+use crate::flags::{Common, Format};
 use lean_report::{Report, Status, TextOptions};
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+
+const DEFAULT_WIDTH: usize = 80;
+const LEAST_WIDTH: usize = 20;
 
 /// Whether the text got out. A closed pipe is a normal end.
 pub fn print(text: &str) -> bool {
@@ -21,43 +25,50 @@ pub fn print(text: &str) -> bool {
 }
 
 fn width() -> usize {
-    let columns = std::env::var("COLUMNS")
-        .ok()
-        .and_then(|columns| columns.parse().ok());
-    columns
-        .or_else(|| {
-            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into())
-        })
-        .unwrap_or(80)
-        .max(20)
-}
-
-pub fn render(common: &Common, report: Report) -> String {
-    match common.format() {
-        Format::Text => report.to_text(TextOptions {
-            show: common.show,
-            width: width(),
-        }),
-        Format::Json => report.into_json(),
-        Format::Markdown => report.to_markdown(),
-        Format::Github => report.to_github(
-            &std::env::var_os("GITHUB_WORKSPACE")
-                .map_or_else(|| std::env::current_dir().unwrap_or_default(), Into::into),
-        ),
-        Format::Html => report.to_html(),
-        Format::Prometheus => report.to_prometheus(common.now().timestamp()),
+    if let Ok(columns) = std::env::var("COLUMNS")
+        && let Ok(width) = columns.parse()
+    {
+        return width;
+    }
+    match terminal_size::terminal_size_of(std::io::stdout()) {
+        Some((terminal_size::Width(width), _)) => width.into(),
+        None => DEFAULT_WIDTH,
     }
 }
 
-pub fn exit_code(common: &Common, status: Status, printed: bool) -> ExitCode {
+/// GitHub wants paths below this.
+fn workspace() -> PathBuf {
+    match std::env::var_os("GITHUB_WORKSPACE") {
+        Some(dir) => dir.into(),
+        None => std::env::current_dir().unwrap_or_default(),
+    }
+}
+
+pub fn render(flags: &Common, report: Report) -> String {
+    match flags.format() {
+        Format::Text => report.to_text(TextOptions {
+            show: flags.show,
+            width: width().max(LEAST_WIDTH),
+        }),
+        Format::Json => report.into_json(),
+        Format::Markdown => report.to_markdown(),
+        Format::Github => report.to_github(&workspace()),
+        Format::Html => report.to_html(),
+        Format::Prometheus => report.to_prometheus(flags.now().timestamp()),
+    }
+}
+
+pub fn exit_code(flags: &Common, status: Status, is_printed: bool) -> ExitCode {
     ExitCode::from(match status {
-        _ if !common.gate => 0,
-        Status::Clean if printed => 0,
-        Status::Findings if printed => 1,
+        _ if !flags.gate => 0,
+        Status::Clean if is_printed => 0,
+        Status::Findings if is_printed => 1,
         _ => 2,
     })
 }
 
-pub fn finish(common: &Common, report: Report) -> ExitCode {
-    exit_code(common, report.status(), print(&render(common, report)))
+pub fn finish(flags: &Common, report: Report) -> ExitCode {
+    let status = report.status();
+    let is_printed = print(&render(flags, report));
+    exit_code(flags, status, is_printed)
 }

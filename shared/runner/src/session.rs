@@ -1,268 +1,201 @@
 //! One home, opened for one run.
 
-use crate::meter::{AgentMeter, Given, Measuring};
-use crate::{Common, Format, accept, isolated};
-use anyhow::{Context, Result, ensure};
-use lean_checks::baseline::{Baseline, Update};
-use lean_checks::policy::{Policy, PolicyDraft};
-use lean_checks::{Check, Snapshot};
+use crate::isolation::isolated;
+use crate::setup::Setup;
+use anyhow::ensure;
+use lean_analysis::{Input, MoreNeeds, Shell};
+use lean_checks::{Check, exceptions};
+use lean_gather::{Gatherer, Measurer, Options};
+use lean_home::skills::Host;
 use lean_home::{Home, files};
-use lean_prompt::{Facts, Launch};
-use lean_report::Report;
-use lean_store::{Access, Store};
+use lean_policy::Policy;
+use lean_report::{Report, Sanitizer};
+use lean_snapshot::{Need, Snapshot};
+use lean_store::Store;
 use lean_text::{path as shown, t};
+use lean_views::{Picture, View};
+use std::cell::OnceCell;
 
-const LAUNCH: &str = "launch.json";
+/// In the state folder: where the agent and its programs were last found.
+pub(crate) const LAUNCH_FILE: &str = "launch.json";
 
-pub struct Session {
-    pub snapshot: Snapshot,
+pub struct Session<'a> {
+    pub setup: &'a Setup,
+    pub gatherer: Gatherer,
     pub store: Store,
-    pub(crate) meter: AgentMeter,
+    shell: Shell,
+    sanitizer: OnceCell<Sanitizer>,
 }
 
-impl Session {
+impl<'a> Session<'a> {
     /// A policy that cannot be read is a gap, and the checks go on with the defaults.
-    pub fn open(common: &Common, home: Home, report: &mut Report) -> Self {
-        let store = Store {
-            dir: common.state_dir(&home),
-        };
-        let policy_path = common
-            .policy
-            .clone()
-            .unwrap_or_else(|| store.dir.join("policy.yaml"));
+    pub fn open(setup: &'a Setup, home: Home, report: &mut Report) -> Self {
+        let flags = &setup.flags;
+        let paths = setup.paths(&home);
         let mut policy = Policy::default();
         let policy_is_sound = isolated("policy", report, |_| {
             ensure!(
-                common.policy.is_none() || policy_path.exists(),
-                t!("no-such-file", path = shown(&policy_path))
+                flags.policy.is_none() || paths.policy.exists(),
+                t!("no-such-file", path = shown(&paths.policy))
             );
-            policy = Policy::read(&policy_path)?;
+            policy = Policy::read(&paths.policy)?;
             Ok(())
         });
-        // One report has one language, so with all profiles the default one decides.
-        if let Some(language) = policy
-            .lang
-            .filter(|_| common.lang.is_none() && (!common.all_profiles || home.dir == home.root))
+        let speaks_for_the_report = !flags.all_profiles || home.dir == home.root;
+        if let Some(language) = policy.lang
+            && flags.lang.is_none()
+            && speaks_for_the_report
         {
             language.select();
         }
-        let measuring = if common.fresh || common.gate {
-            Measuring::Fresh
-        } else {
-            Measuring::CachedOrFresh
+        let store = Store {
+            dir: paths.dir.clone(),
         };
-        let meter = AgentMeter {
+        let measurer = Measurer {
             store: store.clone(),
-            measuring,
-            policy_is_sound,
-            given: None,
-            tokenizer: None,
-        };
-        let snapshot = Snapshot {
-            now: common.now(),
-            agent: common.agent(),
-            launch: files::json(&store.dir.join(LAUNCH))
+            // It is only a hint, and the next baseline writes it anew.
+            launch: files::json(&store.dir.join(LAUNCH_FILE))
                 .ok()
                 .flatten()
                 .unwrap_or_default(),
-            policy,
-            state_dir: store.dir.clone(),
-            policy_path,
-            baseline_path: common
-                .baseline
-                .clone()
-                .unwrap_or_else(|| store.dir.join("baseline.json")),
-            shell: common.shell(&home),
-            thorough: common.show || common.unattended || common.format() != Format::Text,
-            inputs: common.inputs.clone(),
-            log_options: Default::default(),
-            candidate: None,
-            meter: Box::new(meter.clone()),
-            parts: Default::default(),
+            measuring: setup.measuring,
+            policy_is_sound,
+            tokenizer: setup.tokenizer,
+            keeps_descriptions: setup.keeps_descriptions,
+            shared_servers: None,
+        };
+        let options = Options {
+            agent: setup.agent(),
+            requests: setup.requests.clone(),
+            candidate: setup.candidate.clone(),
+            logs: setup.logs,
+        };
+        let shell = setup.shell(&home);
+        let snapshot = Snapshot {
             home,
+            inputs: setup.inputs.clone(),
+            paths,
+            now: flags.now(),
+            host: Host::detect(),
+            policy,
+            ..Snapshot::default()
         };
         Self {
-            snapshot,
+            setup,
+            gatherer: Gatherer::new(snapshot, options, measurer),
             store,
-            meter,
+            shell,
+            sanitizer: OnceCell::new(),
         }
     }
 
-    fn change_meter(&mut self, change: impl FnOnce(&mut AgentMeter)) {
-        change(&mut self.meter);
-        self.snapshot.meter = Box::new(self.meter.clone());
+    /// With the parts that have been gathered so far.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.gatherer.snapshot
     }
 
-    pub fn set_measuring(&mut self, measuring: Measuring) {
-        self.change_meter(|meter| meter.measuring = measuring);
+    /// The config is always among the parts, since it tells the secrets.
+    pub fn gather(&mut self, needs: &[Need]) -> &Snapshot {
+        self.gatherer.gather(&[Need::Config]);
+        self.gatherer.gather(needs)
     }
 
-    /// Measures this request instead of an agent.
-    pub fn set_request(&mut self, facts: Facts, keeps_descriptions: bool) {
-        self.change_meter(|meter| {
-            meter.given = Some(
-                Given {
-                    facts: Some(facts).into(),
-                    keeps_descriptions,
-                }
-                .into(),
-            )
-        });
+    pub fn input(&mut self, needs: &[Need]) -> Input<'_> {
+        self.gather(needs);
+        Input {
+            snapshot: self.snapshot(),
+            shell: &self.shell,
+            sanitizer: self.sanitizer(),
+            shows_notes: self.shows_all(),
+            assumed_dialect: 0,
+        }
     }
 
-    pub fn set_tokenizer(&mut self, tokenizer: lean_prompt::Tokenizer) {
-        self.change_meter(|meter| meter.tokenizer = Some(tokenizer));
+    /// Knows this home's secrets, once the config has been gathered.
+    pub fn sanitizer(&self) -> &Sanitizer {
+        self.sanitizer
+            .get_or_init(|| Sanitizer::new(self.gatherer.secrets().clone()))
     }
 
-    /// The agent's requests themselves, which no cache holds.
-    pub fn ask_agent(&self) -> Result<Facts> {
-        self.meter.facts(&self.meter.probe_as_is(&self.snapshot)?)
+    /// A scheduled run saves the full report, whatever it sends.
+    fn shows_all(&self) -> bool {
+        self.setup.flags.shows_all() || self.setup.is_unattended
     }
 
-    /// `--against`: reports what another install would do differently on this home.
-    pub fn check_upgrade(&mut self, launcher: &std::path::Path, report: &mut Report) {
-        let is_measured = isolated("upgrade", report, |_| {
-            let (snapshot, install) = (&self.snapshot, lean_home::install::Install::at(launcher)?);
-            let probe = lean_prompt::Probe {
-                migrates: true,
-                ..self.meter.probe(snapshot, &install, snapshot.settings()?)?
-            };
-            self.snapshot.candidate = Some(
-                self.meter
-                    .ask(snapshot, &probe)
-                    .with_context(|| shown(launcher))?,
-            );
-            Ok(())
-        });
-        self.check(
-            if is_measured {
-                lean_checks::upgrade::CHECKS
-            } else {
-                &[lean_checks::config::unparsable::CHECK]
-            },
-            report,
-        );
+    fn full_input(&mut self, needs: &[Need], more_needs: MoreNeeds) -> Input<'_> {
+        // A part that is unreadable here stops the check or the view too, which then reports it.
+        let more = more_needs(&self.input(needs)).unwrap_or_default();
+        self.input(&more)
     }
 
     /// Reads everything again, after a change.
     pub(crate) fn reload(&mut self) {
-        self.snapshot.forget();
-        if let Ok(policy) = Policy::read(&self.snapshot.policy_path) {
-            self.snapshot.policy = policy;
+        self.gatherer.forget();
+        // One that cannot be read has been reported, and no edit makes it so.
+        if let Ok(policy) = Policy::read(&self.snapshot().paths.policy) {
+            self.gatherer.snapshot.policy = policy;
         }
     }
 
     /// Runs each check apart from the others' failures, then applies the policy's exceptions.
-    pub fn check(&self, checks: &[Check], report: &mut Report) {
+    pub fn check(&mut self, checks: &[Check], report: &mut Report) {
         let mut examined = Vec::new();
+        let mut unexamined = Vec::new();
         for check in checks {
-            let gaps = report.gaps.len();
-            if isolated(check.family, report, |report| {
-                (check.run)(&self.snapshot, report)
-            }) && report.gaps.len() == gaps
-            {
-                examined.extend(check.rules);
+            let mut is_whole = false;
+            isolated(check.family, report, |report| {
+                let verdict = check.run(self.full_input(check.needs, check.more_needs));
+                report.findings.extend_from_slice(verdict.findings());
+                for gap in verdict.gaps() {
+                    report.gap(&gap.check, &gap.cause);
+                }
+                is_whole = verdict.gaps().is_empty();
+                Ok(())
+            });
+            if is_whole {
+                examined.extend_from_slice(check.rules);
+            } else {
+                unexamined.extend_from_slice(check.rules);
             }
         }
-        accept::apply(&self.snapshot, &examined, report);
+        // Two checks may share a rule.
+        examined.retain(|rule| !unexamined.contains(rule));
+        exceptions::apply(self.input(&[]), &examined, &mut report.findings);
     }
 
-    /// Writes nothing unless every part could be measured.
-    pub fn update_baseline(&mut self, parts: &[Update], report: &mut Report) {
-        if self.meter.measuring == Measuring::CachedOrFresh {
-            self.set_measuring(Measuring::Fresh);
+    /// Adds the full picture, if the output has room for it.
+    pub fn draw(&mut self, views: &[View], report: &mut Report) {
+        if !self.shows_all() {
+            return;
         }
-        isolated("baseline", report, |report| {
-            let (_lock, path) = (self.store.lock().ok(), &self.snapshot.baseline_path);
-            let mut baseline = Baseline::read(path)?;
-            let changes = parts
-                .iter()
-                .map(|update| update(&self.snapshot, &mut baseline));
-            let changes = changes
-                .collect::<Result<Vec<_>>>()
-                .with_context(|| t!("baseline-kept"))?
-                .concat();
-            lean_store::replace(
-                path,
-                files::pretty_json(&baseline)?.as_bytes(),
-                Access::Shared,
-            )?;
-            report
-                .actions
-                .push(t!("baseline-saved", path = shown(path)));
-            report
-                .actions
-                .extend(changes.iter().map(|line| format!("  {line}")));
-            // The baseline may be a repository's, beside a home that is read-only.
-            let _ = self.remember_launch();
-            Ok(())
-        });
-    }
-
-    /// Runs one of Hermes's own commands on this home, as the home's owner.
-    pub fn hermes(&self, arguments: &[&str], input: &str) -> Result<String> {
-        let (snapshot, install, settings) = (
-            &self.snapshot,
-            self.snapshot.install()?,
-            lean_home::Settings::default(),
-        );
-        let meter = AgentMeter {
-            policy_is_sound: true,
-            ..self.meter.clone()
-        };
-        let (probe, words) = (
-            meter.probe(snapshot, install, snapshot.settings().unwrap_or(&settings))?,
-            install.words(&snapshot.home),
-        );
-        lean_prompt::run(
-            probe
-                .command(words[0].as_ref())
-                .args(&words[1..])
-                .args(arguments),
-            input,
-            probe.time_limit,
-        )
-    }
-
-    /// Edits the policy, with a backup as for any change.
-    pub fn edit_policy(&mut self, edit: impl FnOnce(&mut PolicyDraft) -> Result<()>) -> Result<()> {
-        let _lock = self.store.lock()?;
-        let (mut policy, mut plan) = (
-            PolicyDraft::open(&self.snapshot.policy_path)?,
-            lean_report::Plan::default(),
-        );
-        edit(&mut policy)?;
-        policy.add_to(&mut plan);
-        if !plan.steps.is_empty() {
-            self.store.commit(
-                &self.snapshot.home,
-                lean_store::POLICY,
-                self.snapshot.now,
-                &plan.steps,
-            )?;
-            self.reload();
+        let mut picture = Picture::default();
+        for view in views {
+            isolated(view.family, report, |_| {
+                (view.draw)(self.full_input(view.needs, view.more_needs), &mut picture)
+            });
         }
-        Ok(())
+        report.tables.extend(picture.tables);
+        report.trends.extend(picture.trends);
+        report.treemaps.extend(picture.treemaps);
+        report.metrics.extend(picture.metrics);
+        report.attach(picture.sections);
     }
 
-    /// Saves where the agent and its programs are, for runs whose PATH lacks them.
-    pub fn remember_launch(&self) -> Result<()> {
-        let agent = Some(self.snapshot.install()?.launcher.clone());
-        let (own, earlier) = (
-            std::env::var("PATH").unwrap_or_default(),
-            &self.snapshot.launch.path,
-        );
-        let kept = earlier.split(':').filter(|dir| {
-            !own.split(':').any(|known| known == *dir) && std::path::Path::new(dir).is_dir()
-        });
-        let path = [own.as_str()]
-            .into_iter()
-            .chain(kept)
-            .collect::<Vec<_>>()
-            .join(":");
-        self.store.save(
-            LAUNCH,
-            files::pretty_json(&Launch { agent, path })?.as_bytes(),
-        )
+    /// Orders the report, and makes all its text safe to send.
+    pub(crate) fn close(mut self, report: &mut Report) {
+        report.profile = Some(self.snapshot().home.profile());
+        report.consolidate();
+        if report.is_empty() {
+            return;
+        }
+        let offers_accept = self.setup.offers_accept;
+        let input = self.input(&[]);
+        if offers_accept {
+            exceptions::offer(input, &mut report.findings);
+        }
+        input
+            .sanitizer
+            .sparing(input.shell.take_spelled())
+            .report(report);
     }
 }

@@ -14,6 +14,6 @@ mod trim;
 pub use atomic::{Access, Written, create_dirs, replace};
 pub use change::{Change, Committed};
 pub use moving::move_dir;
-pub use rollback::{POLICY, Undone};
+pub use rollback::{POLICY_TOOL, Undone};
 pub use state::Store;
 pub use step::Step;

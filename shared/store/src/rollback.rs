@@ -9,7 +9,7 @@ use lean_text::{path as shown, t};
 
 /// The maker of a change that only records a choice, such as an exception. It is undone by its id
 /// alone.
-pub const POLICY: &str = "policy";
+pub const POLICY_TOOL: &str = "policy";
 /// It makes the repairs of all other tools, so each of them can undo its changes.
 const CHECKUP: &str = "weekly-checkup";
 
@@ -77,6 +77,6 @@ fn can_be_undone_by(tool: Option<&str>, change: &Manifest) -> bool {
     }
     match tool {
         Some(tool) => change.tool == tool || change.tool == CHECKUP,
-        None => change.tool != POLICY,
+        None => change.tool != POLICY_TOOL,
     }
 }

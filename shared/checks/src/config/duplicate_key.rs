@@ -1,23 +1,24 @@
 //! Of two keys with one name Hermes takes the last, without a word. Later releases reject the whole file.
 
-use crate::{Check, Snapshot, dialects};
+use crate::check::{Check, Verdict};
+use crate::dialects;
 use anyhow::Result;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::Need;
 use lean_text::t;
 
 const RULE: &str = "config/duplicate-key";
 pub const CHECK: Check = Check {
     family: "config",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement],
+    more_needs: no_more_needs,
+    judge: |input, verdict| dialects::under_each(input, verdict, judge),
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    dialects::judge(snapshot, report, judge)
-}
-
-fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let document = &snapshot.settings()?.document;
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let document = &input.snapshot.settings.get()?.document;
     for twice in &document.duplicates {
         let key = twice.path.join(".");
         let message = t!(
@@ -26,10 +27,10 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             first = twice.ignored_line,
             second = twice.line
         );
-        let finding = if snapshot.dialect().yaml.rejects_duplicate_keys {
+        let finding = if input.dialect().yaml.rejects_duplicate_keys {
             Finding::new(RULE, Severity::Error, &key, message)
                 .advice(t!("duplicate-key-rejected"))
-                .cause("config".to_owned())
+                .cause(Cause::Config)
         } else if document.root.entry(&twice.path[0]).is_none() {
             // The section has no bearing on what the agent sends.
             continue;
@@ -37,9 +38,9 @@ fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             let advice = t!("duplicate-key-advice", first = twice.ignored_line);
             Finding::new(RULE, Severity::Warning, &key, message)
                 .advice(advice)
-                .cause(format!("key:{key}"))
+                .cause(Cause::Key(key))
         };
-        report.add(finding.at(&snapshot.home.config_path(), twice.line));
+        verdict.add(finding.at(&input.snapshot.home.config_path(), twice.line));
     }
     Ok(())
 }

@@ -1,48 +1,57 @@
 //! A list under a platform that does not exist limits nothing.
 
-use super::meant_platform;
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_home::platforms;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::spelling::meant_platform;
+use lean_snapshot::{Need, platforms};
 use lean_text::t;
 
 const RULE: &str = "config/unknown-platform";
 pub const CHECK: Check = Check {
     family: "config",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let resolver = snapshot.resolver()?;
-    for section in [&["platform_toolsets"][..], &["skills", "platform_disabled"]] {
+const SECTIONS: [&[&str]; 2] = [&["platform_toolsets"], &["skills", "platform_disabled"]];
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let resolver = input.resolver()?;
+    let knows_all_platforms = input.is_dialect_asked() && !snapshot.config_file.get()?.has_plugins;
+    for section in SECTIONS {
         for entry in resolver.settings.at(section).entries() {
-            let name = entry.name();
+            let name = entry.name().into_owned();
             let is_known = platforms::is_known(&name)
                 || !platforms::is_chat(&name)
-                || resolver.catalog.bundles.contains_key(&*name);
-            if is_known || snapshot.platforms()?.contains(&*name) {
+                || resolver.catalog.bundles.contains_key(&name);
+            if is_known || snapshot.platforms.get()?.contains(&name) {
                 continue;
             }
-            // Anything but a near miss may be a plugin's platform.
-            let meant = meant_platform(&name);
-            let is_certain = meant.is_some()
-                || snapshot.is_dialect_asked() && !snapshot.home.join("plugins").exists();
+            let line = entry.key.line;
             let message = t!(
                 "unknown-platform",
-                name = &*name,
+                name = &name,
                 section = section.join("."),
-                line = entry.key.line
+                line
             );
-            let advice =
-                meant.map_or_else(|| t!("remove-entry"), |meant| t!("did-you-mean", meant));
-            let finding = Finding::new(RULE, Severity::warning_if(is_certain), name, message);
-            report.add(
-                finding
-                    .advice(advice)
-                    .at(&snapshot.home.config_path(), entry.key.line),
-            );
+            let finding = match meant_platform(&name) {
+                Some(meant) => Finding::new(RULE, Severity::Warning, name, message)
+                    .advice(t!("did-you-mean", meant)),
+                // Anything but a near miss may be a plugin's platform.
+                None => Finding::new(
+                    RULE,
+                    Severity::warning_if(knows_all_platforms),
+                    name,
+                    message,
+                )
+                .advice(t!("remove-entry")),
+            };
+            verdict.add(finding.at(&snapshot.home.config_path(), line));
         }
     }
     Ok(())

@@ -1,178 +1,181 @@
 //! Messages that the catalogue calls broken: one finding for each cause that still exists.
 
 use super::{how_often, mcp_cause};
-use crate::config::lists::first_damage;
-use crate::{Check, Draft, Snapshot, skills};
-use anyhow::{Context, Result};
-use lean_home::Names;
-use lean_logs::{Concern, Entry, Incident};
-use lean_report::{Finding, Need, Report, Severity};
-use lean_text::{list, t};
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use lean_analysis::config::first_damage;
+use lean_analysis::{Input, Tool};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Concern, Entry, Incident, Logs, Names, Need};
+use lean_text::t;
 
 const RULE: &str = "logs/broken";
 pub const CHECK: Check = Check {
     family: "logs",
     rules: &[RULE],
-    run,
+    needs: &[Need::Logs],
+    more_needs,
+    judge,
 };
 
-fn entry<'a>(snapshot: &'a Snapshot, incident: &Incident) -> &'a Entry {
-    &snapshot.log_catalogue().entries[incident.entry]
+/// An incident, and what the catalogue knows of it.
+#[derive(Clone, Copy)]
+struct Problem<'a> {
+    incident: &'a Incident,
+    entry: &'a Entry,
 }
 
-/// Whether the home, as it is now, can no longer have this problem.
-fn is_mended(snapshot: &Snapshot, entry: &Entry, subject: &str) -> Result<bool> {
-    let settings = snapshot.settings()?;
-    if entry
-        .switch_path(subject)
-        .is_some_and(|path| settings.switch(&path) == Some(false))
-    {
-        return Ok(true);
-    }
-    Ok(match entry.concerns {
-        None => false,
-        // A plugin can bring a server too, but one that was taken out of the config is the usual case.
-        Some(Concern::McpServer) => settings.server(subject).is_none(),
-        Some(Concern::SkillCopies) => !snapshot
-            .skills()?
-            .is_ambiguous(subject, snapshot.dialect().skills),
-        Some(Concern::Config) => true,
-        Some(Concern::ToolsetList) => {
-            let (resolver, named) = (snapshot.resolver()?, [subject.to_owned()]);
-            let platforms = snapshot
-                .platforms()?
-                .iter()
-                .filter(|_| entry.name.as_deref() == Some(subject));
-            platforms
-                .chain(&named)
-                .all(|platform| first_damage(snapshot, resolver, platform).is_none())
-        }
-        Some(Concern::JobSkill) => {
-            let library = snapshot.skills()?;
-            let wanted = snapshot.jobs()?.iter().flat_map(|job| {
-                job.skills
-                    .iter()
-                    .filter(move |skill| *skill == subject || job.name == subject)
-            });
-            wanted.into_iter().all(|skill| {
-                library.named(skill).next().is_some()
-                    && !library.is_ambiguous(skill, snapshot.dialect().skills)
-            })
-        }
-    })
-}
-
-/// For each subject, the first entry that speaks.
-fn current(snapshot: &Snapshot) -> Result<Vec<&Incident>> {
-    let mut seen = Names::new();
-    let speaks = |incident: &&Incident| {
-        let entry = entry(snapshot, incident);
-        incident.tally.count >= entry.at_least
-            && (incident.is_open || incident.recurs())
-            && !(snapshot.inputs.is_empty()
-                && is_mended(snapshot, entry, &incident.subject).unwrap_or(false))
-            && seen.insert(format!("{:?} {}", entry.concerns, incident.subject))
-    };
-    Ok(snapshot.logs()?.incidents.iter().filter(speaks).collect())
-}
-
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    snapshot
-        .logs()?
-        .unreadable
-        .iter()
-        .for_each(|cause| report.gap("logs", cause));
-    let incidents = current(snapshot)?;
-    let is_server =
-        |incident: &&&Incident| entry(snapshot, incident).concerns == Some(Concern::McpServer);
-    let failing = incidents
-        .iter()
-        .filter(is_server)
-        .map(|incident| incident.subject.clone())
-        .collect();
-    // An unreadable mcp-stderr.log is a gap already, and the finding stands without its cause.
-    let mut causes = mcp_cause::find(snapshot, &failing).unwrap_or_default();
-    for incident in incidents {
-        let (entry, subject) = (entry(snapshot, incident), incident.subject.as_str());
-        let logged = (!incident.detail.is_empty())
-            .then(|| String::from_utf8_lossy(&incident.detail).into_owned());
-        let often = how_often(&incident.tally);
-        let mut finding = Finding::new(
-            RULE,
-            Severity::Warning,
-            subject,
-            entry.reason.about(subject),
-        )
-        .details(
-            causes
-                .remove(subject)
-                .or(logged)
-                .map(|text| snapshot.sanitizer().mask_foreign(&text)),
-        )
-        .detail(if incident.is_open {
-            often
-        } else {
-            t!("log-recurs", often)
-        });
-        if let Some(remedy) = &entry.remedy {
-            finding = finding.advice(remedy.about(subject));
-        }
-        if entry.switch.is_some() && snapshot.inputs.is_empty() {
-            finding = finding.fix(snapshot.command("log-inspect", &["--fix", subject, "--apply"]));
-        }
-        report.add(match entry.concerns {
+/// Whether a problem is mended, and why a server fails, is told by other parts.
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let mut needs = Vec::new();
+    for problem in unended(input.snapshot.logs.get()?) {
+        match problem.entry.concerns {
+            Some(Concern::McpServer) => needs.push(Need::McpEvents),
+            Some(Concern::ToolsetList) => needs.push(Need::Measurement),
             Some(Concern::SkillCopies | Concern::JobSkill) => {
-                finding.symptom_of(skills::cause(subject))
+                needs.extend([Need::Measurement, Need::Skills, Need::Jobs])
             }
-            Some(Concern::Config) => finding.symptom_of("config".to_owned()),
-            Some(Concern::ToolsetList) => finding.symptom_of(format!("list:{subject}")),
-            Some(Concern::McpServer) => finding.cause(format!("server:{subject}")),
-            None => finding,
-        });
+            Some(Concern::Config) | None => {}
+        }
+    }
+    Ok(needs)
+}
+
+/// Those that the logs themselves do not show to be over.
+fn unended(logs: &Logs) -> Vec<Problem<'_>> {
+    let mut problems = Vec::new();
+    for incident in &logs.digest.incidents {
+        let entry = &logs.catalogue[incident.entry];
+        if incident.tally.count >= entry.at_least && (incident.is_open || incident.recurs()) {
+            problems.push(Problem { incident, entry });
+        }
+    }
+    problems
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let logs = snapshot.logs.get()?;
+    for cause in &logs.digest.unreadable {
+        verdict.gap("logs", cause);
+    }
+    let mut problems = unended(logs);
+    if snapshot.is_of_a_home() {
+        // What cannot be seen to be mended stands.
+        problems.retain(|problem| !is_mended(input, *problem).unwrap_or(false));
+    }
+    // For each subject, the first entry that speaks.
+    let mut seen = Vec::new();
+    let mut failing_servers = Names::new();
+    problems.retain(|Problem { incident, entry }| {
+        let key = (entry.concerns, &incident.subject);
+        let is_first = !seen.contains(&key);
+        seen.push(key);
+        is_first
+    });
+    for Problem { incident, entry } in &problems {
+        if entry.concerns == Some(Concern::McpServer) {
+            failing_servers.insert(incident.subject.clone());
+        }
+    }
+    let mut causes = mcp_cause::find(snapshot, &failing_servers);
+    for problem in problems {
+        verdict.add(finding(
+            input,
+            problem,
+            causes.remove(&problem.incident.subject),
+        ));
     }
     Ok(())
 }
 
-pub(super) fn switch_off(draft: &mut Draft, name: &str) -> Result<()> {
-    let snapshot = draft.snapshot;
-    let fixable = || {
-        snapshot
-            .logs()
-            .into_iter()
-            .flat_map(|logs| &logs.incidents)
-            .filter(|incident| entry(snapshot, incident).switch.is_some())
-    };
-    let incident = fixable().find(|incident| incident.subject == name);
-    let entry = incident.map(|incident| entry(snapshot, incident));
-    let entry = entry.or_else(|| {
-        snapshot
-            .log_catalogue()
-            .entries
-            .iter()
-            .find(|entry| entry.name.as_deref() == Some(name))
-    });
-    let path = entry.and_then(|entry| entry.switch_path(name));
-    let path = path.with_context(|| {
-        t!(
-            "no-such-fix",
-            name,
-            names = list(
-                fixable()
-                    .map(|incident| &incident.subject)
-                    .collect::<std::collections::BTreeSet<_>>()
-            )
-        )
-    })?;
-    match entry.and_then(|entry| entry.concerns) {
-        // Switching off the only server that a list names would give that platform all the others.
-        Some(Concern::McpServer) if draft.settings.server(name).is_some() => {
-            draft.drop_everywhere(name)
+/// Whether the home, as it is now, can no longer have this problem.
+fn is_mended(input: Input, Problem { incident, entry }: Problem) -> Result<bool> {
+    let snapshot = input.snapshot;
+    let settings = snapshot.settings.get()?;
+    let subject = incident.subject.as_str();
+    if let Some(path) = entry.switch_path(subject)
+        && settings.switch(&path) == Some(false)
+    {
+        return Ok(true);
+    }
+    match entry.concerns {
+        None => Ok(false),
+        // The config has just been read.
+        Some(Concern::Config) => Ok(true),
+        // A plugin can bring a server too, but one that was taken out of the config is the usual case.
+        Some(Concern::McpServer) => Ok(settings.server(subject).is_none()),
+        Some(Concern::SkillCopies) => Ok(!snapshot
+            .skills
+            .get()?
+            .is_ambiguous(subject, input.dialect().skills)),
+        Some(Concern::ToolsetList) => are_lists_sound(input, entry, subject),
+        Some(Concern::JobSkill) => do_job_skills_load(input, subject),
+    }
+}
+
+/// A message that names no platform has its entry's name for a subject, and may be about any.
+fn are_lists_sound(input: Input, entry: &Entry, subject: &str) -> Result<bool> {
+    let resolver = input.resolver()?;
+    let mut platforms = Names::from([subject.to_owned()]);
+    if entry.name.as_deref() == Some(subject) {
+        platforms.extend(input.snapshot.platforms.get()?.clone());
+    }
+    Ok(platforms
+        .iter()
+        .all(|platform| first_damage(input, resolver, platform).is_none()))
+}
+
+/// The subject is a job or one of its skills.
+fn do_job_skills_load(input: Input, subject: &str) -> Result<bool> {
+    let library = input.snapshot.skills.get()?;
+    for job in input.snapshot.jobs.get()? {
+        for skill in &job.skills {
+            let is_meant = skill == subject || job.name == subject;
+            if is_meant
+                && (library.named(skill).next().is_none()
+                    || library.is_ambiguous(skill, input.dialect().skills))
+            {
+                return Ok(false);
+            }
         }
-        Some(Concern::McpServer) => Ok(()),
-        _ => draft.set(
-            &path.iter().map(String::as_str).collect::<Vec<_>>(),
-            false,
-            Need::NextMessage,
-        ),
+    }
+    Ok(true)
+}
+
+fn finding(
+    input: Input,
+    Problem { incident, entry }: Problem,
+    server_error: Option<String>,
+) -> Finding {
+    let subject = incident.subject.clone();
+    let mut finding = Finding::new(
+        RULE,
+        Severity::Warning,
+        &subject,
+        entry.reason.about(&subject),
+    );
+    let cause = server_error.unwrap_or(String::from_utf8_lossy(&incident.detail).into_owned());
+    if !cause.is_empty() {
+        finding = finding.detail(input.mask_foreign(&cause));
+    }
+    let often = how_often(&incident.tally);
+    finding = finding.detail(if incident.is_open {
+        often
+    } else {
+        t!("log-recurs", often)
+    });
+    if let Some(remedy) = &entry.remedy {
+        finding = finding.advice(remedy.about(&subject));
+    }
+    if entry.switch.is_some() && input.snapshot.is_of_a_home() {
+        finding = finding.fix(input.command(Tool::LogInspect, &["--fix", &subject, "--apply"]));
+    }
+    match entry.concerns {
+        Some(Concern::SkillCopies | Concern::JobSkill) => finding.symptom_of(Cause::Skill(subject)),
+        Some(Concern::Config) => finding.symptom_of(Cause::Config),
+        Some(Concern::ToolsetList) => finding.symptom_of(Cause::List(subject)),
+        Some(Concern::McpServer) => finding.cause(Cause::Server(subject)),
+        None => finding,
     }
 }

@@ -3,19 +3,30 @@
 //! All servers write to that file, and they start together, so the nearest header need not be the author. An error
 //! belongs to the server whose program it names, or else to the only failing one among those just started.
 
-use super::read;
-use crate::Snapshot;
-use anyhow::Result;
-use lean_home::Names;
-use lean_logs::{Clock, Level, Record, Records};
+use lean_snapshot::server::Server;
+use lean_snapshot::{Level, McpEvent, Names, Seconds, Settings, Snapshot};
 use lean_text::t;
 use std::collections::BTreeMap;
 
-pub(super) const FILE: &str = "logs/mcp-stderr.log";
-const TAIL: u64 = 2 << 20;
 /// Headers this close in time are of one start.
-const TOGETHER: i64 = 5;
+const TOGETHER: Seconds = 5;
+const ERROR_SIGNS: [&str; 13] = [
+    "error:",
+    "error ",
+    "exception",
+    "not found",
+    "no such file",
+    "denied",
+    "refused",
+    "fatal",
+    "cannot ",
+    "failed",
+    "missing",
+    "required",
+    "err!",
+];
 
+/// From the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     StartedWithOthers,
@@ -23,136 +34,153 @@ enum Evidence {
     NamedOrAlone,
 }
 
-pub(super) fn started_server(message: &str) -> Option<&str> {
-    message
-        .split_once("starting MCP server '")?
-        .1
-        .rsplit_once('\'')
-        .map(|(name, _)| name)
+struct Suspicion<'a> {
+    evidence: Evidence,
+    /// Of the start that the error follows.
+    start: Option<Seconds>,
+    error: &'a str,
 }
 
-fn is_error(record: &Record, message: &str) -> bool {
-    let signs = [
-        "error:",
-        "error ",
-        "exception",
-        "not found",
-        "no such file",
-        "denied",
-        "refused",
-        "fatal",
-        "cannot ",
-        "failed",
-        "missing",
-        "required",
-        "err!",
-    ];
-    let lower = message.to_lowercase();
-    record.level == Level::Error
-        || !message.starts_with("throw ") && signs.iter().any(|sign| lower.contains(sign))
+/// A word by which a server's output gives it away.
+struct Mark {
+    word: String,
+    server: String,
 }
 
-/// The words by which each server's output gives it away: its script or package, unless others have it too.
-fn marks(snapshot: &Snapshot) -> Result<Vec<(String, String)>> {
-    let words = |server: lean_home::settings::Server| {
-        let own = server.arguments().into_iter().filter(|word| {
-            word.len() > 5 && !word.starts_with('-') && word.contains(['/', '-', '_', '.'])
-        });
-        own.chain((server.name.len() > 3).then(|| server.name.clone()))
-            .map(|word| (word, server.name.clone()))
-            .collect::<Vec<_>>()
-    };
-    let all: Vec<_> = snapshot.settings()?.servers().flat_map(words).collect();
-    Ok(all
-        .iter()
-        .filter(|(word, name)| {
-            !all.iter()
-                .any(|(other, owner)| other.contains(word.as_str()) && owner != name)
-        })
-        .cloned()
-        .collect())
-}
-
-pub(super) fn find(snapshot: &Snapshot, failing: &Names) -> Result<BTreeMap<String, String>> {
+/// The likeliest error of each failing server that has one.
+pub(super) fn find(snapshot: &Snapshot, failing: &Names) -> BTreeMap<String, String> {
+    let mut causes = BTreeMap::new();
     if failing.is_empty() {
-        return Ok(BTreeMap::new());
+        return causes;
     }
-    let path = snapshot
-        .inputs
-        .iter()
-        .find(|path| path.ends_with("mcp-stderr.log"))
-        .cloned()
-        .unwrap_or_else(|| snapshot.home.join(FILE));
-    let Some(source) = read::tail(&path, TAIL)? else {
-        return Ok(BTreeMap::new());
+    // What cannot be read is a gap already, and a finding stands without its cause.
+    let Some(events) = snapshot.mcp_events.if_readable() else {
+        return causes;
     };
-    let (mut records, marks) = (
-        Records::new(source.input, Clock::at(snapshot.now))?,
-        marks(snapshot)?,
-    );
-    let since = read::window(snapshot).map(|window| Clock::seconds(snapshot.now - window));
-    let (mut started, mut best) = (
-        BTreeMap::new(),
-        BTreeMap::<String, (Evidence, Option<i64>, String)>::new(),
-    );
-    let mut start = None;
-    while records.advance()? {
-        let (record, message) = (
-            &records.current,
-            String::from_utf8_lossy(&records.current.message),
-        );
-        if let Some(name) = started_server(&message) {
-            start = record.time;
-            started.retain(|_, time: &mut Option<i64>| {
-                time.zip(start)
-                    .is_some_and(|(time, start)| start - time <= TOGETHER)
-            });
-            started.insert(name.to_owned(), start);
-            continue;
-        }
-        if !is_error(record, &message) || record.time.is_some() && record.time < since {
-            continue;
-        }
-        let text = format!("{message}\n{}", String::from_utf8_lossy(&record.detail));
-        let named: Names = marks
-            .iter()
-            .filter(|(word, _)| text.contains(word.as_str()))
-            .map(|(_, name)| name.clone())
-            .collect();
-        let suspects: Vec<_> = failing
-            .iter()
-            .filter(|name| {
-                if named.is_empty() {
-                    started.contains_key(*name)
-                } else {
-                    named.contains(*name)
-                }
-            })
-            .collect();
-        let evidence = match suspects.len() {
-            1 if named.len() == 1 || started.len() == 1 => Evidence::NamedOrAlone,
-            1 => Evidence::OnlyOneFailing,
-            _ => Evidence::StartedWithOthers,
+    let Some(settings) = snapshot.settings.if_readable() else {
+        return causes;
+    };
+    for (
+        server,
+        Suspicion {
+            evidence, error, ..
+        },
+    ) in suspicions(events, &marks(settings), failing)
+    {
+        let cause = if evidence == Evidence::StartedWithOthers {
+            t!("mcp-cause-unsure", error)
+        } else {
+            error.to_owned()
         };
-        for name in suspects {
-            // Of one start, the first error is the cause and the others are its echo.
-            if best
-                .get(name)
-                .is_none_or(|(known, time, _)| (evidence, start) > (*known, *time))
-            {
-                best.insert(name.clone(), (evidence, start, message.trim().to_owned()));
+        causes.insert(server, cause);
+    }
+    causes
+}
+
+fn suspicions<'a>(
+    events: &'a [McpEvent],
+    marks: &[Mark],
+    failing: &Names,
+) -> BTreeMap<String, Suspicion<'a>> {
+    let mut best = BTreeMap::<String, Suspicion>::new();
+    let mut just_started = BTreeMap::new();
+    let mut start = None;
+    for event in events {
+        match event {
+            McpEvent::Started { server, time } => {
+                start = *time;
+                just_started.retain(|_, earlier| are_together(*earlier, start));
+                just_started.insert(server.clone(), start);
+            }
+            McpEvent::Output {
+                level,
+                message,
+                detail,
+            } if is_error(*level, message) => {
+                let named = named_servers(marks, &format!("{message}\n{detail}"));
+                let authors = if named.is_empty() {
+                    just_started.keys().cloned().collect()
+                } else {
+                    named.clone()
+                };
+                let suspects = failing & &authors;
+                let evidence = match suspects.len() {
+                    1 if named.len() == 1 || just_started.len() == 1 => Evidence::NamedOrAlone,
+                    1 => Evidence::OnlyOneFailing,
+                    _ => Evidence::StartedWithOthers,
+                };
+                for server in suspects {
+                    // Of one start, the first error is the cause and the others are its echo.
+                    if best
+                        .get(&server)
+                        .is_none_or(|known| (evidence, start) > (known.evidence, known.start))
+                    {
+                        best.insert(
+                            server,
+                            Suspicion {
+                                evidence,
+                                start,
+                                error: message.trim(),
+                            },
+                        );
+                    }
+                }
+            }
+            McpEvent::Output { .. } => {}
+        }
+    }
+    best
+}
+
+fn are_together(earlier: Option<Seconds>, later: Option<Seconds>) -> bool {
+    matches!((earlier, later), (Some(earlier), Some(later)) if later - earlier <= TOGETHER)
+}
+
+/// Node.js prints the line of source that throws before the error itself.
+fn is_error(level: Level, message: &str) -> bool {
+    let lower = message.to_lowercase();
+    level == Level::Error
+        || !message.starts_with("throw ") && ERROR_SIGNS.iter().any(|sign| lower.contains(sign))
+}
+
+fn named_servers(marks: &[Mark], text: &str) -> Names {
+    marks
+        .iter()
+        .filter(|mark| text.contains(&mark.word))
+        .map(|mark| mark.server.clone())
+        .collect()
+}
+
+/// Each server's name, script or package, unless another has it too.
+fn marks(settings: &Settings) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for server in settings.servers() {
+        let others: Vec<String> = settings
+            .servers()
+            .filter(|other| other.name != server.name)
+            .flat_map(telling_words)
+            .collect();
+        let name = server.name.clone();
+        for word in telling_words(server) {
+            if !others.iter().any(|other| other.contains(&word)) {
+                marks.push(Mark {
+                    word,
+                    server: name.clone(),
+                });
             }
         }
     }
-    let worded = |(name, (evidence, _, error)): (String, (Evidence, _, String))| {
-        (
-            name,
-            if evidence == Evidence::StartedWithOthers {
-                t!("mcp-cause-unsure", error)
-            } else {
-                error
-            },
-        )
-    };
-    Ok(best.into_iter().map(worded).collect())
+    marks
+}
+
+/// A short or plain word is in a log by chance.
+fn telling_words(server: Server) -> Vec<String> {
+    let mut words = server.arguments();
+    words.retain(|word| {
+        word.len() > 5 && !word.starts_with('-') && word.contains(['/', '-', '_', '.'])
+    });
+    if server.name.len() > 3 {
+        words.push(server.name);
+    }
+    words
 }

@@ -2,39 +2,25 @@
 
 mod broken;
 mod mcp_cause;
-mod picture;
-pub(crate) mod read;
+mod partial;
 mod size;
 mod unknown;
 
-pub use read::Options;
-pub use unknown::{LogsBaseline, update_baseline};
-
-use crate::{Check, Draft};
-use lean_logs::{Clock, Tally};
+use crate::check::Check;
+use lean_snapshot::{Clock, Tally, local_time};
 use lean_text::{exact, t};
 
-pub const CHECKS: &[Check] = &[broken::CHECK, unknown::CHECK, size::CHECK, picture::CHECK];
-
-/// What `log-inspect --apply` does: the fixes that are picked by name, or else the trims.
-pub fn repair(draft: &mut Draft, fixes: &[String], keep_tail: Option<u64>) -> anyhow::Result<()> {
-    if fixes.is_empty() {
-        return size::plan(draft, keep_tail);
-    }
-    let names = draft.snapshot.settings()?.split_names(fixes);
-    names
-        .iter()
-        .try_for_each(|name| broken::switch_off(draft, name))
-}
+pub const CHECKS: &[Check] = &[broken::CHECK, unknown::CHECK, size::CHECK, partial::CHECK];
 
 fn how_often(tally: &Tally) -> String {
-    let (count, times) = (tally.count, exact(tally.count));
+    let count = tally.count;
+    let times = exact(count);
     match tally.span {
         Some((_, last)) => t!(
             "log-times-until",
             count,
             times,
-            time = lean_home::local_time(Clock::time(last))
+            time = local_time(Clock::time(last))
         ),
         None => t!("log-times", count, times),
     }

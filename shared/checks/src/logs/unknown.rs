@@ -1,12 +1,12 @@
 //! Warnings and errors that the catalogue does not know. They speak when they are frequent, or new since the baseline.
 
-use super::{how_often, mcp_cause, read};
-use crate::baseline::Baseline;
-use crate::{Check, Snapshot};
-use anyhow::{Result, bail};
-use lean_home::{Names, Time};
-use lean_logs::{Class, Clock, Digest, Group, Level};
-use lean_report::{Batch, Finding, Remedy, Report, Severity};
+use super::how_often;
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use lean_analysis::logs::{stored_digests, unknown_problems};
+use lean_analysis::{Input, Tool, no_more_needs};
+use lean_report::{Batch, Finding, Severity};
+use lean_snapshot::{Clock, Group, LogsBaseline, McpEvent, Names, Need};
 use lean_text::t;
 
 const NOISE: &str = "logs/noise";
@@ -14,190 +14,129 @@ const NEW: &str = "logs/new";
 pub const CHECK: Check = Check {
     family: "logs",
     rules: &[NOISE, NEW],
-    run,
+    needs: &[Need::Logs, Need::Baseline],
+    more_needs: no_more_needs,
+    judge,
 };
 
-/// The rest are in `--show`.
-const MOST_FINDINGS: usize = 10;
-const MOST_KNOWN: usize = 5000;
+/// The rest are notes, and so only in `--show`.
+const MOST_WARNINGS: usize = 10;
+const RETRY_SIGNS: [&str; 5] = [
+    "retrying",
+    "will retry",
+    "retry in",
+    "(attempt",
+    "reconnecting",
+];
+/// Fewer retries than this are a passing hiccup.
+const LASTING_RETRIES: u64 = 5;
+const SUBJECT_WORDS: usize = 8;
+const SUBJECT_CHARACTERS: usize = 60;
 
-#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
-pub struct LogsBaseline {
-    pub taken: Time,
-    /// Digests of the unknown warnings and errors that had been seen. Their text may be private.
-    pub known: Names,
-}
-
-/// Many programs, and syslog, write no level. In a home, such lines are diagnostics that come with every start.
-fn unknown<'a>(
-    snapshot: &Snapshot,
-    digest: &'a Digest,
-) -> impl Iterator<Item = &'a Group> + use<'a> {
-    let is_named = !snapshot.inputs.is_empty();
-    let sounds_bad = |group: &Group| {
-        let text = group.template.to_lowercase();
-        text.split(|c: char| !c.is_alphabetic()).any(|word| {
-            ["error", "failed", "failure", "fatal", "panic", "exception"].contains(&word)
-        }) || text.contains("失败")
-    };
-    let is_bad = move |group: &&Group| {
-        group.level >= Level::Warning || group.level == Level::None && is_named && sounds_bad(group)
-    };
-    digest
-        .groups
-        .iter()
-        .filter(|group| group.class == Class::Unknown && !group.is_overflow)
-        .filter(is_bad)
-}
-
-fn digests(group: &Group) -> impl Iterator<Item = String> {
-    group.digests.iter().map(|digest| format!("{digest:016x}"))
-}
-
-/// The first words of the template, which are easy to type after `accept`.
-fn subject(group: &Group) -> String {
-    let words = group
-        .template
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty());
-    let subject: String = words
-        .take(8)
-        .collect::<Vec<_>>()
-        .join("-")
-        .chars()
-        .take(60)
-        .collect();
-    if subject.is_empty() {
-        "other".to_owned()
-    } else {
-        subject
-    }
-}
-
-fn is_passing_retry(group: &Group) -> bool {
-    let text = group.template.to_lowercase();
-    group.tally.count < 5
-        && [
-            "retrying",
-            "will retry",
-            "retry in",
-            "(attempt",
-            "reconnecting",
-        ]
-        .iter()
-        .any(|sign| text.contains(sign))
-}
-
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let (digest, baseline) = (snapshot.logs()?, snapshot.baseline()?.logs.as_ref());
-    let is_new = |group: &Group| {
-        baseline.is_some_and(|baseline| {
-            let began_later = group
-                .tally
-                .span
-                .is_none_or(|(first, _)| first >= Clock::seconds(baseline.taken));
-            began_later
-                && !is_passing_retry(group)
-                && !digests(group).any(|digest| baseline.known.contains(&digest))
-        })
-    };
-    // What MCP servers write is their own affair: it serves as the cause when Hermes says that one has failed.
-    let is_hermes =
-        |group: &&Group| digest.paths[group.source] != snapshot.home.join(mcp_cause::FILE);
-    let ruled = unknown(snapshot, digest)
-        .filter(is_hermes)
-        .filter_map(
-            |group| match group.tally.count >= snapshot.policy.logs.frequent {
-                true => Some((NOISE, group)),
-                false => is_new(group).then_some((NEW, group)),
-            },
-        );
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let digest = &snapshot.logs.get()?.digest;
+    let baseline = snapshot.baseline.get()?.logs.as_ref();
     if digest.beyond_limits > 0 {
-        report.gap(
+        verdict.gap(
             "logs",
             t!("log-beyond-limits", count = digest.beyond_limits),
         );
     }
-    let (mut subjects, mut spoken) = (Names::new(), 0);
+    let mut subjects = Names::new();
     let mut findings = Vec::new();
-    for (rule, group) in ruled {
-        let subject = subject(group);
-        let subject = if subjects.insert(subject.clone()) {
-            subject
-        } else {
-            format!("{subject}-{:04x}", group.digests.last().unwrap_or(&0) >> 48)
-        };
-        spoken += usize::from(!snapshot.accepts(rule, &subject));
-        let file = snapshot.home.relative(&digest.paths[group.source]);
-        let message = if rule == NOISE {
-            t!("log-noise", file)
-        } else {
-            t!("log-new", file)
-        };
-        let mut finding = Finding::new(
-            rule,
-            Severity::warning_if(spoken <= MOST_FINDINGS),
-            subject,
-            message,
-        )
-        .detail(group.example.clone())
-        .detail(how_often(&group.tally));
-        if rule == NEW {
-            let keep =
-                Remedy::Keep(snapshot.command_on_inputs("log-inspect", &["--update-baseline"]));
-            let entry = format!(
-                "{}× {}",
-                group.tally.count,
-                group.template.chars().take(70).collect::<String>()
-            );
-            finding.batch = Some(Batch {
-                headline: t!("log-new-batch"),
-                entry,
-                remedies: vec![keep.clone()],
-            });
-            finding = finding.remedies([keep]);
-        } else {
-            finding = finding
-                .advice(t!("log-noise-advice"))
-                .weight(group.tally.count);
+    for group in unknown_problems(snapshot, digest) {
+        let path = &digest.paths[group.source];
+        // What MCP servers write is their own affair: it serves as the cause when Hermes says that one has failed.
+        if *path == snapshot.home.join(McpEvent::FILE) {
+            continue;
         }
-        findings.push(finding);
+        let file = snapshot.home.relative(path);
+        let finding = if group.tally.count >= snapshot.policy.logs.frequent {
+            noise(group, unique_subject(group, &mut subjects), file)
+        } else if baseline.is_some_and(|baseline| is_new(group, baseline)) {
+            new_message(input, group, unique_subject(group, &mut subjects), file)
+        } else {
+            continue;
+        };
+        findings.push(
+            finding
+                .detail(group.example.clone())
+                .detail(how_often(&group.tally)),
+        );
     }
-    if let Some(first) = findings
-        .iter_mut()
-        .find(|finding| !snapshot.accepts(finding.rule, &finding.subject))
-        && spoken > MOST_FINDINGS
-    {
-        let command = snapshot.command_on_inputs("log-inspect", &["--show"]);
-        let more = t!("log-more-findings", count = spoken - MOST_FINDINGS, command);
-        *first = first.clone().advice(more);
+    limit_warnings(input, &mut findings);
+    for finding in findings {
+        verdict.add(finding);
     }
-    report.findings.extend(findings);
     Ok(())
 }
 
-pub fn update_baseline(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
-    let digest = read::all(snapshot, None)?;
-    if let Some(cause) = digest.unreadable.first() {
-        bail!("{cause}");
-    }
-    let mut known: Names = unknown(snapshot, &digest)
-        .flat_map(digests)
-        .take(MOST_KNOWN)
+fn is_new(group: &Group, baseline: &LogsBaseline) -> bool {
+    let began_later = group
+        .tally
+        .span
+        .is_none_or(|(first, _)| first >= Clock::seconds(baseline.taken));
+    began_later
+        && !is_passing_retry(group)
+        && !stored_digests(group).any(|digest| baseline.known.contains(&digest))
+}
+
+fn is_passing_retry(group: &Group) -> bool {
+    let text = group.template.to_lowercase();
+    group.tally.count < LASTING_RETRIES && RETRY_SIGNS.iter().any(|sign| text.contains(sign))
+}
+
+/// The first words of the template, which are easy to type after `accept`. If they are taken, a bit of its digest follows.
+fn unique_subject(group: &Group, taken: &mut Names) -> String {
+    let words = group
+        .template
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words: Vec<_> = words
+        .filter(|word| !word.is_empty())
+        .take(SUBJECT_WORDS)
         .collect();
-    // A rare warning is not new again when the log that had it has been rotated away.
-    let earlier = baseline
-        .logs
-        .take()
-        .into_iter()
-        .flat_map(|earlier| earlier.known);
-    known.extend(earlier.take(MOST_KNOWN - known.len()));
-    baseline.logs = Some(LogsBaseline {
-        taken: snapshot.now,
-        known,
-    });
-    Ok(vec![t!(
-        "log-baseline",
-        count = unknown(snapshot, &digest).count()
-    )])
+    let mut subject: String = words.join("-").chars().take(SUBJECT_CHARACTERS).collect();
+    if subject.is_empty() {
+        subject = "other".to_owned();
+    }
+    if taken.insert(subject.clone()) {
+        return subject;
+    }
+    format!("{subject}-{:04x}", group.digests.last().unwrap_or(&0) >> 48)
+}
+
+fn noise(group: &Group, subject: String, file: String) -> Finding {
+    Finding::new(NOISE, Severity::Warning, subject, t!("log-noise", file))
+        .advice(t!("log-noise-advice"))
+        .weight(group.tally.count)
+}
+
+fn new_message(input: Input, group: &Group, subject: String, file: String) -> Finding {
+    let keep = input.command_on_inputs(Tool::LogInspect, &["--update-baseline"]);
+    let finding = Finding::new(NEW, Severity::Warning, subject, t!("log-new", file)).keep(keep);
+    let entry = format!("{}× {:.70}", group.tally.count, group.template);
+    let remedies = finding.remedies.clone();
+    finding.batch(Batch {
+        headline: t!("log-new-batch"),
+        entry,
+        remedies,
+    })
+}
+
+/// Those that are accepted take no room. The first warning says how many did not fit.
+fn limit_warnings(input: Input, findings: &mut [Finding]) {
+    let mut warnings: Vec<&mut Finding> = findings.iter_mut().collect();
+    warnings.retain(|finding| !input.accepts(finding.rule, &finding.subject));
+    let Some((shown, beyond)) = warnings.split_at_mut_checked(MOST_WARNINGS) else {
+        return;
+    };
+    if !beyond.is_empty() {
+        let command = input.command_on_inputs(Tool::LogInspect, &["--show"]);
+        let more = t!("log-more-findings", count = beyond.len(), command);
+        shown[0].remedies.push(lean_report::Remedy::Advice(more));
+    }
+    for finding in beyond {
+        finding.severity = Severity::Note;
+    }
 }

@@ -1,71 +1,83 @@
 //! `prompt-size --cache-check`: whatever differs between two requests makes all after it cost full price.
 
-use super::difference::section_label;
-use crate::Snapshot;
-use lean_prompt::Facts;
-use lean_prompt::prefix::Part;
-use lean_report::{Batch, Finding, Report, Severity};
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use chrono::{Local, TimeDelta};
+use lean_analysis::prompt::section_label;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Batch, Finding, Remedy, Severity};
+use lean_snapshot::prefix::{Break, Part};
+use lean_snapshot::{Need, RequestPair, Time};
 use lean_text::{exact, t};
 
-pub const RULE: &str = "prompt/cache-break";
+const RULE: &str = "prompt/cache-break";
+pub const CHECK: Check = Check {
+    family: "prompt",
+    rules: &[RULE],
+    needs: &[Need::RequestPair],
+    more_needs: no_more_needs,
+    judge,
+};
 
-/// `are_fresh`: both were made just now, so the present time in them is a clock.
-pub fn compare(
-    snapshot: &Snapshot,
-    [first, second]: [&Facts; 2],
-    are_fresh: bool,
-    report: &mut Report,
-) {
-    let minutes = [0, 1]
-        .map(|ago| snapshot.now - chrono::TimeDelta::minutes(ago))
-        .into_iter()
-        .chain([snapshot.now + chrono::TimeDelta::minutes(1)]);
-    let times = minutes.flat_map(|time| {
-        [
-            time.naive_utc(),
-            time.with_timezone(&chrono::Local).naive_local(),
-        ]
-    });
-    let clocks: Vec<_> = times
-        .filter(|_| are_fresh)
-        .flat_map(|time| {
-            ["%F %H:%M", "%FT%H:%M", "%Y %I:%M %p"].map(|form| time.format(form).to_string())
-        })
-        .collect();
+const CLOCK_FORMATS: [&str; 3] = ["%F %H:%M", "%FT%H:%M", "%Y %I:%M %p"];
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let RequestPair {
+        first,
+        second,
+        are_fresh,
+    } = input.snapshot.request_pair.get()?;
+    let clocks = if *are_fresh {
+        clock_readings(input.snapshot.now)
+    } else {
+        Vec::new()
+    };
     for (platform, one) in &first.platforms {
-        let found = second.platforms.get(platform).and_then(|other| {
-            one.request
-                .parts_from(&other.request, &first.own_texts, &clocks)
-        });
-        let Some(found) = found else { continue };
-        let (part, advice) = match &found.part {
-            Part::Tool(name) => (t!("tool-named", name), t!("cache-advice-tool")),
-            Part::ToolOrder => (t!("tool-order"), t!("cache-advice-order")),
-            Part::Section(name) => (section_label(name), t!("cache-advice-section")),
-        };
-        let (before, after) = (exact(found.before), exact(found.after));
-        let severity = Severity::warning_if(!snapshot.accepts(RULE, platform));
-        let finding = Finding::new(
-            RULE,
-            severity,
-            platform,
-            t!(
-                "cache-break",
-                platform,
-                part = &part,
-                before,
-                after = &after
-            ),
-        )
-        .advice(advice);
-        let batch = Batch {
-            headline: t!("cache-breaks"),
-            entry: format!("{platform}: {part}, {after} B"),
-            remedies: finding.remedies.clone(),
-        };
-        report.add(Finding {
-            batch: Some(batch),
-            ..finding.weight(found.after)
-        });
+        if let Some(other) = second.platforms.get(platform)
+            && let Some(found) = one
+                .request
+                .first_break(&other.request, &first.own_texts, &clocks)
+        {
+            verdict.add(finding(platform, &found));
+        }
     }
+    Ok(())
+}
+
+/// The ways in which a prompt may spell this minute and its two neighbours.
+fn clock_readings(now: Time) -> Vec<String> {
+    let mut readings = Vec::new();
+    for minutes in -1..=1 {
+        let time = now + TimeDelta::minutes(minutes);
+        for format in CLOCK_FORMATS {
+            readings.push(time.format(format).to_string());
+            readings.push(time.with_timezone(&Local).format(format).to_string());
+        }
+    }
+    readings
+}
+
+fn finding(platform: &str, found: &Break) -> Finding {
+    let (part, advice) = match &found.part {
+        Part::Tool(name) => (t!("tool-named", name), t!("cache-advice-tool")),
+        Part::ToolOrder => (t!("tool-order"), t!("cache-advice-order")),
+        Part::Section(name) => (section_label(name), t!("cache-advice-section")),
+    };
+    let after = exact(found.after);
+    let batch = Batch {
+        headline: t!("cache-breaks"),
+        entry: format!("{platform}: {part}, {after} B"),
+        remedies: vec![Remedy::Advice(advice.clone())],
+    };
+    let message = t!(
+        "cache-break",
+        platform,
+        part,
+        before = exact(found.before),
+        after
+    );
+    Finding::new(RULE, Severity::Warning, platform, message)
+        .advice(advice)
+        .weight(found.after)
+        .batch(batch)
 }

@@ -1,48 +1,54 @@
 //! A large AGENTS.md in the gateway's folder enters every chat, usually by accident.
 
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::Need;
 use lean_text::{size, t};
 
 const RULE: &str = "prompt/context-file";
 pub const CHECK: Check = Check {
     family: "prompt",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement],
+    more_needs: no_more_needs,
+    judge,
 };
 
 /// About as much as all of Hermes's own instructions.
 const HEAVY: u64 = 12_000;
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let Some(measurement) = snapshot.measurement()? else {
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let Some(measurement) = input.snapshot.measurement.get()? else {
         return Ok(());
     };
-    let gateway = measurement
-        .figures
-        .platforms
-        .iter()
-        .filter(|(platform, _)| !["cli", "request"].contains(&platform.as_str()));
-    let files = gateway
-        .flat_map(|(_, cost)| &cost.sections)
-        .filter_map(|(name, bytes)| Some((*bytes, name.strip_prefix("context: ")?)));
-    if let Some((bytes, file)) = files.max().filter(|(bytes, _)| *bytes > HEAVY) {
-        let path = lean_text::path(
-            measurement
-                .facts
-                .directory
-                .clone()
-                .unwrap_or_default()
-                .join(file),
+    let mut files = Vec::new();
+    for (platform, cost) in &measurement.figures.platforms {
+        // There the user has chosen the folder.
+        if platform == "cli" || platform == "request" {
+            continue;
+        }
+        for (section, &bytes) in &cost.sections {
+            if let Some(file) = section.strip_prefix("context: ")
+                && bytes > HEAVY
+            {
+                files.push((bytes, file));
+            }
+        }
+    }
+    if let Some((bytes, file)) = files.into_iter().max() {
+        let dir = measurement.facts.directory.clone().unwrap_or_default();
+        let message = t!(
+            "context-file",
+            path = lean_text::path(dir.join(file)),
+            bytes = size(bytes)
         );
-        let finding = Finding::new(
-            RULE,
-            Severity::Warning,
-            file,
-            t!("context-file", path, bytes = size(bytes)),
+        verdict.add(
+            Finding::new(RULE, Severity::Warning, file, message)
+                .advice(t!("context-file-advice"))
+                .weight(bytes),
         );
-        report.add(finding.advice(t!("context-file-advice")).weight(bytes));
     }
     Ok(())
 }

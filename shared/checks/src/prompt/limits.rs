@@ -1,66 +1,43 @@
 //! Limits that hold whatever the baseline says.
 
-use super::{comparable, group_label};
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::prompt::{BYTES_PER_TOKEN, baseline_for, group_label};
+use lean_analysis::{Input, Tool, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::{Figures, Need};
 use lean_text::{exact, list, percent, size, t};
+use std::cmp::Reverse;
 
 const CEILING: &str = "prompt/ceiling";
 const SHARE: &str = "prompt/context-share";
 pub const CHECK: Check = Check {
     family: "prompt",
     rules: &[CEILING, SHARE],
-    run,
+    needs: &[Need::Measurement, Need::Baseline],
+    more_needs: no_more_needs,
+    judge,
 };
 
-/// A rough figure, good enough to compare with half a context window.
-pub(super) const BYTES_PER_TOKEN: u64 = 4;
+const MOST_PARTS_SHOWN: usize = 3;
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let Some(measurement) = snapshot.measurement()? else {
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let Some(measurement) = snapshot.measurement.get()? else {
         return Ok(());
     };
-    let today = &measurement.figures;
-    let figures = comparable(snapshot, today).map_or_else(
-        || today.clone(),
-        |baseline| today.carrying(&baseline.figures),
-    );
+    // A server that is down today still counts.
+    let figures = match baseline_for(snapshot, &measurement.figures) {
+        Some(baseline) => measurement.figures.carrying(&baseline.figures),
+        None => measurement.figures.clone(),
+    };
     let Some((platform, cost)) = figures.heaviest() else {
         return Ok(());
     };
-    let finding = |rule, severity, limit: u64, message| {
-        let others = figures
-            .platforms
-            .iter()
-            .filter(|(other, cost)| *other != platform && cost.total > limit);
-        let others: Vec<_> = others.map(|(other, _)| other).collect();
-        let toolsets = figures.toolsets(cost);
-        let heaviest = super::difference::gains(&Default::default(), &toolsets);
-        let parts = heaviest
-            .iter()
-            .take(3)
-            .map(|(group, bytes)| format!("{} {}", group_label(group), size(*bytes)));
-        Finding::new(rule, severity, platform, message)
-            .detail(t!(
-                "heaviest",
-                prompt = size(cost.system_prompt),
-                parts = list(parts)
-            ))
-            .details((!others.is_empty()).then(|| t!("also-on", platforms = list(others))))
-            .advice(t!(
-                "see-parts",
-                command = snapshot.command("prompt-size", &["--show"])
-            ))
-            .weight(cost.total)
-    };
-    if let Some(ceiling) = snapshot
-        .policy
-        .prompt
-        .ceiling
-        .map(|ceiling| ceiling.0)
-        .filter(|ceiling| cost.total > *ceiling)
+    if let Some(ceiling) = snapshot.policy.prompt.ceiling
+        && cost.total > ceiling.bytes()
     {
+        let ceiling = ceiling.bytes();
         let message = t!(
             "ceiling",
             platform,
@@ -68,20 +45,52 @@ fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
             over = exact(cost.total - ceiling),
             ceiling = size(ceiling)
         );
-        report.add(finding(CEILING, Severity::Error, ceiling, message));
+        let finding = Finding::new(CEILING, Severity::Error, platform, message);
+        verdict.add(explained(finding, input, &figures, ceiling));
     }
-    if let Some(tokens) = measurement
-        .context_length()
-        .filter(|tokens| cost.total > tokens * BYTES_PER_TOKEN / 2)
-    {
-        let share = percent(cost.total, tokens * BYTES_PER_TOKEN);
-        let message = t!("context-share", platform, share, tokens = exact(tokens));
-        report.add(finding(
-            SHARE,
-            Severity::Warning,
-            tokens * BYTES_PER_TOKEN / 2,
-            message,
-        ));
+    if let Some(tokens) = measurement.context_length() {
+        let window = tokens * BYTES_PER_TOKEN;
+        if cost.total > window / 2 {
+            let message = t!(
+                "context-share",
+                platform,
+                share = percent(cost.total, window),
+                tokens = exact(tokens)
+            );
+            let finding = Finding::new(SHARE, Severity::Warning, platform, message);
+            verdict.add(explained(finding, input, &figures, window / 2));
+        }
     }
     Ok(())
+}
+
+/// Adds the heaviest parts of the platform that is the finding's subject, and the other platforms past the limit.
+fn explained(mut finding: Finding, input: Input, figures: &Figures, limit: u64) -> Finding {
+    let cost = &figures.platforms[&finding.subject];
+    let mut groups = Vec::from_iter(figures.toolsets(cost));
+    groups.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    let mut parts = Vec::new();
+    for (group, bytes) in groups.iter().take(MOST_PARTS_SHOWN) {
+        parts.push(format!("{} {}", group_label(group), size(*bytes)));
+    }
+    finding = finding.detail(t!(
+        "heaviest",
+        prompt = size(cost.system_prompt),
+        parts = list(parts)
+    ));
+    let mut others = Vec::new();
+    for (platform, cost) in &figures.platforms {
+        if *platform != finding.subject && cost.total > limit {
+            others.push(platform);
+        }
+    }
+    if !others.is_empty() {
+        finding = finding.detail(t!("also-on", platforms = list(others)));
+    }
+    finding
+        .advice(t!(
+            "see-parts",
+            command = input.command(Tool::PromptSize, &["--show"])
+        ))
+        .weight(cost.total)
 }

@@ -1,104 +1,130 @@
 //! A tool that was in the baseline, is still asked for, and is no longer offered.
 
-use super::growth::version_change;
-use super::{accept_command, comparable, group_label, plain_name};
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_home::Names;
-use lean_home::toolsets::{Resolver, current_name};
-use lean_prompt::{BRIDGE, Source};
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::config::is_emptied;
+use lean_analysis::prompt::{Pair, baseline_for, group_label, version_change};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::toolsets::current_name;
+use lean_snapshot::{Cost, Names, Need, Resolver, Source, TOOL_SEARCH_TOOLS, ToolGroup};
 use lean_text::{list, t};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const RULE: &str = "prompt/lost-tool";
 pub const CHECK: Check = Check {
     family: "prompt",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement, Need::Baseline],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
+#[derive(Default)]
+struct Loss {
+    tools: Names,
+    platforms: Names,
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let Some(measurement) = snapshot.measurement.get()? else {
+        return Ok(());
+    };
+    let today = &measurement.figures;
     // Only a live Hermes has a config to say what is wanted.
-    let Some(today) = snapshot
-        .measurement()?
-        .map(|found| &found.figures)
-        .filter(|today| today.source == Source::Hermes)
-    else {
+    if today.source != Source::Hermes {
+        return Ok(());
+    }
+    let Some(baseline) = baseline_for(snapshot, today) else {
         return Ok(());
     };
-    let Some(earlier) = comparable(snapshot, today).map(|baseline| &baseline.figures) else {
-        return Ok(());
-    };
-    let resolver = snapshot.resolver()?;
-    let mut lost = BTreeMap::<&str, (Names, Names)>::new();
-    for (platform, now) in &today.platforms {
-        let Some(before) = earlier.platforms.get(platform) else {
-            continue;
-        };
-        let offered: Vec<_> = now.offered().map(|tool| current_name(tool)).collect();
-        let wanted = resolver.tools(platform);
-        // Such a toolset has changed its shape, as the browser's does with another backend. It has lost no key.
-        let had: Vec<_> = before.offered().map(|tool| current_name(tool)).collect();
-        let new_tools = now
-            .offered()
-            .filter(|tool| !had.contains(&current_name(tool)) && today.server(tool).is_none());
-        let reshaped: Vec<_> = new_tools.map(|tool| today.group(tool)).collect();
-        for tool in before.offered().filter(|tool| {
-            !offered.contains(&current_name(tool)) && !BRIDGE.contains(&tool.as_str())
-        }) {
-            let group = earlier.group(tool);
-            let is_replaced = reshaped.contains(&resolver.catalog.owner(tool).unwrap_or(group));
-            if !is_replaced
-                && !now.unmeasured.contains(plain_name(group))
-                && is_wanted(resolver, &wanted, group, tool, &offered)
-            {
-                let (tools, platforms) = lost.entry(group).or_default();
-                tools.insert(tool.clone());
-                platforms.insert(platform.clone());
-            }
+    let earlier = &baseline.figures;
+    let resolver = input.resolver()?;
+    let mut losses = BTreeMap::<ToolGroup, Loss>::new();
+    for pair in Pair::all(earlier, today) {
+        for tool in lost_tools(pair, resolver) {
+            let loss = losses.entry(earlier.group(tool)).or_default();
+            loss.tools.insert(tool.clone());
+            loss.platforms.insert(pair.platform.to_owned());
         }
     }
-    for (group, (tools, platforms)) in lost {
-        let message = t!("lost-tool", name = group_label(group), tools = list(&tools));
-        let finding = Finding::new(RULE, Severity::Warning, plain_name(group), message)
-            .weight(tools.len() as u64);
-        let finding = if crate::config::emptied::is_emptied(snapshot) {
-            finding.symptom_of("config".to_owned())
-        } else {
-            finding
-        };
-        let cause = version_change(earlier, today).unwrap_or_else(|| t!("lost-tool-cause"));
-        report.add(
-            finding
-                .details([t!("lost-tool-where", platforms = list(platforms)), cause])
-                .keep(accept_command(snapshot)),
+    for (group, Loss { tools, platforms }) in losses {
+        let message = t!(
+            "lost-tool",
+            name = group_label(&group),
+            tools = list(&tools)
         );
+        let mut finding = Finding::new(RULE, Severity::Warning, group.name(), message)
+            .detail(t!("lost-tool-where", platforms = list(platforms)))
+            .detail(version_change(earlier, today).unwrap_or(t!("lost-tool-cause")))
+            .keep(input.update_prompt_command())
+            .weight(tools.len() as u64);
+        if is_emptied(snapshot) {
+            finding = finding.symptom_of(Cause::Config);
+        }
+        verdict.add(finding);
     }
     Ok(())
 }
 
+fn current_names(cost: &Cost) -> BTreeSet<&str> {
+    cost.offered().map(|tool| current_name(tool)).collect()
+}
+
+fn lost_tools<'a>(pair: Pair<'a>, resolver: Resolver) -> Vec<&'a String> {
+    let had = current_names(pair.before);
+    let offered = current_names(pair.now);
+    // A toolset with a new tool has changed its shape, as the browser's does with another backend. It has lost no key.
+    let mut reshaped = Names::new();
+    for tool in pair.now.offered() {
+        if !had.contains(current_name(tool))
+            && let ToolGroup::Toolset(name) = pair.today.group(tool)
+        {
+            reshaped.insert(name);
+        }
+    }
+    let wanted = resolver.tools(pair.platform);
+    let mut lost = Vec::new();
+    for tool in pair.before.offered() {
+        if offered.contains(current_name(tool)) || TOOL_SEARCH_TOOLS.contains(&tool.as_str()) {
+            continue;
+        }
+        let group = pair.earlier.group(tool);
+        let is_replaced =
+            reshaped.contains(resolver.catalog.owner(tool).unwrap_or(&group.to_string()));
+        let is_unmeasured = pair.now.unmeasured.contains(group.name());
+        if !is_replaced && !is_unmeasured && is_wanted(resolver, &wanted, &group, tool, &offered) {
+            lost.push(tool);
+        }
+    }
+    lost
+}
+
+/// `wanted` is what the config asks for, where the name of a server or a plugin stands for its tools.
 fn is_wanted(
     resolver: Resolver,
     wanted: &Names,
-    group: &str,
+    group: &ToolGroup,
     tool: &str,
-    offered: &[&str],
+    offered: &BTreeSet<&str>,
 ) -> bool {
-    if let Some(server) = group
-        .strip_prefix("mcp-")
-        .and_then(|name| resolver.settings.server(name))
+    let spelled = group.to_string();
+    if let Some(name) = group.server()
+        && let Some(server) = resolver.settings.server(name)
     {
         // The prefix of MCP tools changed between releases.
-        let renamed = offered.iter().any(|other| {
-            server
-                .own_name(other)
-                .is_some_and(|own| server.own_name(tool) == Some(own))
-        });
-        return wanted.contains(group) && server.offers(tool) && !renamed;
+        let own_name = server.own_name(tool);
+        let is_renamed = own_name.is_some()
+            && offered
+                .iter()
+                .any(|other| server.own_name(other) == own_name);
+        return wanted.contains(&spelled) && server.offers(tool) && !is_renamed;
     }
-    wanted.iter().any(|name| {
-        name == group && resolver.catalog.tools(group).is_empty()
-            || current_name(name) == current_name(tool)
-    })
+    let is_of_wanted_plugin =
+        wanted.contains(&spelled) && resolver.catalog.tools(&spelled).is_empty();
+    is_of_wanted_plugin
+        || wanted
+            .iter()
+            .any(|name| current_name(name) == current_name(tool))
 }

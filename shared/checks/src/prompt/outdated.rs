@@ -1,47 +1,52 @@
 //! Signs that Hermes has moved on, and that the figures may be too low.
 
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_home::Names;
-use lean_prompt::{Source, overlooked};
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::{Names, Need, Source};
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/probe";
 pub const CHECK: Check = Check {
     family: "prompt",
     rules: &[RULE],
-    run,
+    needs: &[Need::OverlookedTools],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let Some(measurement) = snapshot.measurement()? else {
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let Some(measurement) = input.snapshot.measurement.get()? else {
         return Ok(());
     };
     if measurement.figures.source != Source::Hermes {
         return Ok(());
     }
-    let note = |subject: &str, message| Finding::new(RULE, Severity::Note, subject, message);
-    for (table, cause) in &measurement.facts.unread {
-        report.add(note(table, t!("probe-unread", table)).detail(cause.clone()));
+    let facts = &measurement.facts;
+    for (table, cause) in &facts.unread {
+        verdict.add(
+            Finding::new(RULE, Severity::Note, table, t!("probe-unread", table))
+                .detail(cause.clone()),
+        );
     }
-    if !measurement.facts.refused.is_empty() {
-        report.add(note(
+    if !facts.refused.is_empty() {
+        verdict.add(Finding::new(
+            RULE,
+            Severity::Note,
             "guard",
-            t!("probe-refused", actions = list(&measurement.facts.refused)),
+            t!("probe-refused", actions = list(&facts.refused)),
         ));
     }
-
-    let since = overlooked::last_change(&snapshot.home, snapshot.install()?);
-    let by_platform = overlooked::tools(&snapshot.home, snapshot.settings()?, measurement, since)?;
-    if !by_platform.is_empty() {
-        let tools: Names = by_platform.values().flatten().cloned().collect();
+    let overlooked = input.snapshot.overlooked_tools.get()?;
+    if !overlooked.is_empty() {
+        let tools: Names = overlooked.values().flatten().cloned().collect();
         let tools = Vec::from_iter(tools).join(", ");
-        report.gap(
+        verdict.gap(
             "prompt",
             t!(
                 "overlooked-tools",
-                platforms = list(by_platform.keys()),
+                platforms = list(overlooked.keys()),
                 tools
             ),
         );

@@ -1,73 +1,90 @@
 //! Says what the figures leave out, and where they came from.
 
-use super::{accept_command, comparable};
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_prompt::{Source, Unmeasured};
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::prompt::baseline_for;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::{Figures, Measurement, Need, Source, Unmeasured};
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/unmeasured";
 pub const CHECK: Check = Check {
     family: "prompt",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement, Need::Baseline],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let note = |subject: &str, message| Finding::new(RULE, Severity::Note, subject, message);
-    let Some(measurement) = snapshot.measurement()? else {
-        report.add(note("agent", t!("agent-none")));
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let Some(measurement) = input.snapshot.measurement.get()? else {
+        verdict.add(note("agent", t!("agent-none")));
         return Ok(());
     };
     let today = &measurement.figures;
     if today.source == Source::Recorded {
-        let cause = measurement.fallback_cause.clone().unwrap_or_default();
-        let missing: Vec<_> = snapshot
-            .platforms()?
-            .iter()
-            .filter(|name| !today.platforms.contains_key(*name))
-            .collect();
-        if !missing.is_empty() {
-            report.gap(
-                "prompt",
-                t!("never-recorded", platforms = list(missing), cause = &cause),
-            );
-        }
-        report.add(note("agent", t!("fallback")).detail(cause));
+        fallback(input, measurement, verdict)?;
     }
-    let earlier = comparable(snapshot, today).map(|baseline| &baseline.figures);
-    let is_offered = |name: &String| {
-        today
+    let earlier = baseline_for(input.snapshot, today).map(|baseline| &baseline.figures);
+    for (name, reason) in &today.unmeasured {
+        if !today
             .platforms
             .values()
             .any(|cost| cost.unmeasured.contains(name))
-    };
-    for (name, reason) in today.unmeasured.iter().filter(|(name, _)| is_offered(name)) {
+        {
+            continue;
+        }
         let message = match reason {
             Unmeasured::Down => t!("unmeasured-down", name),
             Unmeasured::Oauth => t!("unmeasured-oauth", name),
             Unmeasured::Policy => t!("unmeasured-policy", name),
         };
-        if earlier.is_some_and(|earlier| {
-            !earlier.unmeasured.contains_key(name) && !earlier.has_group(&format!("mcp-{name}"))
-        }) {
-            report.gap(
+        if let Some(earlier) = earlier
+            && !knows_server(earlier, name)
+        {
+            verdict.gap(
                 "prompt",
                 t!(
                     "unmeasured-new",
                     message = &message,
-                    command = accept_command(snapshot)
+                    command = input.update_prompt_command()
                 ),
             );
         }
-        report.add(note(name, message));
+        verdict.add(note(name, message));
     }
-    for name in earlier.iter().flat_map(|earlier| earlier.unmeasured.keys()) {
-        let group = format!("mcp-{name}");
-        if today.has_group(&group) && earlier.is_some_and(|earlier| !earlier.has_group(&group)) {
-            report.add(note(name, t!("unmeasured-returned", name)).keep(accept_command(snapshot)));
+    let Some(earlier) = earlier else {
+        return Ok(());
+    };
+    for name in earlier.unmeasured.keys() {
+        if today.has_server(name) && !earlier.has_server(name) {
+            verdict.add(
+                note(name, t!("unmeasured-returned", name)).keep(input.update_prompt_command()),
+            );
         }
     }
     Ok(())
+}
+
+fn fallback(input: Input, measurement: &Measurement, verdict: &mut Verdict) -> Result<()> {
+    let cause = measurement.fallback_cause.clone().unwrap_or_default();
+    let mut missing = input.snapshot.platforms.get()?.clone();
+    missing.retain(|platform| !measurement.figures.platforms.contains_key(platform));
+    if !missing.is_empty() {
+        verdict.gap(
+            "prompt",
+            t!("never-recorded", platforms = list(missing), cause = &cause),
+        );
+    }
+    verdict.add(note("agent", t!("fallback")).detail(cause));
+    Ok(())
+}
+
+fn knows_server(figures: &Figures, name: &str) -> bool {
+    figures.unmeasured.contains_key(name) || figures.has_server(name)
+}
+
+fn note(subject: &str, message: String) -> Finding {
+    Finding::new(RULE, Severity::Note, subject, message)
 }

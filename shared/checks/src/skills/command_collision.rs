@@ -1,9 +1,11 @@
 //! A skill whose slash command is taken. It still loads.
 
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_home::skills::Viewer;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::skills::viewer;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::Need;
 use lean_text::t;
 use std::collections::HashMap;
 
@@ -11,47 +13,44 @@ const RULE: &str = "skills/command-collision";
 pub const CHECK: Check = Check {
     family: "skills",
     rules: &[RULE],
-    run,
+    needs: &[Need::Skills, Need::Measurement],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn slug(name: &str) -> String {
-    let kept = name
-        .to_lowercase()
-        .replace([' ', '_'], "-")
-        .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "");
-    kept.split('-')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-")
-}
-
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    if !snapshot.wants_notes(&[RULE]) {
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    if !input.wants_notes(&[RULE]) {
         return Ok(());
     }
-    let commands = &snapshot.dialect().commands;
-    let (viewer, mut claimed) = (Viewer::new(snapshot.settings()?, "", None), HashMap::new());
-    for skill in snapshot
-        .skills()?
-        .skills
-        .iter()
-        .filter(|skill| viewer.hides(skill).is_none())
-    {
-        let (name, command) = (&skill.name, slug(&skill.name));
-        let owner = if commands.contains(&command) {
-            "Hermes"
-        } else {
-            *claimed.entry(command.clone()).or_insert(name.as_str())
-        };
-        if owner != name && !command.is_empty() {
+    let viewer = viewer(input.snapshot, None)?;
+    let mut owners = HashMap::new();
+    for command in &input.dialect().commands {
+        owners.insert(command.clone(), "Hermes");
+    }
+    for skill in &input.snapshot.skills.get()?.skills {
+        let name = &skill.name;
+        let command = command_of(name);
+        if command.is_empty() || viewer.hides(skill).is_some() {
+            continue;
+        }
+        let owner = *owners.entry(command.clone()).or_insert(name);
+        if owner != name {
             let note = Finding::new(
                 RULE,
                 Severity::Note,
                 name,
                 t!("skill-command-taken", name, command, owner),
             );
-            report.add(note.at(&skill.dir.join("SKILL.md"), 1));
+            verdict.add(note.at(&skill.file(), 1));
         }
     }
     Ok(())
+}
+
+/// ASCII words in lower case, with one dash between them.
+fn command_of(name: &str) -> String {
+    let mut dashed = name.to_lowercase().replace([' ', '_'], "-");
+    dashed.retain(|c| c.is_ascii_alphanumeric() || c == '-');
+    let words: Vec<_> = dashed.split('-').filter(|word| !word.is_empty()).collect();
+    words.join("-")
 }

@@ -1,134 +1,148 @@
 //! Two skills of one name: Hermes loads neither, unless its release has a rule to choose by.
 
-use super::{cause, place, retire};
-use crate::{Check, Snapshot, dialects};
+use crate::check::{Check, Verdict};
+use crate::dialects;
 use anyhow::Result;
-use lean_home::skills::{Content, Skill};
-use lean_report::{Batch, Finding, Remedy, Report, Severity};
-use lean_text::{list, t};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use lean_analysis::skills::copies::{DUPLICATE_RULE as DUPLICATE, Version, choose, versions};
+use lean_analysis::skills::place;
+use lean_analysis::{Input, Tool, no_more_needs};
+use lean_report::{Batch, Cause, Finding, Severity};
+use lean_snapshot::{Need, Skill, Snapshot};
+use lean_text::{list, path as shown, t};
+use std::collections::BTreeSet;
 
-pub(super) const DUPLICATE: &str = "skills/duplicate";
 const CONFLICT: &str = "skills/conflict";
 pub const CHECK: Check = Check {
     family: "skills",
     rules: &[DUPLICATE, CONFLICT],
-    run,
+    needs: &[Need::SkillCopies],
+    more_needs: no_more_needs,
+    judge: |input, verdict| dialects::under_each(input, verdict, judge),
 };
 
-/// Copies whose files are all the same, caches aside.
-pub(super) struct Version<'a> {
-    pub digests: BTreeMap<PathBuf, String>,
-    pub copies: Vec<&'a Skill>,
+struct Namesakes<'a> {
+    name: &'a str,
+    skills: Vec<&'a Skill>,
+    /// The one that loads.
+    winner: Option<&'a Skill>,
 }
 
-pub(super) fn versions<'a>(skills: &[&'a Skill]) -> Result<Vec<Version<'a>>> {
-    let mut versions: Vec<Version> = Vec::new();
-    for skill in skills {
-        let digests = Content::of(&skill.dir)?.digests()?;
-        match versions
-            .iter_mut()
-            .find(|version| version.digests == digests)
-        {
-            Some(version) => version.copies.push(skill),
-            None => versions.push(Version {
-                digests,
-                copies: vec![skill],
-            }),
-        }
-    }
-    Ok(versions)
-}
-
-impl Version<'_> {
-    pub fn differing_files<'v>(&'v self, other: &'v Self) -> BTreeSet<&'v PathBuf> {
-        let all = self.digests.keys().chain(other.digests.keys());
-        all.filter(|file| self.digests.get(*file) != other.digests.get(*file))
-            .collect()
-    }
-}
-
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    dialects::judge(snapshot, report, judge)
-}
-
-fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let library = snapshot.skills()?;
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let library = snapshot.skills.get()?;
+    unseen_skills(snapshot, verdict)?;
     for (name, skills) in library.namesakes() {
-        let versions = match versions(&skills) {
+        let versions = match versions(snapshot, &skills) {
             Ok(versions) => versions,
             Err(error) => {
-                report.gap("skills", format!("{error:#}"));
+                verdict.gap("skills", format!("{error:#}"));
                 continue;
             }
         };
-        let winner = library.winner(&skills, snapshot.dialect().skills);
-        let loads = winner.is_some();
-        let shadowed =
-            winner.map(|winner| t!("skill-shadowed", name, path = place(snapshot, winner)));
-        let finding = |rule, message| {
-            let finding =
-                Finding::new(rule, Severity::warning_if(!loads), name, message).cause(cause(name));
-            finding
-                .weight(skills.len() as u64)
-                .at(&skills[1].dir.join("SKILL.md"), 1)
+        let winner = library.winner(&skills, input.dialect().skills);
+        let namesakes = Namesakes {
+            name,
+            skills,
+            winner,
         };
-        let places = list(skills.iter().map(|skill| place(snapshot, skill)));
-        if let [first, others @ ..] = &versions[..]
-            && !others.is_empty()
-        {
-            let files: BTreeSet<_> = others
-                .iter()
-                .flat_map(|other| first.differing_files(other))
-                .collect();
-            let message = shadowed
-                .clone()
-                .unwrap_or_else(|| t!("skill-conflict", name, count = skills.len()));
-            report.add(
-                finding(CONFLICT, message)
-                    .detail(places.clone())
-                    .detail(t!(
-                        "skill-differs",
-                        files = list(files.iter().map(lean_text::path))
-                    ))
-                    .advice(t!(
-                        "skill-conflict-advice",
-                        command = snapshot.command_on_inputs("skill-audit", &["--diff"])
-                    )),
-            );
+        if versions.len() > 1 {
+            verdict.add(conflict(input, &namesakes, &versions));
         }
-        for version in versions.iter().filter(|version| version.copies.len() > 1) {
-            let count = version.copies.len();
-            let message = shadowed
-                .clone()
-                .unwrap_or_else(|| t!("skill-duplicate", name, count));
-            let choice = retire::choose(snapshot, &version.copies)?;
-            let spare = list(
-                version
-                    .copies
-                    .iter()
-                    .filter(|skill| skill.dir != choice.kept.dir)
-                    .map(|skill| place(snapshot, skill)),
-            );
-            let mut found = finding(DUPLICATE, message).detail(t!(
-                "skill-can-go",
-                spare,
-                kept = place(snapshot, choice.kept)
-            ));
-            if choice.movable.len() + 1 == count {
-                let fix = Remedy::Fix(snapshot.command("skill-audit", &["--apply"]));
-                found.batch = (!loads).then(|| Batch {
-                    headline: t!("skill-duplicates"),
-                    entry: name.to_owned(),
-                    remedies: vec![fix.clone()],
-                });
-                found = found.remedies([fix]);
-            } else {
-                found = found.advice(t!("skill-remove-by-hand"));
+        for version in &versions {
+            if version.copies.len() > 1 {
+                verdict.add(duplicate(input, &namesakes, &version.copies)?);
             }
-            report.add(found);
         }
     }
     Ok(())
+}
+
+/// What could not be read may be a copy of any skill. A named folder with no skill is probably the wrong one.
+fn unseen_skills(snapshot: &Snapshot, verdict: &mut Verdict) -> Result<()> {
+    let library = snapshot.skills.get()?;
+    for cause in &library.unreadable {
+        verdict.gap("skills", cause);
+    }
+    if !snapshot.is_of_a_home() {
+        for (root, dir) in library.roots.iter().enumerate() {
+            if !library.skills.iter().any(|skill| skill.root == root) {
+                verdict.gap("skills", t!("no-skills", path = shown(dir)));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Namesakes<'_> {
+    /// Where one of them loads, it is only a note that says which.
+    fn finding(&self, snapshot: &Snapshot, rule: &'static str, if_none_loads: String) -> Finding {
+        let name = self.name;
+        let finding = match self.winner {
+            Some(winner) => Finding::new(
+                rule,
+                Severity::Note,
+                name,
+                t!("skill-shadowed", name, path = place(snapshot, winner)),
+            ),
+            None => Finding::new(rule, Severity::Warning, name, if_none_loads),
+        };
+        finding
+            .cause(Cause::Skill(name.to_owned()))
+            .weight(self.skills.len() as u64)
+            .at(&self.skills[1].file(), 1)
+    }
+}
+
+fn places(snapshot: &Snapshot, skills: &[&Skill]) -> String {
+    list(skills.iter().map(|skill| place(snapshot, skill)))
+}
+
+fn conflict(input: Input, namesakes: &Namesakes, versions: &[Version]) -> Finding {
+    let mut files = BTreeSet::new();
+    for other in &versions[1..] {
+        files.extend(versions[0].files.differing_files(other.files));
+    }
+    let message = t!(
+        "skill-conflict",
+        name = namesakes.name,
+        count = namesakes.skills.len()
+    );
+    let command = input.command_on_inputs(Tool::SkillAudit, &["--diff"]);
+    namesakes
+        .finding(input.snapshot, CONFLICT, message)
+        .detail(places(input.snapshot, &namesakes.skills))
+        .detail(t!("skill-differs", files = list(files.iter().map(shown))))
+        .advice(t!("skill-conflict-advice", command))
+}
+
+fn duplicate(input: Input, namesakes: &Namesakes, copies: &[&Skill]) -> Result<Finding> {
+    let snapshot = input.snapshot;
+    let name = namesakes.name;
+    let choice = choose(snapshot, copies)?;
+    let mut spare = copies.to_vec();
+    spare.retain(|skill| skill.dir != choice.kept.dir);
+    let finding = namesakes
+        .finding(
+            snapshot,
+            DUPLICATE,
+            t!("skill-duplicate", name, count = copies.len()),
+        )
+        .detail(t!(
+            "skill-can-go",
+            spare = places(snapshot, &spare),
+            kept = place(snapshot, choice.kept)
+        ));
+    if choice.movable.len() + 1 < copies.len() {
+        return Ok(finding.advice(t!("skill-remove-by-hand")));
+    }
+    let finding = finding.fix(input.command(Tool::SkillAudit, &["--apply"]));
+    if namesakes.winner.is_some() {
+        return Ok(finding);
+    }
+    let remedies = finding.remedies.clone();
+    Ok(finding.batch(Batch {
+        headline: t!("skill-duplicates"),
+        entry: name.to_owned(),
+        remedies,
+    }))
 }

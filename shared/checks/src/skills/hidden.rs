@@ -1,20 +1,23 @@
 //! A skill that is installed and never offered, by accident. One for another system, or behind a condition, is by design.
 
-use super::modified::is_unedited;
-use super::{cause, place};
-use crate::config::near_miss;
-use crate::{Check, Snapshot, dialects};
+use crate::check::{Check, Verdict};
+use crate::dialects;
 use anyhow::Result;
-use lean_home::skills::{Hidden, Skill, Viewer};
-use lean_home::toolsets::Resolver;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::Input;
+use lean_analysis::skills::{is_unedited, place, viewer};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::spelling::near_miss;
+use lean_snapshot::{Hidden, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
 use lean_text::t;
+use std::collections::BTreeMap;
 
 const RULE: &str = "skills/hidden";
 pub const CHECK: Check = Check {
     family: "skills",
     rules: &[RULE],
-    run,
+    needs: &[Need::Skills, Need::SkillRecords, Need::Measurement],
+    more_needs,
+    judge: |input, verdict| dialects::under_each(input, verdict, judge),
 };
 
 const SYSTEMS: [&str; 10] = [
@@ -28,139 +31,191 @@ struct Accident {
     is_certain: bool,
 }
 
-fn certain(why: String, advice: String) -> Option<Accident> {
-    Some(Accident {
-        why,
-        advice,
-        is_certain: true,
-    })
+impl Accident {
+    fn certain(why: String, advice: String) -> Self {
+        Self {
+            why,
+            advice,
+            is_certain: true,
+        }
+    }
 }
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    dialects::judge(snapshot, report, judge)
+/// A fault that Hermes itself ships is not the user's to mend.
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    for input in input.each_dialect() {
+        for (skill, accident) in accidents(input)? {
+            if accident.is_certain && is_bundled(input.snapshot, skill) {
+                return Ok(vec![Need::BundledCopies]);
+            }
+        }
+    }
+    Ok(Vec::new())
 }
 
-fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let resolver = snapshot.resolver()?;
-    let viewer = Viewer::new(resolver.settings, "", None);
-    for skill in &snapshot.skills()?.skills {
+/// Other checks report records that cannot be read.
+fn is_bundled(snapshot: &Snapshot, skill: &Skill) -> bool {
+    snapshot
+        .skill_records
+        .if_readable()
+        .is_some_and(|records| records.bundled_hash(skill).is_some())
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    for (
+        skill,
+        Accident {
+            why,
+            advice,
+            is_certain,
+        },
+    ) in accidents(input)?
+    {
+        let is_as_shipped =
+            is_certain && is_bundled(snapshot, skill) && is_unedited(snapshot, skill)?;
+        let name = &skill.name;
+        let finding = Finding::new(
+            RULE,
+            Severity::warning_if(is_certain && !is_as_shipped),
+            name,
+            t!("skill-hidden", name, why),
+        )
+        .advice(format!("{}/SKILL.md: {advice}", place(snapshot, skill)))
+        .cause(Cause::Skill(name.clone()))
+        .at(&skill.file(), 1);
+        verdict.add(finding);
+    }
+    Ok(())
+}
+
+fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
+    let resolver = input.resolver()?;
+    let viewer = viewer(input.snapshot, None)?;
+    let unmeasured = BTreeMap::new();
+    let registered = input
+        .snapshot
+        .measured()
+        .map_or(&unmeasured, |found| &found.facts.owners);
+    let mut found = Vec::new();
+    for skill in &input.snapshot.skills.get()?.skills {
         let accident = match viewer.hides(skill) {
             Some(Hidden::OtherSystem) if !viewer.disabled.contains(&skill.name) => {
                 wrong_system(skill)
             }
             Some(_) => None,
-            None if !skill.is_utf8 => certain(t!("hidden-encoding"), t!("not-utf8")),
-            None => impossible_condition(snapshot, resolver, skill),
+            None if !skill.is_utf8 => {
+                Some(Accident::certain(t!("hidden-encoding"), t!("not-utf8")))
+            }
+            None => malformed_condition(skill)
+                .or(impossible_toolset(resolver, registered, skill))
+                .or(impossible_tool(resolver, registered, skill)),
         };
-        if let Some(Accident {
-            why,
-            advice,
-            is_certain,
-        }) = accident
-        {
-            let severity =
-                Severity::warning_if(is_certain && !is_unedited(snapshot, skill).unwrap_or(false));
-            let finding = Finding::new(
-                RULE,
-                severity,
-                &skill.name,
-                t!("skill-hidden", name = &skill.name, why),
-            );
-            let advice = format!("{}/SKILL.md: {advice}", place(snapshot, skill));
-            report.add(
-                finding
-                    .advice(advice)
-                    .cause(cause(&skill.name))
-                    .at(&skill.dir.join("SKILL.md"), 1),
-            );
+        if let Some(accident) = accident {
+            found.push((skill, accident));
         }
     }
-    Ok(())
+    Ok(found)
 }
 
 fn wrong_system(skill: &Skill) -> Option<Accident> {
     let platforms = skill.conditions.platforms.join(", ");
-    let named: Vec<_> = platforms
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| SYSTEMS.contains(word))
-        .collect();
-    match named.contains(&std::env::consts::OS) {
-        true if skill.has_invalid_yaml => {
-            certain(t!("hidden-invalid-yaml"), t!("hidden-invalid-yaml-advice"))
-        }
-        false if !named.is_empty() => None,
-        _ => certain(
-            t!("hidden-platforms", platforms = &platforms),
+    let mut named: Vec<_> = platforms.split(|c: char| !c.is_alphanumeric()).collect();
+    named.retain(|word| SYSTEMS.contains(word));
+    let names_this_system = named.contains(&std::env::consts::OS);
+    if names_this_system && skill.has_invalid_yaml {
+        return Some(Accident::certain(
+            t!("hidden-invalid-yaml"),
+            t!("hidden-invalid-yaml-advice"),
+        ));
+    }
+    if names_this_system || named.is_empty() {
+        return Some(Accident::certain(
+            t!("hidden-platforms", platforms),
             t!("hidden-platforms-advice"),
-        ),
+        ));
+    }
+    None
+}
+
+fn malformed_condition(skill: &Skill) -> Option<Accident> {
+    let Malformed { key, text } = skill.conditions.malformed.clone()?;
+    match text {
+        None => Some(Accident::certain(
+            t!("hidden-breaks-index", key),
+            t!("hidden-list-advice", key, value = ""),
+        )),
+        Some(value) if key.starts_with("requires") && !value.is_empty() => Some(Accident::certain(
+            t!("hidden-not-a-list", key),
+            t!("hidden-list-advice", key, value),
+        )),
+        Some(_) => None,
     }
 }
 
-fn impossible_condition(
-    snapshot: &Snapshot,
+/// `registered` has the toolset of each tool that the agent has. Hermes compares with those, so a bundle or a server's
+/// bare name never matches.
+fn impossible_toolset(
     resolver: Resolver,
+    registered: &BTreeMap<String, String>,
     skill: &Skill,
 ) -> Option<Accident> {
-    let (conditions, catalog) = (&skill.conditions, resolver.catalog);
-    match &conditions.malformed {
-        Some((key, None)) => {
-            return certain(
-                t!("hidden-breaks-index", key = *key),
-                t!("hidden-list-advice", key = *key, value = ""),
-            );
+    let catalog = resolver.catalog;
+    for name in &skill.conditions.requires_toolsets {
+        let is_toolset = catalog.knows(name) && !catalog.is_group(name)
+            || registered.values().any(|owner| owner == name);
+        if is_toolset || ToolGroup::parse(name).server().is_some() {
+            continue;
         }
-        Some((key, Some(value))) if key.starts_with("requires") && !value.is_empty() => {
-            return certain(
-                t!("hidden-not-a-list", key = *key),
-                t!("hidden-list-advice", key = *key, value),
-            );
-        }
-        _ => {}
+        let meant = match resolver.settings.server(name) {
+            Some(server) => Some(ToolGroup::Server(server.name).to_string()),
+            None => near_miss(name, catalog.configurable.iter().map(String::as_str))
+                .or(catalog.owner(name))
+                .map(str::to_owned),
+        };
+        return Some(unknown_name(
+            t!("hidden-no-toolset", name),
+            meant.as_deref(),
+            catalog.knows(name),
+        ));
     }
-    let registered = || {
-        snapshot
-            .measured()
-            .into_iter()
-            .flat_map(|found| &found.facts.owners)
-    };
-    // Hermes compares with the toolset that owns each tool, so a bundle or a server's bare name never matches.
-    let is_toolset = |name: &str| {
-        catalog.knows(name) && !catalog.is_group(name)
-            || registered().any(|(_, toolset)| toolset == name)
-    };
-    let is_tool =
-        |name: &str| catalog.owner(name).is_some() || registered().any(|(tool, _)| tool == name);
-    let toolset = conditions
-        .requires_toolsets
-        .iter()
-        .find(|name| !name.starts_with("mcp-") && !is_toolset(name));
-    let tool = conditions
-        .requires_tools
-        .iter()
-        .find(|name| !name.starts_with("mcp_") && !is_tool(name));
-    let name = toolset.or(tool)?;
-    let meant = match toolset {
-        Some(_) if resolver.settings.server(name).is_some() => Some(format!("mcp-{name}")),
-        Some(_) => near_miss(name, catalog.configurable.iter().map(String::as_str))
-            .or(catalog.owner(name))
-            .map(str::to_owned),
-        None => near_miss(
+    None
+}
+
+fn impossible_tool(
+    resolver: Resolver,
+    registered: &BTreeMap<String, String>,
+    skill: &Skill,
+) -> Option<Accident> {
+    let catalog = resolver.catalog;
+    for name in &skill.conditions.requires_tools {
+        if name.starts_with("mcp_")
+            || catalog.owner(name).is_some()
+            || registered.contains_key(name)
+        {
+            continue;
+        }
+        let meant = near_miss(
             name,
             catalog.toolsets.values().flatten().map(String::as_str),
-        )
-        .map(str::to_owned),
-    };
-    // Any other name may be that of a plugin which is not installed, and that is what a condition is for.
-    let is_certain = meant.is_some() || catalog.knows(name);
-    let advice = meant.map_or_else(|| t!("remove-entry"), |meant| t!("did-you-mean", meant));
-    let why = if toolset.is_some() {
-        t!("hidden-no-toolset", name)
-    } else {
-        t!("hidden-no-tool", name)
-    };
-    Some(Accident {
-        why,
-        advice,
-        is_certain,
-    })
+        );
+        return Some(unknown_name(
+            t!("hidden-no-tool", name),
+            meant,
+            catalog.knows(name),
+        ));
+    }
+    None
+}
+
+/// A name that resembles nothing may be that of a plugin which is not installed, and that is what a condition is for.
+fn unknown_name(why: String, meant: Option<&str>, means_something_else: bool) -> Accident {
+    match meant {
+        Some(meant) => Accident::certain(why, t!("did-you-mean", meant)),
+        None => Accident {
+            why,
+            advice: t!("remove-entry"),
+            is_certain: means_something_else,
+        },
+    }
 }

@@ -1,83 +1,99 @@
 //! A cron job names a skill that cannot load. Hermes runs the job all the same, without it.
 
-use super::cause;
-use crate::{Check, Snapshot, dialects};
+use crate::check::{Check, Verdict};
+use crate::dialects;
 use anyhow::Result;
-use lean_home::skills::{Hidden, Viewer};
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::skills::viewer;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Hidden, Names, Need};
 use lean_text::{list, t};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 const RULE: &str = "skills/missing";
 pub const CHECK: Check = Check {
     family: "skills",
     rules: &[RULE],
-    run,
+    needs: &[
+        Need::Skills,
+        Need::SkillRecords,
+        Need::Jobs,
+        Need::Measurement,
+    ],
+    more_needs: no_more_needs,
+    judge: |input, verdict| dialects::under_each(input, verdict, judge),
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    dialects::judge(snapshot, report, judge)
-}
-
-fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let mut wanted = BTreeMap::<&str, Vec<&str>>::new();
-    for job in snapshot.jobs()?.iter().filter(|job| !job.no_agent) {
-        job.skills
-            .iter()
-            .for_each(|skill| wanted.entry(skill).or_default().push(&job.name));
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let mut jobs_by_skill = BTreeMap::<&str, Vec<&str>>::new();
+    for job in input.snapshot.jobs.get()? {
+        if !job.no_agent {
+            for skill in &job.skills {
+                jobs_by_skill.entry(skill).or_default().push(&job.name);
+            }
+        }
     }
-    if wanted.is_empty() {
+    if jobs_by_skill.is_empty() {
         return Ok(());
     }
-    let (library, viewer) = (
-        snapshot.skills()?,
-        Viewer::new(snapshot.settings()?, "cron", None),
-    );
-    let mut ambiguous = library.namesakes();
-    ambiguous.retain(|_, skills| library.winner(skills, snapshot.dialect().skills).is_none());
-    let is_bundle = |name: &str| {
-        ["yaml", "yml"].iter().any(|extension| {
-            snapshot
-                .home
-                .join(format!("skill-bundles/{name}.{extension}"))
-                .exists()
-        })
-    };
-    for (name, jobs) in wanted {
-        // A job may name a skill by its absolute path.
-        let by_path = || {
-            library
-                .skills
-                .iter()
-                .find(|skill| skill.dir == std::path::Path::new("/").join(name))
-        };
-        let why = match library
-            .named(name)
-            .next()
-            .or_else(by_path)
-            .map(|skill| (skill.is_utf8, viewer.hides(skill)))
-        {
-            // `plugin:skill` is not in the folders.
-            None if name.contains(':') || is_bundle(name) => continue,
-            None if snapshot.skill_records()?.archived.contains(name) => {
-                t!(
-                    "missing-archived",
-                    command = snapshot.hermes_command(&["curator", "restore", name])
-                )
-            }
-            None => t!("missing-absent"),
-            Some((_, Some(Hidden::Disabled))) => t!("missing-disabled"),
-            Some((false, _) | (_, Some(Hidden::OtherSystem))) => t!("missing-unloadable"),
-            Some(_) if ambiguous.contains_key(name) => t!("missing-unloadable"),
-            Some(_) => continue,
-        };
-        let finding = Finding::new(
-            RULE,
-            Severity::Warning,
-            name,
-            t!("skill-missing", name, jobs = list(jobs)),
-        );
-        report.add(finding.advice(why).symptom_of(cause(name)));
+    let ambiguous = ambiguous_names(input)?;
+    for (name, jobs) in jobs_by_skill {
+        if let Some(why) = why_missing(input, name, &ambiguous)? {
+            let finding = Finding::new(
+                RULE,
+                Severity::Warning,
+                name,
+                t!("skill-missing", name, jobs = list(jobs)),
+            );
+            verdict.add(
+                finding
+                    .advice(why)
+                    .symptom_of(Cause::Skill(name.to_owned())),
+            );
+        }
     }
     Ok(())
+}
+
+fn ambiguous_names(input: Input) -> Result<Names> {
+    let library = input.snapshot.skills.get()?;
+    let mut names = Names::new();
+    for (name, skills) in library.namesakes() {
+        if library.winner(&skills, input.dialect().skills).is_none() {
+            names.insert(name.to_owned());
+        }
+    }
+    Ok(names)
+}
+
+fn why_missing(input: Input, name: &str, ambiguous: &Names) -> Result<Option<String>> {
+    let library = input.snapshot.skills.get()?;
+    // A job may name a skill by its absolute path.
+    let path = Path::new("/").join(name);
+    let by_path = library.skills.iter().filter(|skill| skill.dir == path);
+    let Some(skill) = library.named(name).chain(by_path).next() else {
+        return why_absent(input, name);
+    };
+    let hidden = viewer(input.snapshot, Some("cron"))?.hides(skill);
+    if hidden == Some(Hidden::Disabled) {
+        return Ok(Some(t!("missing-disabled")));
+    }
+    if !skill.is_utf8 || hidden == Some(Hidden::OtherSystem) || ambiguous.contains(name) {
+        return Ok(Some(t!("missing-unloadable")));
+    }
+    Ok(None)
+}
+
+fn why_absent(input: Input, name: &str) -> Result<Option<String>> {
+    let snapshot = input.snapshot;
+    // `plugin:skill` is not in the folders.
+    if name.contains(':') || snapshot.skill_bundles.get()?.contains(name) {
+        return Ok(None);
+    }
+    if snapshot.skill_records.get()?.archived.contains(name) {
+        let command = input.hermes_command(&["curator", "restore", name]);
+        return Ok(Some(t!("missing-archived", command)));
+    }
+    Ok(Some(t!("missing-absent")))
 }

@@ -1,66 +1,73 @@
 //! Different names, nearly the same text. An agent that keeps writing one skill anew is not finding the last one.
 
-use super::resemblance::clusters;
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_home::Names;
-use lean_home::skills::Skill;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::skills::resemblance::clusters;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::{Names, Need, Skill};
 use lean_text::{list, t};
 
 const RULE: &str = "skills/similar";
 pub const CHECK: Check = Check {
     family: "skills",
     rules: &[RULE],
-    run,
+    needs: &[Need::Skills, Need::SkillRecords],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn alike<'a>(skills: impl Iterator<Item = &'a Skill>) -> Vec<Names> {
-    let (names, texts): (Vec<_>, Vec<_>) = skills
-        .map(|skill| (&skill.name, skill.body.as_str()))
-        .unzip();
-    let named = clusters(&texts).into_iter().map(|cluster| {
-        cluster
-            .iter()
-            .map(|index| names[*index].clone())
-            .collect::<Names>()
-    });
-    named.filter(|names| names.len() > 1).collect()
-}
+/// This many alike, all by the agent, are a habit.
+const REWRITTEN: usize = 3;
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let (skills, records) = (&snapshot.skills()?.skills, snapshot.skill_records()?);
-    let finding = |severity, names: &Names, message| {
-        let subject = names.first().cloned().unwrap_or_default();
-        Finding::new(RULE, severity, subject, message)
-            .advice(t!("skill-merge-advice"))
-            .weight(names.len() as u64)
-    };
-    let mut rewritten = alike(
-        skills
-            .iter()
-            .filter(|skill| records.of(skill).is_some_and(|record| record.by_agent)),
-    );
-    rewritten.retain(|names| names.len() >= 3);
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let all: Vec<&Skill> = input.snapshot.skills.get()?.skills.iter().collect();
+    let records = input.snapshot.skill_records.get()?;
+    let mut by_agent = all.clone();
+    by_agent.retain(|skill| records.of(skill).is_some_and(|record| record.by_agent));
+    let rewritten = alike(&by_agent, REWRITTEN);
     for names in &rewritten {
-        report.add(finding(
+        verdict.add(finding(
             Severity::Warning,
             names,
             t!("skills-rewritten", count = names.len(), names = list(names)),
         ));
     }
-    if snapshot.wants_notes(&[RULE]) {
-        let is_stock = |names: &Names| names.iter().all(|name| records.bundled.contains_key(name));
-        for names in alike(skills.iter())
-            .iter()
-            .filter(|names| !is_stock(names) && !rewritten.contains(names))
-        {
-            report.add(finding(
+    if !input.wants_notes(&[RULE]) {
+        return Ok(());
+    }
+    for names in alike(&all, 2) {
+        let is_stock = names.iter().all(|name| records.bundled.contains_key(name));
+        if !is_stock && !rewritten.contains(&names) {
+            verdict.add(finding(
                 Severity::Note,
-                names,
-                t!("skills-similar", names = list(names)),
+                &names,
+                t!("skills-similar", names = list(&names)),
             ));
         }
     }
     Ok(())
+}
+
+/// The names of each cluster that has at least so many.
+fn alike(skills: &[&Skill], at_least: usize) -> Vec<Names> {
+    let texts: Vec<&str> = skills.iter().map(|skill| skill.body.as_str()).collect();
+    let mut found = Vec::new();
+    for cluster in clusters(&texts) {
+        let names: Names = cluster
+            .into_iter()
+            .map(|index| skills[index].name.clone())
+            .collect();
+        if names.len() >= at_least {
+            found.push(names);
+        }
+    }
+    found
+}
+
+fn finding(severity: Severity, names: &Names, message: String) -> Finding {
+    let subject = names.first().cloned().unwrap_or_default();
+    Finding::new(RULE, severity, subject, message)
+        .advice(t!("skill-merge-advice"))
+        .weight(names.len() as u64)
 }

@@ -1,92 +1,100 @@
 //! A platform whose toolsets differ from the rule.
 
-use super::bytes_on;
-use super::rule::{Lists, followers, source};
-use super::uses::Uses;
-use crate::config::lists::first_damage;
-use crate::{Check, Snapshot, dialects};
+use crate::check::{Check, Verdict};
+use crate::dialects;
 use anyhow::Result;
-use lean_home::Names;
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::config::first_damage;
+use lean_analysis::toolsets::sync::{Deviation, Lists, RULE, followers, source, spared};
+use lean_analysis::toolsets::{bytes_on, used_lately};
+use lean_analysis::{Input, Tool, no_more_needs};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Names, Need, Snapshot};
 use lean_text::{list, size, t};
+use std::cmp::Reverse;
 
-const RULE: &str = "toolsets/drift";
 pub const CHECK: Check = Check {
     family: "toolsets",
     rules: &[RULE],
-    run,
+    needs: &[Need::Measurement, Need::Usage],
+    more_needs: no_more_needs,
+    judge: |input, verdict| dialects::under_each(input, verdict, judge),
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    dialects::judge(snapshot, report, judge)
-}
-
-fn judge(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let (lists, source) = (Lists::on_disk(snapshot)?, source(snapshot));
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let lists = Lists::on_disk(input)?;
     // The damage has a finding of its own, and a comparison with it would only mislead.
-    if first_damage(snapshot, lists.resolver, source).is_some() {
+    if first_damage(input, lists.resolver, source(snapshot)).is_some() {
         return Ok(());
     }
-    let rule = snapshot.policy.toolsets.clone();
-    let sync = |arguments: &[&str]| snapshot.command("toolsets-sync", arguments);
+    let rule = snapshot.policy.toolsets.clone().unwrap_or_default();
+    let section = lists.resolver.settings.at(&["platform_toolsets"]);
     for platform in followers(snapshot)? {
-        let deviation = lists.deviation(platform, &rule.clone().unwrap_or_default());
-        let lacking = (!deviation.missing.is_empty()).then(|| {
-            t!(
-                "drift-less",
-                platform,
-                source,
-                names = list(&deviation.missing)
-            )
-        });
-        let mut finding = match (deviation.surplus.is_empty(), lacking) {
-            (true, None) => continue,
-            (true, Some(message)) if rule.is_none() => {
-                Finding::new(RULE, Severity::Note, platform, message)
-            }
-            (true, Some(message)) => Finding::new(RULE, Severity::Warning, platform, message)
-                .fix(sync(&["--platform", platform, "--apply", "--grant"])),
-            (false, lacking) => {
-                let lacking = lacking.filter(|_| rule.is_some());
-                let finding = surplus(lists, platform, &deviation.surplus).details(lacking.clone());
-                with_fix(
-                    finding,
-                    lists,
-                    platform,
-                    &deviation.surplus,
-                    lacking.is_some(),
-                )?
-            }
+        let deviation = lists.deviation(platform, &rule);
+        let finding = if !deviation.surplus.is_empty() {
+            too_much(lists, platform, &deviation)?
+        } else if !deviation.missing.is_empty() {
+            too_little(input, platform, &deviation.missing)
+        } else {
+            continue;
         };
-        let line = lists
-            .resolver
-            .settings
-            .at(&["platform_toolsets"])
+        let line = section
             .entry(platform)
-            .map(|entry| entry.key.line);
-        finding = finding.at(
-            &snapshot.home.config_path(),
-            line.unwrap_or(lists.resolver.settings.at(&["platform_toolsets"]).line),
-        );
-        report.add(
-            finding
-                .keep(sync(&["--init"]))
-                .symptom_of(format!("list:{platform}")),
-        );
+            .map_or(section.line, |entry| entry.key.line);
+        let finding = finding
+            .keep(input.command(Tool::ToolsetsSync, &["--init"]))
+            .at(&snapshot.home.config_path(), line)
+            .symptom_of(Cause::List(platform.to_owned()));
+        verdict.add(finding);
     }
     Ok(())
 }
 
-/// No fix takes away what is in use.
-fn with_fix(
-    mut finding: Finding,
-    lists: Lists,
-    platform: &str,
-    surplus: &Names,
-    also_adds: bool,
-) -> Result<Finding> {
-    let snapshot = lists.snapshot;
-    let used = used_lately(snapshot, platform, surplus)?;
+fn lacks(snapshot: &Snapshot, platform: &str, missing: &Names) -> String {
+    t!(
+        "drift-less",
+        platform,
+        source = source(snapshot),
+        names = list(missing)
+    )
+}
+
+/// Without a policy, a shorter list is taken for its owner's choice.
+fn too_little(input: Input, platform: &str, missing: &Names) -> Finding {
+    let message = lacks(input.snapshot, platform, missing);
+    if input.snapshot.policy.toolsets.is_none() {
+        return Finding::new(RULE, Severity::Note, platform, message);
+    }
+    let grant = input.command(
+        Tool::ToolsetsSync,
+        &["--platform", platform, "--apply", "--grant"],
+    );
+    Finding::new(RULE, Severity::Warning, platform, message).fix(grant)
+}
+
+fn too_much(lists: Lists, platform: &str, deviation: &Deviation) -> Result<Finding> {
+    let input = lists.input;
+    let snapshot = input.snapshot;
+    let Deviation { surplus, missing } = deviation;
+    let has_policy = snapshot.policy.toolsets.is_some();
+    let names = with_sizes(snapshot, platform, surplus);
+    let message = if has_policy {
+        t!("drift-beyond-policy", platform, names)
+    } else {
+        t!("drift-more", platform, source = source(snapshot), names)
+    };
+    let mut finding =
+        Finding::new(RULE, Severity::Warning, platform, message).weight(surplus.len() as u64);
+    if lists.resolver.list(platform).is_none() {
+        finding = finding.detail(t!("drift-no-list"));
+    }
+    let also_adds = has_policy && !missing.is_empty();
+    if also_adds {
+        finding = finding.detail(lacks(snapshot, platform, missing));
+    }
+
+    // No fix takes away what is in use.
+    let used = used_lately(input, platform, surplus)?;
     let unused = surplus - &used;
     if !used.is_empty() {
         finding = finding.detail(t!("drift-used", names = list(&used)));
@@ -98,61 +106,32 @@ fn with_fix(
         finding = finding.detail(t!("fix-leaves-no-tool", platform));
     }
     let mut arguments = Vec::new();
-    if spared(snapshot, platform, surplus)? != used {
-        arguments.extend(unused.iter().flat_map(|name| ["--drop", name]));
+    let would_sync_take_used = spared(input, platform, surplus)? != used;
+    if would_sync_take_used {
+        for name in &unused {
+            arguments.extend(["--drop", name]);
+        }
     } else if also_adds {
         arguments.push("--grant");
     }
     arguments.extend(["--platform", platform, "--apply"]);
-    Ok(finding.fix(snapshot.command("toolsets-sync", &arguments)))
+    Ok(finding.fix(input.command(Tool::ToolsetsSync, &arguments)))
 }
 
-/// The part of a surplus that a sync leaves. With a policy, a toolset goes even if it was used lately.
-pub(super) fn spared(snapshot: &Snapshot, platform: &str, surplus: &Names) -> Result<Names> {
-    if snapshot.policy.toolsets.is_some() {
-        Ok(Names::new())
-    } else {
-        used_lately(snapshot, platform, surplus)
-    }
-}
-
-pub(crate) fn used_lately(snapshot: &Snapshot, platform: &str, names: &Names) -> Result<Names> {
-    if names.is_empty() {
-        return Ok(Names::new());
-    }
-    let uses = Uses::calls(snapshot)?;
-    Ok(names
-        .iter()
-        .filter(|name| uses.is_used_lately(name, platform))
-        .cloned()
-        .collect())
-}
-
-fn surplus(lists: Lists, platform: &str, names: &Names) -> Finding {
-    let snapshot = lists.snapshot;
+/// The heaviest first.
+fn with_sizes(snapshot: &Snapshot, platform: &str, names: &Names) -> String {
     let mut sized: Vec<_> = names
         .iter()
-        .map(|name| (bytes_on(snapshot, platform, name).unwrap_or(0), name))
+        .map(|name| (name, bytes_on(snapshot, platform, name)))
         .collect();
-    sized.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
-    let labels = sized.iter().map(|(bytes, name)| {
-        if *bytes > 0 {
-            format!("{name} ({})", size(*bytes))
+    sized.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    let mut labels = Vec::new();
+    for (name, bytes) in sized {
+        labels.push(if bytes > 0 {
+            format!("{name} ({})", size(bytes))
         } else {
-            (*name).clone()
-        }
-    });
-    let names = labels.collect::<Vec<_>>().join(", ");
-    let message = match snapshot.policy.toolsets {
-        Some(_) => t!("drift-beyond-policy", platform, names),
-        None => t!("drift-more", platform, source = source(snapshot), names),
-    };
-    let why = lists
-        .resolver
-        .list(platform)
-        .is_none()
-        .then(|| t!("drift-no-list"));
-    Finding::new(RULE, Severity::Warning, platform, message)
-        .details(why)
-        .weight(sized.len() as u64)
+            name.clone()
+        });
+    }
+    labels.join(", ")
 }

@@ -1,9 +1,11 @@
 //! Names in the config that the candidate does not know, and lists that its migration changes.
 
-use super::both;
-use crate::{Check, Snapshot};
+use crate::check::{Check, Verdict};
 use anyhow::{Context, Result};
-use lean_report::{Finding, Report, Severity};
+use lean_analysis::upgrade::{Installs, installs};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Facts, Need};
 use lean_text::{list, t};
 
 const UNKNOWN: &str = "upgrade/unknown-toolset";
@@ -11,69 +13,75 @@ const MIGRATION: &str = "upgrade/migration";
 pub const CHECK: Check = Check {
     family: "upgrade",
     rules: &[UNKNOWN, MIGRATION],
-    run,
+    needs: &[Need::Candidate],
+    more_needs: no_more_needs,
+    judge,
 };
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let ((live, candidate), resolver, config) = (
-        both(snapshot)?,
-        snapshot.resolver()?,
-        snapshot.home.config_path(),
-    );
-    let settings = resolver.settings;
-    for (key, [before, after]) in candidate
-        .facts
-        .migrated
-        .iter()
-        .filter(|_| live.figures.version != candidate.figures.version)
-    {
-        let beyond = |names: &Option<Vec<String>>, others: &Option<Vec<String>>, sign| {
-            names
-                .iter()
-                .flatten()
-                .filter(|name| !others.iter().flatten().any(|other| other == *name))
-                .map(|name| format!("{sign}{name}"))
-                .collect::<Vec<_>>()
-        };
-        let changes = [beyond(after, before, '+'), beyond(before, after, '−')].concat();
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let Installs { live, candidate } = installs(input.snapshot)?;
+    if live.figures.version != candidate.figures.version {
+        migrations(input, &candidate.facts, verdict)?;
+    }
+    unknown_names(input, &candidate.facts, verdict)
+}
+
+fn migrations(input: Input, candidate: &Facts, verdict: &mut Verdict) -> Result<()> {
+    let settings = input.snapshot.settings.get()?;
+    for (key, migration) in &candidate.migrated {
+        let before = migration.before.as_deref().unwrap_or_default();
+        let after = migration.after.as_deref().unwrap_or_default();
+        let mut changes = marked('+', after, before);
+        changes.extend(marked('−', before, after));
+        if changes.is_empty() {
+            continue;
+        }
+        let path: Vec<_> = key.split('.').collect();
         let finding = Finding::new(
             MIGRATION,
             Severity::Warning,
             key,
             t!("upgrade-migration", key, changes = list(&changes)),
         );
-        report.findings.extend((!changes.is_empty()).then(|| {
-            finding.at(
-                &config,
-                settings.at(&key.split('.').collect::<Vec<_>>()).line,
-            )
-        }));
+        verdict.add(finding.at(&input.snapshot.home.config_path(), settings.at(&path).line));
     }
-    let catalog = candidate
-        .facts
+    Ok(())
+}
+
+/// The names that the other list lacks, each behind the sign.
+fn marked(sign: char, names: &[String], other: &[String]) -> Vec<String> {
+    names
+        .iter()
+        .filter(|name| !other.contains(name))
+        .map(|name| format!("{sign}{name}"))
+        .collect()
+}
+
+fn unknown_names(input: Input, candidate: &Facts, verdict: &mut Verdict) -> Result<()> {
+    let later_catalog = candidate
         .dialect
         .catalog
         .as_ref()
         .with_context(|| t!("upgrade-no-tables"))?;
-    let lists = settings
+    let resolver = input.resolver()?;
+    let settings = resolver.settings;
+    let of_platforms = settings
         .at(&["platform_toolsets"])
         .entries()
         .iter()
-        .map(|entry| &entry.value)
-        .chain([settings.at(&["agent", "disabled_toolsets"])]);
-    for item in lists.flat_map(|list| list.list().unwrap_or_default()) {
-        let name = item.python_str();
-        if resolver.catalog.knows(&name)
-            && !catalog.knows(&name)
-            && settings.server(&name).is_none()
-        {
-            let finding = Finding::new(
-                UNKNOWN,
-                Severity::Warning,
-                &name,
-                t!("upgrade-unknown", name = &name, line = item.line),
-            );
-            report.add(finding.cause(format!("name:{name}")).at(&config, item.line));
+        .map(|entry| &entry.value);
+    for list in of_platforms.chain([settings.at(&["agent", "disabled_toolsets"])]) {
+        for item in list.list().unwrap_or_default() {
+            let name = item.python_str();
+            if resolver.catalog.knows(&name)
+                && !later_catalog.knows(&name)
+                && settings.server(&name).is_none()
+            {
+                let message = t!("upgrade-unknown", name = &name, line = item.line);
+                let finding = Finding::new(UNKNOWN, Severity::Warning, &name, message)
+                    .cause(Cause::UnknownName(name));
+                verdict.add(finding.at(&input.snapshot.home.config_path(), item.line));
+            }
         }
     }
     Ok(())

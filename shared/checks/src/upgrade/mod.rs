@@ -1,44 +1,30 @@
 //! `upgrade/`: what another install of Hermes would do differently on this home.
 
 mod config;
+mod powerful;
 mod size;
 mod skills;
+mod tool_names;
 mod tools;
 
-use crate::{Check, Snapshot};
-use anyhow::{Context, Result, bail};
-use lean_prompt::Measurement;
+use crate::check::Check;
 use lean_report::{Batch, Finding, Severity};
 use lean_text::t;
 
-pub const CHECKS: &[Check] = &[tools::CHECK, config::CHECK, size::CHECK, skills::CHECK];
-
-/// The live install's measurement, and the candidate's.
-fn both(snapshot: &Snapshot) -> Result<(&Measurement, &Measurement)> {
-    let (live, candidate) = snapshot
-        .measurement()?
-        .zip(snapshot.candidate.as_ref())
-        .with_context(|| t!("agent-none"))?;
-    if let Some(cause) = &live.fallback_cause {
-        bail!("{cause}");
-    }
-    Ok((live, candidate))
-}
+pub const CHECKS: &[Check] = &[
+    tools::CHECK,
+    powerful::CHECK,
+    config::CHECK,
+    size::CHECK,
+    skills::CHECK,
+];
 
 /// A warning that is shown with the others of its rule as one list.
 fn listed(rule: &'static str, subject: &str, headline: String, entry: String) -> Finding {
-    let finding = Finding::new(
-        rule,
-        Severity::Warning,
-        subject,
-        t!("headline-entry", headline = &headline, entry = &entry),
-    );
-    Finding {
-        batch: Some(Batch {
-            headline,
-            entry,
-            remedies: Vec::new(),
-        }),
-        ..finding
-    }
+    let message = t!("headline-entry", headline = &headline, entry = &entry);
+    Finding::new(rule, Severity::Warning, subject, message).batch(Batch {
+        headline,
+        entry,
+        remedies: Vec::new(),
+    })
 }

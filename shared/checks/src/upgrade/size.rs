@@ -1,105 +1,70 @@
 //! What each platform would send, and why it grows.
 
-use super::{both, skills};
-use crate::prompt::difference::Pair;
-use crate::prompt::growth::comparable;
-use crate::prompt::picture;
-use crate::{Check, Snapshot};
+use super::listed;
+use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_prompt::{Measurement, SKILLS_INDEX};
-use lean_report::{Batch, Finding, Remedy, Report, Severity};
+use lean_analysis::prompt::{Pair, comparable};
+use lean_analysis::upgrade::{installs, predicted};
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Remedy, Severity};
+use lean_snapshot::Need;
 use lean_text::{percent, size, t};
-use serde_json::json;
 
 const RULE: &str = "upgrade/growth";
 pub const CHECK: Check = Check {
     family: "upgrade",
     rules: &[RULE],
-    run,
+    needs: &[Need::ShippedSkills],
+    more_needs: no_more_needs,
+    judge,
 };
 
-/// The candidate's measurement, with the skills that its first start would copy into the home.
-fn predicted(snapshot: &Snapshot, candidate: &Measurement) -> Result<Measurement> {
-    let mut predicted = candidate.clone();
-    if predicted
-        .figures
-        .platforms
-        .values()
-        .all(|cost| cost.skills_index == 0)
-    {
-        return Ok(predicted);
-    }
-    let synced = skills::synced(snapshot)?;
-    for (platform, cost) in predicted
-        .figures
-        .platforms
-        .iter_mut()
-        .filter(|(_, cost)| cost.skills_index > 0)
-    {
-        let gain = skills::index_gain(snapshot, &synced, platform)?;
-        for bytes in [
-            &mut cost.total,
-            &mut cost.system_prompt,
-            &mut cost.skills_index,
-            cost.sections.entry(SKILLS_INDEX.to_owned()).or_default(),
-        ] {
-            *bytes = bytes.saturating_add_signed(gain);
+const SMALLEST_CAUSE: u64 = 200;
+const MOST_CAUSES: usize = 8;
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let before = &installs(input.snapshot)?.live.figures;
+    let after = comparable(&predicted(input)?.figures, before);
+    let mut pairs = Pair::all(before, &after);
+    pairs.sort_by_key(|pair| -pair.growth());
+    for pair in pairs {
+        let is_over_one_percent = pair.growth().unsigned_abs() * 100 > pair.before.total;
+        if is_over_one_percent {
+            verdict.add(finding(pair));
         }
     }
-    Ok(predicted)
+    Ok(())
 }
 
-fn run(snapshot: &Snapshot, report: &mut Report) -> Result<()> {
-    let (live, candidate) = both(snapshot)?;
-    let predicted = predicted(snapshot, candidate)?;
-    let (before, after) = (
-        &live.figures,
-        &comparable(&predicted.figures, &live.figures),
+fn finding(pair: Pair) -> Finding {
+    let grows = pair.growth() > 0;
+    let change = pair.growth().unsigned_abs();
+    let sign = if grows { '+' } else { '−' };
+    let share = percent(change, pair.before.total);
+    let entry = format!(
+        "{} {} → {} ({sign}{share})",
+        pair.platform,
+        size(pair.before.total),
+        size(pair.now.total)
     );
-    if snapshot.thorough {
-        picture::draw(snapshot, &predicted, report);
-        report.attach(
-            "upgrade",
-            json!({"from": before.version, "to": after.version, "live": before.platforms}),
-        );
+    let from = pair.earlier.version.as_deref().unwrap_or("");
+    let to = pair.today.version.as_deref().unwrap_or("");
+    let mut finding =
+        listed(RULE, pair.platform, t!("upgrade-size", from, to), entry).weight(change);
+    finding.severity = Severity::warning_if(grows);
+    for increase in pair.increases().into_iter().take(MOST_CAUSES) {
+        if grows && increase.bytes >= SMALLEST_CAUSE {
+            finding.details.push(increase.line);
+        }
     }
-    let [from, to] = [before, after].map(|figures| figures.version.clone().unwrap_or_default());
-    let mut pairs: Vec<_> = Pair::all(before, after)
-        .filter(|(_, pair)| pair.before.total.abs_diff(pair.now.total) * 100 > pair.before.total)
-        .collect();
-    pairs.sort_by_key(|(_, pair)| pair.before.total as i64 - pair.now.total as i64);
-    for (platform, pair) in pairs {
-        let (old, new) = (pair.before.total, pair.now.total);
-        let entry = format!(
-            "{platform} {} → {} ({}{})",
-            size(old),
-            size(new),
-            if new > old { "+" } else { "−" },
-            percent(old.abs_diff(new), old)
-        );
-        let causes: Vec<_> = pair
-            .increases()
-            .into_iter()
-            .filter(|increase| increase.bytes >= 200 && new > old)
-            .take(8)
-            .map(|increase| increase.line)
+    // A batch shows no details, so the causes of its first platform stand in as advice.
+    if let Some(batch) = &mut finding.batch {
+        batch.remedies = finding
+            .details
+            .iter()
+            .cloned()
+            .map(Remedy::Advice)
             .collect();
-        let headline = t!("upgrade-size", from = &from, to = &to);
-        let finding = Finding::new(
-            RULE,
-            Severity::warning_if(new > old),
-            platform,
-            t!("headline-entry", headline = &headline, entry = &entry),
-        );
-        let batch = Batch {
-            headline,
-            entry,
-            remedies: causes.iter().cloned().map(Remedy::Advice).collect(),
-        };
-        report.add(Finding {
-            batch: Some(batch),
-            ..finding.details(causes).weight(old.abs_diff(new))
-        });
     }
-    Ok(())
+    finding
 }

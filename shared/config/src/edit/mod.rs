@@ -36,7 +36,7 @@ impl Edit {
     }
 
     /// The edit as YAML for a person to type, on one line.
-    pub fn to_type(&self) -> String {
+    pub fn one_line_yaml(&self) -> String {
         match self.path.split_first() {
             Some((key, below)) => render::flow_entry(key, &nested(below, &self.value)),
             None => render::flow(&self.value),

@@ -65,7 +65,7 @@ fn follow(launcher: &Path, handovers: usize) -> Option<Runtime> {
 
 /// The last line first, since that is where a shell script hands over.
 fn programs_named_in(script: &str) -> Vec<PathBuf> {
-    let environment = Variables::default();
+    let environment = Variables::of_process();
     let mut programs = Vec::new();
     for word in script.lines().rev().filter_map(shlex::split).flatten() {
         let (_variable, value) = word.rsplit_once('=').unwrap_or(("", &word));

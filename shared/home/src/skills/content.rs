@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 
 const CACHES: [&str; 4] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
 
+/// By the path within a skill.
+pub type Digests = BTreeMap<PathBuf, String>;
+
 #[derive(Clone, Debug)]
 pub struct Content {
     dir: PathBuf,
@@ -99,38 +102,40 @@ impl Content {
     }
 
     /// A digest of each file and its run bit, caches aside. A link counts as the place that it leads to.
-    pub fn digests(&self) -> Result<BTreeMap<PathBuf, String>> {
-        let digest = |file: &PathBuf| {
-            let path = self.dir.join(file);
-            let about = path
-                .symlink_metadata()
-                .with_context(|| files::cannot_read(&path))?;
-            let mut hash = Sha256::new();
-            if about.is_symlink() {
-                hash.update(format!("link to {:?}", self.destination(&path)?));
-            } else {
-                hash.update(if about.mode() & 0o111 == 0 {
-                    "plain"
-                } else {
-                    "runs "
-                });
-                feed(&path, &mut hash)?;
+    pub fn digests(&self) -> Result<Digests> {
+        let mut digests = Digests::new();
+        for file in &self.files {
+            if !self.is_cache(file) {
+                digests.insert(file.clone(), self.digest(&self.dir.join(file))?);
             }
-            Ok((file.clone(), files::hex(&hash.finalize())))
-        };
-        self.files
-            .iter()
-            .filter(|file| !self.is_cache(file))
-            .map(digest)
-            .collect()
+        }
+        Ok(digests)
+    }
+
+    fn digest(&self, path: &Path) -> Result<String> {
+        let about = path
+            .symlink_metadata()
+            .with_context(|| files::cannot_read(path))?;
+        let mut hash = Sha256::new();
+        if about.is_symlink() {
+            hash.update(format!("link to {:?}", self.destination(path)?));
+        } else {
+            let is_executable = about.mode() & 0o111 != 0;
+            hash.update(if is_executable { "runs " } else { "plain" });
+            feed(path, &mut hash)?;
+        }
+        Ok(files::hex(&hash.finalize()))
     }
 }
 
 /// One digest for a whole folder, caches aside.
 pub fn digest_of_tree(dir: &Path) -> Result<String> {
-    Ok(files::digest(
-        format!("{:?}", Content::of(dir)?.digests()?).as_bytes(),
-    ))
+    Ok(digest_of_digests(&Content::of(dir)?.digests()?))
+}
+
+/// [`digest_of_tree`] of a folder that has been read.
+pub fn digest_of_digests(digests: &Digests) -> String {
+    files::digest(format!("{digests:?}").as_bytes())
 }
 
 #[cfg(test)]

@@ -9,6 +9,19 @@ pub(super) struct Frontmatter<'a> {
     pub body: &'a str,
 }
 
+impl Frontmatter<'_> {
+    pub fn description(&self) -> String {
+        let node = self.fields.get("description");
+        if !node.is_truthy() {
+            return String::new();
+        }
+        node.python_str()
+            .trim()
+            .trim_matches(['\'', '"'])
+            .to_owned()
+    }
+}
+
 /// `text` has LF line ends.
 pub(super) fn parse(text: &str) -> Frontmatter<'_> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
@@ -35,24 +48,30 @@ pub(super) fn parse(text: &str) -> Frontmatter<'_> {
 
 /// At the first `---` that has only white space, with a line break in it, after it.
 fn split(text: &str) -> Option<(&str, &str)> {
-    text.match_indices("\n---").find_map(|(at, _)| {
-        let rest = &text[at + 4..];
+    for (at, fence) in text.match_indices("\n---") {
+        let rest = &text[at + fence.len()..];
         let blank = &rest[..rest.len() - rest.trim_start().len()];
-        Some((&text[..at], &rest[blank.rfind('\n')? + 1..]))
-    })
+        if let Some(line_break) = blank.rfind('\n') {
+            return Some((&text[..at], &rest[line_break + 1..]));
+        }
+    }
+    None
 }
 
 fn pairs(yaml: &str) -> Node {
-    let string = |text: &str| Node::from(Value::Str(text.trim().to_owned()));
+    let mut entries = Vec::new();
     // Reversed, because the last of a repeated key wins and lookups take the first.
-    let lines = yaml.lines().rev().filter_map(|line| line.split_once(':'));
-    Value::Map(
-        lines
-            .map(|(key, value)| Entry {
+    for line in yaml.lines().rev() {
+        if let Some((key, value)) = line.split_once(':') {
+            entries.push(Entry {
                 key: string(key),
                 value: string(value),
-            })
-            .collect(),
-    )
-    .into()
+            });
+        }
+    }
+    Value::Map(entries).into()
+}
+
+fn string(text: &str) -> Node {
+    Value::Str(text.trim().to_owned()).into()
 }

@@ -1,35 +1,30 @@
 //! Which of several skills with one name Hermes loads.
 
-use super::{Library, Skill};
-use crate::dialect::SkillRules;
-use crate::files;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use super::library::Library;
+use super::skill::Skill;
+use crate::dialect::{SkillRules, all_skill_rules};
+use std::collections::{BTreeMap, HashSet};
 
 impl Library {
-    /// Each name that several paths answer to, by `name` or by folder.
-    pub(super) fn shared_names(&self) -> BTreeMap<&str, Vec<&Skill>> {
-        let mut by_name: BTreeMap<&str, Vec<&Skill>> = self
-            .skills
-            .iter()
-            .map(|skill| (skill.name.as_str(), Vec::new()))
-            .collect();
-        for skill in &self.skills {
-            for name in BTreeSet::from([&skill.name, &skill.dir_name]) {
-                by_name.entry(name).and_modify(|skills| skills.push(skill));
-            }
-        }
-        by_name.retain(|_, skills| skills.len() > 1);
-        by_name
-    }
-
     /// Each name that several skills answer to. A link to a skill is no second skill.
     pub fn namesakes(&self) -> BTreeMap<&str, Vec<&Skill>> {
-        let mut by_name = self.shared_names();
-        by_name.retain(|_, skills| {
-            let mut seen = HashSet::new();
-            skills.retain(|skill| seen.insert(skill.dir.join("SKILL.md").canonicalize().ok()));
-            skills.len() > 1
-        });
+        let mut by_name = BTreeMap::new();
+        for (name, skills) in self.shared_names() {
+            let mut real_files = HashSet::new();
+            let mut distinct = Vec::new();
+            for skill in skills {
+                let is_new = match &skill.identity {
+                    Some(identity) => real_files.insert(&identity.real_file),
+                    None => true,
+                };
+                if is_new {
+                    distinct.push(skill);
+                }
+            }
+            if distinct.len() > 1 {
+                by_name.insert(name, distinct);
+            }
+        }
         by_name
     }
 
@@ -37,20 +32,41 @@ impl Library {
     pub fn winner<'a>(&self, namesakes: &[&'a Skill], rules: SkillRules) -> Option<&'a Skill> {
         let mut contenders = namesakes.to_vec();
         if rules.nearer_folder_wins {
-            contenders.retain(|skill| !self.is_shadowed(skill, namesakes));
+            contenders.retain(|skill| !is_shadowed(skill, namesakes));
         }
-        let depth = |skill: &Skill| self.relative(skill).components().count();
-        contenders.sort_by_key(|skill| depth(skill));
-        match contenders[..] {
-            [only] => Some(only),
-            [first, second, ..] if rules.shallower_twin_loads && depth(first) < depth(second) => {
-                contenders[1..]
-                    .iter()
-                    .all(|other| are_twins(first, other))
-                    .then_some(first)
+        contenders.sort_by_key(|skill| self.depth(skill));
+        let (first, others) = contenders.split_first()?;
+        let Some(second) = others.first() else {
+            return Some(first);
+        };
+        let is_shallowest_twin = self.depth(first) < self.depth(second)
+            && others.iter().all(|other| are_twins(first, other));
+        if rules.shallower_twin_loads && is_shallowest_twin {
+            Some(first)
+        } else {
+            None
+        }
+    }
+
+    /// Whether some releases would load a skill that others refuse.
+    pub fn depends_on_release(&self) -> bool {
+        let namesakes = self.namesakes();
+        if namesakes.is_empty() {
+            return false;
+        }
+        for rules in all_skill_rules() {
+            if namesakes
+                .values()
+                .any(|skills| self.winner(skills, rules).is_some())
+            {
+                return true;
             }
-            _ => None,
         }
+        false
+    }
+
+    fn depth(&self, skill: &Skill) -> usize {
+        self.relative(skill).components().count()
     }
 
     /// Several skills answer to the name or path, and none of them loads.
@@ -58,41 +74,17 @@ impl Library {
         let named: Vec<&Skill> = self.named(name).collect();
         named.len() > 1 && self.winner(&named, rules).is_none()
     }
-
-    /// The name under which a release that lists by path shows one of several namesakes, if at all.
-    pub(super) fn listed_name(
-        &self,
-        skill: &Skill,
-        namesakes: &[&Skill],
-        rules: SkillRules,
-    ) -> Option<String> {
-        if self.is_shadowed(skill, namesakes) {
-            return None;
-        }
-        if let Some(winner) = self.winner(namesakes, rules) {
-            return (winner.dir == skill.dir).then(|| skill.name.clone());
-        }
-        let path = self.relative(skill);
-        let answers = |other: &&Skill| {
-            self.relative(other) == path || path.to_str().is_some_and(|path| other.answers_to(path))
-        };
-        let rivals: Vec<&Skill> = self.skills.iter().filter(answers).collect();
-        self.winner(&rivals, rules)
-            .filter(|winner| winner.dir == skill.dir)
-            .map(|_| lean_text::path(path))
-    }
-
-    fn is_shadowed(&self, skill: &Skill, namesakes: &[&Skill]) -> bool {
-        namesakes.iter().any(|other| other.folder < skill.folder)
-    }
 }
 
-/// Hermes compares SKILL.md alone, and takes files that it cannot read to differ.
+/// A namesake lies in a nearer kind of folder.
+pub(super) fn is_shadowed(skill: &Skill, namesakes: &[&Skill]) -> bool {
+    namesakes.iter().any(|other| other.folder < skill.folder)
+}
+
+/// Hermes compares SKILL.md alone.
 fn are_twins(one: &Skill, other: &Skill) -> bool {
-    let bytes = |skill: &Skill| {
-        files::read(&skill.dir.join("SKILL.md"), files::TEXT_LIMIT)
-            .ok()
-            .flatten()
-    };
-    one.root == other.root && bytes(one).is_some_and(|own| Some(own) == bytes(other))
+    match (&one.identity, &other.identity) {
+        (Some(own), Some(theirs)) => one.root == other.root && own.digest == theirs.digest,
+        _ => false,
+    }
 }

@@ -1,5 +1,7 @@
 //! What Hermes keeps about the skills in the home's own folder.
 
+use super::scan::Scan;
+use super::skill::Skill;
 use crate::{Names, Time, files, parse_time};
 use anyhow::Result;
 use serde_json::{Map, Value};
@@ -29,72 +31,71 @@ pub struct Record {
     pub by_agent: bool,
 }
 
+fn time(value: &Value) -> Option<Time> {
+    parse_time(value.as_str()?)
+}
+
 fn record(fields: &Value) -> Record {
-    let time = |key: &str| fields[key].as_str().and_then(parse_time);
+    let recent_uses = fields["recent_uses"].as_array().into_iter().flatten();
     Record {
         uses: fields["use_count"]
             .as_u64()
             .max(fields["view_count"].as_u64())
             .unwrap_or(0),
-        last_used: time("last_used_at").max(time("last_viewed_at")),
-        recent_uses: fields["recent_uses"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|time| parse_time(time.as_str()?))
-            .collect(),
-        created: time("created_at"),
+        last_used: time(&fields["last_used_at"]).max(time(&fields["last_viewed_at"])),
+        recent_uses: recent_uses.filter_map(time).collect(),
+        created: time(&fields["created_at"]),
         is_pinned: fields["pinned"] == true,
         by_agent: fields["created_by"] == "agent",
     }
 }
 
 impl Records {
-    pub fn of(&self, skill: &super::Skill) -> Option<&Record> {
+    pub fn of(&self, skill: &Skill) -> Option<&Record> {
         self.usage
             .get(&skill.name)
-            .or_else(|| self.usage.get(&skill.dir_name))
+            .or(self.usage.get(&skill.dir_name))
     }
 
     /// The hash of the version that Hermes last copied in, if the skill is one of its own.
-    pub fn bundled_hash(&self, skill: &super::Skill) -> Option<&str> {
+    pub fn bundled_hash(&self, skill: &Skill) -> Option<&str> {
+        let hash = self.bundled.get(&skill.name)?;
         let is_from_hub = self.hub.iter().any(|dir| skill.dir.starts_with(dir));
-        self.bundled
-            .get(&skill.name)
-            .filter(|_| skill.root == 0 && !is_from_hub)
-            .map(String::as_str)
+        if skill.root == 0 && !is_from_hub {
+            Some(hash)
+        } else {
+            None
+        }
     }
 
     pub fn read(dir: &Path) -> Result<Self> {
+        let mut records = Self::default();
         let usage: Map<String, Value> = files::json(&dir.join(".usage.json"))?.unwrap_or_default();
+        for (name, fields) in usage {
+            records.usage.insert(name, record(&fields));
+        }
         let lock: Value = files::json(&dir.join(".hub/lock.json"))?.unwrap_or_default();
-        let installed = lock["installed"]
+        for entry in lock["installed"]
             .as_object()
             .into_iter()
-            .flat_map(Map::values);
-        let manifest = files::text(&dir.join(".bundled_manifest"))?;
-        let lines = manifest
+            .flat_map(Map::values)
+        {
+            if let Some(path) = entry["install_path"].as_str() {
+                records.hub.push(dir.join(path));
+            }
+        }
+        for line in files::text(&dir.join(".bundled_manifest"))?
             .lines()
             .map(str::trim)
-            .filter(|line| !line.is_empty());
-        let archived = super::Scan::of(&dir.join(".archive")).skills;
-        Ok(Self {
-            usage: usage
-                .iter()
-                .map(|(name, fields)| (name.clone(), record(fields)))
-                .collect(),
-            bundled: lines
-                .map(|line| line.split_once(':').unwrap_or((line, "")))
-                .map(|(name, hash)| (name.into(), hash.into()))
-                .collect(),
-            hub: installed
-                .filter_map(|entry| Some(dir.join(entry["install_path"].as_str()?)))
-                .collect(),
-            archived: archived
-                .iter()
-                .filter_map(|file| file.parent())
-                .map(files::name)
-                .collect(),
-        })
+        {
+            if !line.is_empty() {
+                let (name, hash) = line.split_once(':').unwrap_or((line, ""));
+                records.bundled.insert(name.to_owned(), hash.to_owned());
+            }
+        }
+        for file in Scan::of(&dir.join(".archive")).skills {
+            records.archived.extend(file.parent().map(files::name));
+        }
+        Ok(records)
     }
 }

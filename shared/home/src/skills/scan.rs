@@ -3,7 +3,7 @@
 use crate::dotenv::Variables;
 use crate::{Home, Settings, files};
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 const PRUNED: [&str; 16] = [
     ".git",
@@ -93,47 +93,58 @@ impl Scan {
         if let Err(error) = files::refuse_dangling(root) {
             scan.unreadable.push(error.to_string());
         }
-        let visited = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_str().unwrap_or("");
-            let supports_a_skill =
-                || SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();
-            entry.depth() == 0 || !PRUNED.contains(&name) && !supports_a_skill()
-        };
         for entry in WalkDir::new(root)
             .follow_links(true)
             .into_iter()
-            .filter_entry(visited)
+            .filter_entry(is_visited)
         {
-            let link = entry
-                .as_ref()
-                .ok()
-                .filter(|entry| entry.depth() > 0 && entry.path_is_symlink());
-            scan.linked
-                .extend(link.and_then(|link| link.path().canonicalize().ok()));
             match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) if entry.file_name() == "SKILL.md" => scan.skills.push(entry.into_path()),
-                Ok(entry) if entry.file_name() == "DESCRIPTION.md" => {
-                    scan.descriptions.push(entry.into_path())
-                }
-                Ok(_) => {}
-                // A loop or a dangling link hides nothing.
-                Err(error) => {
-                    if let Some(cause) = error
-                        .io_error()
-                        .filter(|io| io.kind() == std::io::ErrorKind::PermissionDenied)
-                    {
-                        scan.unreadable.push(format!(
-                            "{}: {cause}",
-                            files::cannot_read(error.path().unwrap_or(root))
-                        ));
-                    }
-                }
+                Ok(entry) => scan.note(entry),
+                Err(error) => scan.note_error(&error),
             }
         }
+        // Python sorts the paths as strings.
         for paths in [&mut scan.skills, &mut scan.descriptions] {
             paths.sort_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
         }
         scan
     }
+
+    fn note(&mut self, entry: DirEntry) {
+        if entry.depth() > 0
+            && entry.path_is_symlink()
+            && let Ok(target) = entry.path().canonicalize()
+        {
+            self.linked.push(target);
+        }
+        if entry.file_type().is_dir() {
+            return;
+        }
+        if entry.file_name() == "SKILL.md" {
+            self.skills.push(entry.into_path());
+        } else if entry.file_name() == "DESCRIPTION.md" {
+            self.descriptions.push(entry.into_path());
+        }
+    }
+
+    /// A loop or a dangling link hides nothing.
+    fn note_error(&mut self, error: &walkdir::Error) {
+        if let Some(cause) = error.io_error()
+            && cause.kind() == std::io::ErrorKind::PermissionDenied
+        {
+            let path = error.path().unwrap_or(&self.root);
+            self.unreadable
+                .push(format!("{}: {cause}", files::cannot_read(path)));
+        }
+    }
+}
+
+fn is_visited(entry: &DirEntry) -> bool {
+    if entry.depth() == 0 {
+        return true;
+    }
+    let name = entry.file_name().to_str().unwrap_or("");
+    let supports_a_skill =
+        SUPPORT.contains(&name) && entry.path().with_file_name("SKILL.md").is_file();
+    !PRUNED.contains(&name) && !supports_a_skill
 }

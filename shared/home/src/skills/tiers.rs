@@ -1,12 +1,13 @@
 //! Which skills earn a line in the index. `skill-audit` applies this rule to Hermes, and `lean-agent` to itself.
 
-use super::{Records, Skill};
+use super::records::Records;
+use super::skill::Skill;
 use crate::{Names, Time, from_seconds};
 use chrono::TimeDelta;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     /// Always listed.
@@ -42,28 +43,27 @@ impl Standing {
     /// From Hermes's usage record, which has only the last use, and the loads in state.db.
     pub fn of(skill: &Skill, records: &Records, loads: &crate::usage::Usage) -> Self {
         let record = records.of(skill).cloned().unwrap_or_default();
-        let names = [
-            Some(&skill.name),
-            Some(&skill.dir_name).filter(|name| **name != skill.name),
-        ];
-        let seconds = names
-            .into_iter()
-            .flatten()
-            .filter_map(|name| loads.skills.get(name))
-            .flatten();
-        let loaded: Vec<_> = seconds.copied().map(from_seconds).collect();
-        let uses = if loaded.is_empty() {
-            record.recent_uses
-        } else {
-            loaded
-        };
-        let active = record
-            .last_used
-            .max(record.created)
-            .max(uses.iter().max().copied());
+        let mut uses = Vec::new();
+        for name in BTreeSet::from([&skill.name, &skill.dir_name]) {
+            uses.extend(
+                loads
+                    .skills
+                    .get(name)
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .map(from_seconds),
+            );
+        }
+        if uses.is_empty() {
+            uses = record.recent_uses;
+        }
         Self {
             is_listed: true,
-            active,
+            active: record
+                .last_used
+                .max(record.created)
+                .max(uses.iter().max().copied()),
             total_uses: record.uses.max(uses.len() as u64),
             uses,
         }
@@ -76,41 +76,44 @@ impl Rule {
         skills: &BTreeMap<&'a str, Standing>,
         now: Time,
     ) -> BTreeMap<&'a str, Tier> {
-        let recent = |standing: &Standing| {
-            standing
-                .uses
-                .iter()
-                .filter(|time| now - **time < self.window)
-                .count()
-        };
-        let qualifies = |standing: &Standing| {
-            let is_idle = standing
-                .active
-                .is_none_or(|active| now - active >= self.idle);
-            !is_idle && (standing.is_listed || recent(standing) >= self.promote_uses)
-        };
-        let mut ranked: Vec<_> = skills
-            .iter()
-            .filter(|(name, standing)| !self.builtin.contains(**name) && qualifies(standing))
-            .collect();
-        ranked.sort_by_key(|(_, standing)| {
-            Reverse((recent(standing), standing.active, standing.total_uses))
+        let mut tiers = BTreeMap::new();
+        let mut candidates = Vec::new();
+        for (&name, standing) in skills {
+            if self.builtin.contains(name) {
+                tiers.insert(name, Tier::Builtin);
+                continue;
+            }
+            tiers.insert(name, Tier::Archived);
+            if self.qualifies(standing, now) {
+                candidates.push((name, standing));
+            }
+        }
+        candidates.sort_by_key(|(_, standing)| {
+            Reverse((
+                self.recent_uses(standing, now),
+                standing.active,
+                standing.total_uses,
+            ))
         });
-        let resting = |name: &&'a str| {
-            (
-                *name,
-                if self.builtin.contains(*name) {
-                    Tier::Builtin
-                } else {
-                    Tier::Archived
-                },
-            )
-        };
-        let frequent = ranked
-            .into_iter()
-            .take(self.max_frequent)
-            .map(|(name, _)| (*name, Tier::Frequent));
-        skills.keys().map(resting).chain(frequent).collect()
+        for (name, _) in candidates.into_iter().take(self.max_frequent) {
+            tiers.insert(name, Tier::Frequent);
+        }
+        tiers
+    }
+
+    fn recent_uses(&self, standing: &Standing, now: Time) -> usize {
+        standing
+            .uses
+            .iter()
+            .filter(|time| now - **time < self.window)
+            .count()
+    }
+
+    fn qualifies(&self, standing: &Standing, now: Time) -> bool {
+        let is_idle = standing
+            .active
+            .is_none_or(|active| now - active >= self.idle);
+        !is_idle && (standing.is_listed || self.recent_uses(standing, now) >= self.promote_uses)
     }
 }
 

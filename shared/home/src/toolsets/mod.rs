@@ -1,7 +1,8 @@
 //! From the names in config.yaml to toolsets and tools.
 
-mod catalog;
+mod group;
 mod resolve;
 
-pub use catalog::{Catalog, current_name};
+pub use crate::dialect::{Catalog, current_name};
+pub use group::{ToolGroup, plain_name};
 pub use resolve::{KANBAN, NO_MCP, Resolver, literal_list};

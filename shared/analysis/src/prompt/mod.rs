@@ -1,0 +1,20 @@
+//! The fixed cost of each request, compared from one set of figures to another.
+
+mod difference;
+mod labels;
+mod saving;
+
+pub use difference::{Increase, Pair, comparable, largest_gains, settled_prompt, version_change};
+pub use labels::{INSTRUCTIONS, group_label, section_label};
+pub use saving::Saving;
+
+use lean_snapshot::{Figures, PromptBaseline, Snapshot};
+
+/// A rough figure, good enough to compare with half a context window.
+pub const BYTES_PER_TOKEN: u64 = 4;
+
+/// The baseline, if it comes from the same source as today's figures. The check of growth reports any other.
+pub fn baseline_for<'a>(snapshot: &'a Snapshot, today: &Figures) -> Option<&'a PromptBaseline> {
+    let baseline = snapshot.baseline.if_readable()?.prompt.as_ref()?;
+    (baseline.figures.source == today.source).then_some(baseline)
+}

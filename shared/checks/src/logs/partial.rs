@@ -1,0 +1,26 @@
+//! A log that was too large to be read whole.
+
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use lean_analysis::{Input, no_more_needs};
+use lean_report::{Finding, Severity};
+use lean_snapshot::{MOST_READ, Need};
+use lean_text::{disk_size, t};
+
+const RULE: &str = "logs/partial";
+pub const CHECK: Check = Check {
+    family: "logs",
+    rules: &[RULE],
+    needs: &[Need::Logs],
+    more_needs: no_more_needs,
+    judge,
+};
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    for path in &input.snapshot.logs.get()?.digest.partial {
+        let file = input.snapshot.home.relative(path);
+        let message = t!("log-partial", file = &file, bytes = disk_size(MOST_READ));
+        verdict.add(Finding::new(RULE, Severity::Note, file, message));
+    }
+    Ok(())
+}

@@ -1,0 +1,183 @@
+//! Compares today's requests with the baseline. One cause on five platforms is one finding.
+
+mod causes;
+
+use crate::check::{Check, Verdict};
+use anyhow::{Result, bail};
+use causes::Growth;
+use lean_analysis::prompt::{Pair, baseline_for, comparable, version_change};
+use lean_analysis::toolsets::used_lately;
+use lean_analysis::{Input, Tool};
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Figures, Names, Need, Source};
+use lean_text::{exact, list, size, t};
+
+const GROWTH: &str = "prompt/growth";
+const NO_BASELINE: &str = "prompt/no-baseline";
+const SHRUNK: &str = "prompt/shrunk";
+pub const CHECK: Check = Check {
+    family: "prompt",
+    rules: &[GROWTH, NO_BASELINE, SHRUNK],
+    needs: &[Need::Measurement, Need::Baseline, Need::History],
+    more_needs,
+    judge,
+};
+
+const MOST_PARTS_SHOWN: usize = 4;
+/// A part that grew this many times less than the first is not worth a line.
+const NEGLIGIBLE: u64 = 20;
+
+/// No fix drops a toolset that is in use.
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let snapshot = input.snapshot;
+    if let Some(measured) = snapshot.measured()
+        && let Some(baseline) = baseline_for(snapshot, &measured.figures)
+        && causes::find(snapshot, baseline, &measured.figures)
+            .iter()
+            .any(|growth| growth.can_be_dropped)
+    {
+        return Ok(vec![Need::Usage]);
+    }
+    Ok(Vec::new())
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let Some(measurement) = snapshot.measurement.get()? else {
+        return Ok(());
+    };
+    let Some(baseline) = &snapshot.baseline.get()?.prompt else {
+        let finding = Finding::new(
+            NO_BASELINE,
+            Severity::Warning,
+            "baseline",
+            t!("no-baseline"),
+        );
+        verdict.add(finding.fix(input.update_prompt_command()));
+        return Ok(());
+    };
+    let earlier = &baseline.figures;
+    let source = measurement.figures.source;
+    if earlier.source != source {
+        let cause = measurement
+            .fallback_cause
+            .clone()
+            .unwrap_or(input.update_prompt_command());
+        bail!(t!(
+            "other-source",
+            before = earlier.source.name(),
+            now = source.name(),
+            cause
+        ));
+    }
+    for growth in causes::find(snapshot, baseline, &measurement.figures) {
+        verdict.add(grown(input, &growth, source));
+    }
+    let today = comparable(&measurement.figures, earlier);
+    for (platform, cost) in &today.platforms {
+        if !earlier.platforms.contains_key(platform) {
+            let message = t!("new-platform", platform, total = size(cost.total));
+            verdict.add(
+                Finding::new(GROWTH, Severity::Warning, platform, message)
+                    .keep(input.update_prompt_command()),
+            );
+        }
+    }
+    if let Some(note) = shrunk(input, earlier, &today) {
+        verdict.add(note);
+    }
+    Ok(())
+}
+
+fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
+    let subject = &growth.subject;
+    let (platform, others) = growth
+        .platforms
+        .split_first()
+        .expect("it has grown on some platform");
+    let total = size(growth.total_now);
+    let gain: u64 = growth.increases.iter().map(|increase| increase.bytes).sum();
+    let message = match growth.total_now.checked_sub(growth.total_before) {
+        Some(rise) => t!("growth", platform, total, gain = size(rise)),
+        None => t!("growth-of-a-part", platform, total, gain = size(gain)),
+    };
+    let mut finding = Finding::new(GROWTH, Severity::Warning, subject, message)
+        .weight(gain)
+        .details(growth.version_change.clone());
+    for increase in growth.increases.iter().take(MOST_PARTS_SHOWN) {
+        if increase.bytes * NEGLIGIBLE >= growth.increases[0].bytes {
+            finding = finding.detail(increase.line.clone());
+        }
+    }
+    finding = finding.detail(t!("overshoot", bytes = exact(growth.overshoot)));
+    if !others.is_empty() {
+        finding = finding.detail(t!("also-on", platforms = list(others)));
+    }
+    if growth.is_since_lowest {
+        finding = finding.detail(t!("since-lowest"));
+    }
+    if growth.can_be_dropped && !is_used(input, growth) {
+        finding = finding
+            .fix(drop_command(input, growth))
+            .cause(Cause::Weight(subject.clone()));
+    }
+    if source != Source::Request
+        && let Some(settings) = input.snapshot.settings.if_readable()
+        && let Some(server) = settings.at(&["mcp_servers"]).entry(subject)
+    {
+        finding = finding.at(&input.snapshot.home.config_path(), server.key.line);
+    }
+    finding.keep(input.update_prompt_command())
+}
+
+/// A history that cannot be read shows no use.
+fn is_used(input: Input, growth: &Growth) -> bool {
+    let names = Names::from([growth.subject.clone()]);
+    growth
+        .platforms
+        .iter()
+        .any(|platform| used_lately(input, platform, &names).is_ok_and(|used| !used.is_empty()))
+}
+
+fn drop_command(input: Input, growth: &Growth) -> String {
+    let mut arguments = vec!["--drop", &growth.subject];
+    // Where other platforms had it before, it goes only from those that gained it.
+    if growth.was_elsewhere {
+        for platform in &growth.platforms {
+            arguments.extend(["--platform", platform]);
+        }
+    }
+    arguments.push("--apply");
+    input.command(Tool::ToolsetsSync, &arguments)
+}
+
+/// A baseline that is far too high lets the requests grow back unseen.
+fn shrunk(input: Input, earlier: &Figures, today: &Figures) -> Option<Finding> {
+    let tolerance = input.snapshot.policy.prompt.tolerance.tools;
+    let mut platforms = Vec::new();
+    for pair in Pair::all(earlier, today) {
+        if tolerance
+            .overshoot(pair.now.total, pair.before.total)
+            .is_some()
+        {
+            platforms.push(format!(
+                "{} −{}",
+                pair.platform,
+                size(pair.before.total - pair.now.total)
+            ));
+        }
+    }
+    if platforms.is_empty() {
+        return None;
+    }
+    let note = Finding::new(
+        SHRUNK,
+        Severity::Note,
+        "baseline",
+        t!("shrunk", platforms = list(platforms)),
+    );
+    Some(
+        note.details(version_change(earlier, today))
+            .keep(input.update_prompt_command()),
+    )
+}

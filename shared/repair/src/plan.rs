@@ -1,0 +1,154 @@
+//! The steps of one repair, and what is said about them.
+
+use anyhow::{Result, ensure};
+use lean_analysis::prompt::Saving;
+use lean_analysis::toolsets::gains::Gains;
+use lean_policy::PolicyEditor;
+use lean_snapshot::{FileText, Settings, Snapshot, pretty_json};
+use lean_store::Step;
+use lean_text::{list, path as shown, t};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// What the steps do, for people.
+    pub summary: Vec<String>,
+    /// Differences that only a person can settle, for the preview.
+    pub conflicts: Vec<String>,
+    /// What was left undone, and why.
+    pub left: Vec<String>,
+    /// One for each edit or move.
+    pub takes_effect: Vec<TakesEffect>,
+    pub config: Option<ConfigChange>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ConfigChange {
+    pub settings: Settings,
+    /// On any release that the home's Hermes may be.
+    pub gains: Gains,
+}
+
+/// When a running agent has a change, from the soonest to the latest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TakesEffect {
+    NextMessage,
+    NewConversation,
+    AfterMcpReload,
+    AfterRestart,
+}
+
+impl TakesEffect {
+    /// What to tell the user right after the change.
+    pub fn advice(self, snapshot: &Snapshot) -> String {
+        if snapshot.running_gateway().is_none() {
+            return t!("live-no-gateway");
+        }
+        match self {
+            Self::NextMessage => t!("live-next-message"),
+            Self::NewConversation => t!("live-new-conversation"),
+            Self::AfterMcpReload => t!("live-reload-mcp"),
+            Self::AfterRestart => t!("live-restart"),
+        }
+    }
+}
+
+impl Plan {
+    /// Takes in what another plan does and says.
+    pub fn absorb(&mut self, other: Self) {
+        self.steps.extend(other.steps);
+        self.summary.extend(other.summary);
+        self.conflicts.extend(other.conflicts);
+        self.left.extend(other.left);
+        self.takes_effect.extend(other.takes_effect);
+    }
+
+    /// Brings one of our own JSON files up to date, unless it is.
+    pub(crate) fn write_json(&mut self, file: &FileText, value: &impl Serialize) -> Result<()> {
+        let new = pretty_json(value)?;
+        if file.text.as_ref() != Some(&new) {
+            self.steps.push(Step::Replace {
+                path: file.path.clone(),
+                old: file.text.clone(),
+                new,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn edit_policy(
+        &mut self,
+        snapshot: &Snapshot,
+        edit: impl FnOnce(&mut PolicyEditor) -> Result<()>,
+    ) -> Result<()> {
+        let FileText { path, text } = snapshot.policy_file.get()?.clone();
+        let mut editor = PolicyEditor::new(&path, text.as_deref().unwrap_or(""))?;
+        edit(&mut editor)?;
+        if editor.summary.is_empty() {
+            return Ok(());
+        }
+        self.summary.push(t!("in-file", path = shown(&path)));
+        for line in editor.summary {
+            self.summary.push(format!("  {line}"));
+        }
+        self.steps.push(Step::Replace {
+            path,
+            old: text,
+            new: editor.text,
+        });
+        Ok(())
+    }
+
+    /// Takes in what the agent said of the edited config. The baseline comes down with it, or else the weight could grow
+    /// all the way back unseen.
+    pub fn add_saving(&mut self, snapshot: &Snapshot, saving: &Saving) -> Result<()> {
+        let Some(config) = &mut self.config else {
+            return Ok(());
+        };
+        config.gains.extend(saving.gains());
+        self.summary.extend(saving.lines());
+        let mut baseline = snapshot.baseline.get()?.clone();
+        if let Some(prompt) = &mut baseline.prompt
+            && prompt.figures.source == saving.source()
+        {
+            saving.lower(&mut prompt.figures, &config.settings.enabled_servers());
+        }
+        if baseline != *snapshot.baseline.get()? {
+            self.write_json(snapshot.baseline_file.get()?, &baseline)?;
+            self.summary.push(t!("baseline-lowered"));
+        }
+        Ok(())
+    }
+
+    pub fn refuse_gains(&self) -> Result<()> {
+        let mut lines = Vec::new();
+        if let Some(config) = &self.config {
+            for (platform, tools) in &config.gains {
+                lines.push(t!("gains", platform, tools = list(tools)));
+            }
+        }
+        ensure!(
+            lines.is_empty(),
+            t!("would-widen", gains = lines.join("; "))
+        );
+        Ok(())
+    }
+
+    /// Records a change that a running gateway does not pick up by itself, so that a later run can remind of it.
+    pub fn note_pending(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let needs_reload = self.takes_effect.contains(&TakesEffect::AfterMcpReload);
+        let needs_restart = self.takes_effect.contains(&TakesEffect::AfterRestart);
+        if !needs_reload && !needs_restart || snapshot.running_gateway().is_none() {
+            return Ok(());
+        }
+        let mut pending = snapshot.pending.get()?.clone();
+        if needs_reload {
+            pending.reload_mcp = Some(snapshot.now);
+        }
+        if needs_restart {
+            pending.restart = Some(snapshot.now);
+        }
+        self.write_json(snapshot.pending_file.get()?, &pending)
+    }
+}

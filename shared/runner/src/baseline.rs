@@ -1,0 +1,73 @@
+//! `--update-baseline`.
+
+use crate::isolation::isolated;
+use crate::session::{LAUNCH_FILE, Session};
+use anyhow::{Context, Result};
+use lean_gather::{Measuring, read_baseline};
+use lean_home::files;
+use lean_prompt::Launch;
+use lean_repair::baseline::Section;
+use lean_report::Report;
+use lean_store::Access;
+use lean_text::{path as shown, t};
+use std::path::Path;
+
+/// Writes nothing unless every section could be measured.
+pub fn update_baseline(session: &mut Session, sections: &[Section], report: &mut Report) {
+    let measuring = &mut session.gatherer.measurer.measuring;
+    if *measuring == Measuring::CachedOrFresh {
+        *measuring = Measuring::Fresh;
+    }
+    isolated("baseline", report, |report| {
+        update(session, sections, report)
+    });
+}
+
+fn update(session: &mut Session, sections: &[Section], report: &mut Report) -> Result<()> {
+    // The baseline may be a repository's, beside a home that is read-only. Then neither lock nor launch is written.
+    let _lock = session.store.lock().ok();
+    let path = session.snapshot().paths.baseline.clone();
+    let mut baseline = read_baseline(&path)?;
+    let mut lines = Vec::new();
+    for section in sections {
+        let snapshot = session.gather(&[section.need()]);
+        lines.extend(
+            section
+                .update(snapshot, &mut baseline)
+                .with_context(|| t!("baseline-kept"))?,
+        );
+    }
+    lean_store::replace(
+        &path,
+        files::pretty_json(&baseline)?.as_bytes(),
+        Access::Shared,
+    )?;
+    report
+        .actions
+        .push(t!("baseline-saved", path = shown(&path)));
+    for line in lines {
+        report.actions.push(format!("  {line}"));
+    }
+    let _ = remember_launch(session);
+    Ok(())
+}
+
+/// Saves where the agent and its programs are, for runs whose PATH lacks them.
+pub fn remember_launch(session: &mut Session) -> Result<()> {
+    session.gather(&[]);
+    let agent = session.gatherer.install.get()?.launcher.clone();
+    let own_path = std::env::var("PATH").unwrap_or_default();
+    let mut dirs: Vec<&str> = own_path.split(':').collect();
+    for dir in session.gatherer.measurer.launch.path.split(':') {
+        if !dirs.contains(&dir) && Path::new(dir).is_dir() {
+            dirs.push(dir);
+        }
+    }
+    let launch = Launch {
+        agent: Some(agent),
+        path: dirs.join(":"),
+    };
+    session
+        .store
+        .save(LAUNCH_FILE, files::pretty_json(&launch)?.as_bytes())
+}

@@ -1,0 +1,149 @@
+//! `weekly-checkup install` and `uninstall`.
+
+use crate::cron_line::CronLine;
+use crate::hermes::own_jobs;
+use crate::installed::{FILE, FORMAT, Installed, LOCAL, Via};
+use crate::{schedulers, status, target, wrapper};
+use anyhow::{Result, ensure};
+use lean_gather::Agent;
+use lean_home::files;
+use lean_home::install::Runtime;
+use lean_repair::baseline::Section;
+use lean_report::Report;
+use lean_runner::{Session, edit_policy, remember_launch, require_own, update_baseline};
+use lean_snapshot::Need;
+use lean_text::{Language, path as shown, t};
+
+/// What is left out stays as the last `install` set it.
+#[derive(Clone, clap::Args)]
+pub struct InstallOptions {
+    /// The scheduler [default: hermes where there is one, else crontab]
+    #[arg(long, value_enum)]
+    via: Option<Via>,
+    /// Five cron fields [default: 0 9 * * 0]
+    #[arg(long, value_name = "CRON")]
+    schedule: Option<CronLine>,
+    /// A platform, `platform:chat_id`, or `local` for no chat [default: the home's chat channel]
+    #[arg(long, value_name = "TARGET")]
+    deliver: Option<String>,
+}
+
+pub(crate) fn install(
+    options: &InstallOptions,
+    session: &mut Session,
+    report: &mut Report,
+) -> Result<()> {
+    ensure!(
+        session.gatherer.measurer.policy_is_sound,
+        t!("needs-policy")
+    );
+    let earlier = Installed::read(&session.store)?;
+    let mut options = options.clone();
+    let mut all_profiles = session.setup.flags.all_profiles;
+    if let Some(earlier) = earlier.clone() {
+        options.via.get_or_insert(earlier.via);
+        options.schedule.get_or_insert(earlier.schedule);
+        options.deliver.get_or_insert(earlier.deliver);
+        all_profiles |= earlier.all_profiles;
+    }
+    let deliver = target::choose(session.gather(&[]), options.deliver.as_deref())?;
+    let via = options.via.unwrap_or(default_scheduler(session));
+    if via == Via::Hermes || deliver != LOCAL {
+        session.gatherer.install.get()?;
+    }
+
+    take_missing_baseline(session, report)?;
+    if all_profiles {
+        take_baselines_of_others(session, report)?;
+    }
+    edit_policy(session, |policy| {
+        policy.set(&["lang"], Language::current().code())
+    })?;
+    // With `--agent none` there is nothing to remember.
+    let _ = remember_launch(session);
+
+    let _lock = session.store.lock()?;
+    let wrapper_dir = match via {
+        Via::Hermes => session.snapshot().home.join("scripts"),
+        Via::Crontab | Via::Systemd => std::path::absolute(&session.store.dir)?,
+    };
+    let installed = Installed {
+        format: FORMAT,
+        via,
+        schedule: options.schedule.unwrap_or_default(),
+        deliver,
+        wrapper: wrapper_dir.join(wrapper::NAME),
+        program: wrapper::lasting_program(session)?,
+        since: session.snapshot().now,
+        all_profiles,
+    };
+    wrapper::write(
+        &installed.wrapper,
+        &installed.program,
+        all_profiles,
+        session,
+    )?;
+    schedulers::add(&installed, session, report)?;
+    installed.save(&session.store)?;
+    if let Some(earlier) = earlier
+        && earlier.via != via
+    {
+        schedulers::remove(&earlier, session)?;
+    }
+    report
+        .actions
+        .extend(status::describe(&installed, session.snapshot()));
+    Ok(())
+}
+
+fn default_scheduler(session: &Session) -> Via {
+    match session.gatherer.install.if_readable() {
+        Some(install) if install.runtime != Runtime::LeanAgent => Via::Hermes,
+        _ => Via::Crontab,
+    }
+}
+
+/// What the user has accepted before stays as it is.
+fn take_missing_baseline(session: &mut Session, report: &mut Report) -> Result<()> {
+    let mut missing = Section::ALL.to_vec();
+    if session.setup.agent() == Agent::None {
+        missing.retain(|section| *section != Section::Prompt);
+    }
+    let baseline = session.gather(&[Need::Baseline]).baseline.get()?;
+    missing.retain(|section| !section.is_in(baseline));
+    if !missing.is_empty() {
+        update_baseline(session, &missing, report);
+    }
+    Ok(())
+}
+
+fn take_baselines_of_others(session: &Session, report: &mut Report) -> Result<()> {
+    let mut setup = session.setup.clone();
+    setup.flags.all_profiles = true;
+    for home in session.snapshot().home.all_profiles()?.into_iter().skip(1) {
+        require_own(&home)?;
+        take_missing_baseline(&mut Session::open(&setup, home, report), report)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn uninstall(session: &mut Session, report: &mut Report) -> Result<()> {
+    let installed = Installed::read(&session.store)?;
+    // A job may have outlived install.json.
+    let had_job = !own_jobs(&session.gather(&[]).home)?.is_empty();
+    schedulers::hermes_cron::remove(session)?;
+    if let Some(installed) = &installed {
+        schedulers::remove(installed, session)?;
+        for path in [&installed.wrapper, &session.store.dir.join(FILE)] {
+            files::if_present(std::fs::remove_file(path), path)?;
+        }
+    }
+    if installed.is_some() || had_job {
+        report
+            .actions
+            .push(t!("uninstalled", path = shown(&session.store.dir)));
+    } else {
+        report.actions.push(t!("not-scheduled"));
+    }
+    Ok(())
+}

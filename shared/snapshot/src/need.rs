@@ -1,0 +1,80 @@
+//! What a check, a view or a repair asks to have gathered.
+
+/// Each fills the fields of the snapshot that name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Config,
+    /// May start the agent.
+    Measurement,
+    OverlookedTools,
+    Candidate,
+    RequestPair,
+    Memory,
+    RefusedWrites,
+    Conversations,
+    /// Reads every tool call in state.db.
+    Usage,
+    Reliance,
+    Jobs,
+    GatewayState,
+    SkillRecords,
+    /// Reads every SKILL.md.
+    Skills,
+    SkillCopies,
+    SkillDifferences,
+    /// Hashes every bundled skill.
+    BundledCopies,
+    ProfileCopies,
+    ShippedSkills,
+    Logs,
+    AllLogs,
+    OversizedLogs,
+    McpEvents,
+    Disk,
+    Baseline,
+    History,
+    Ledger,
+    StoredFiles,
+    Timetable,
+}
+
+impl Need {
+    /// What is gathered first, and may be read as well.
+    pub fn includes(self) -> &'static [Self] {
+        match self {
+            Self::Measurement
+            | Self::Memory
+            | Self::GatewayState
+            | Self::Skills
+            | Self::Logs
+            | Self::AllLogs
+            | Self::OversizedLogs
+            | Self::McpEvents => &[Self::Config],
+            Self::OverlookedTools | Self::Candidate => &[Self::Measurement],
+            Self::Reliance => &[Self::Config, Self::Usage, Self::Jobs, Self::SkillRecords],
+            Self::SkillCopies => &[
+                Self::Skills,
+                Self::SkillRecords,
+                Self::Jobs,
+                Self::Measurement,
+            ],
+            Self::SkillDifferences => &[Self::SkillCopies],
+            Self::BundledCopies => &[Self::Skills, Self::SkillRecords, Self::Measurement],
+            Self::ShippedSkills => &[Self::Candidate, Self::BundledCopies],
+            Self::Config
+            | Self::RequestPair
+            | Self::RefusedWrites
+            | Self::Conversations
+            | Self::Usage
+            | Self::Jobs
+            | Self::SkillRecords
+            | Self::ProfileCopies
+            | Self::Disk
+            | Self::Baseline
+            | Self::History
+            | Self::Ledger
+            | Self::StoredFiles
+            | Self::Timetable => &[],
+        }
+    }
+}
