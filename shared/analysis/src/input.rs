@@ -30,9 +30,11 @@ impl<'a> Input<'a> {
         self.snapshot
             .dialects
             .get()
-            .expect("there is always a dialect to assume")
+            .expect("the dialects are never unreadable")
     }
 
+    /// # Panics
+    /// Unless [`Need::Measurement`] was declared. So does all else here that depends on the dialect.
     pub fn dialect(&self) -> &'a Dialect {
         &self.dialects()[self.assumed_dialect]
     }
@@ -67,6 +69,7 @@ impl<'a> Input<'a> {
         ))
     }
 
+    /// The shell notes each command that it spells, so that masking leaves it whole.
     pub fn command(&self, tool: Tool, arguments: &[&str]) -> String {
         self.shell.command(tool, arguments)
     }

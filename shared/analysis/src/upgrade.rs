@@ -41,7 +41,7 @@ pub fn skill_changes(snapshot: &Snapshot) -> Result<Vec<(&Skill, SkillChange)>> 
     for shipped in snapshot.shipped_skills.get()? {
         let library = snapshot.skills.get()?;
         let skill = &shipped.skill;
-        let is_external = library.named(&skill.name).any(|other| other.root > 0);
+        let is_external = library.named(&skill.name).any(|other| !other.is_own());
         if is_external || shipped.live_hash.as_ref() == Some(&shipped.hash) {
             continue;
         }

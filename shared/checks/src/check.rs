@@ -1,7 +1,8 @@
 //! What a check is, and what it gives.
 
+use crate::dialects;
 use anyhow::Result;
-use lean_analysis::{Input, MoreNeeds};
+use lean_analysis::{Input, MoreNeeds, no_more_needs};
 use lean_report::{Finding, Gap};
 use lean_snapshot::Need;
 
@@ -14,11 +15,12 @@ pub struct Check {
     /// The parts of the snapshot that it reads.
     pub needs: &'static [Need],
     pub more_needs: MoreNeeds,
-    pub(crate) judge: Judge,
+    is_per_dialect: bool,
+    judge: Judge,
 }
 
 /// An error becomes a gap, and what was found before it stands.
-pub(crate) type Judge = fn(Input, &mut Verdict) -> Result<()>;
+type Judge = fn(Input, &mut Verdict) -> Result<()>;
 
 #[derive(Debug)]
 pub struct Verdict {
@@ -28,7 +30,57 @@ pub struct Verdict {
 }
 
 impl Check {
+    pub(crate) const fn new(
+        family: &'static str,
+        rules: &'static [&'static str],
+        judge: Judge,
+    ) -> Self {
+        Self {
+            family,
+            rules,
+            needs: &[],
+            more_needs: no_more_needs,
+            is_per_dialect: false,
+            judge,
+        }
+    }
+
+    pub(crate) const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub(crate) const fn more_needs(self, more_needs: MoreNeeds) -> Self {
+        Self { more_needs, ..self }
+    }
+
+    /// For a check whose answer depends on the release. It must need the measurement, which tells the dialects.
+    pub(crate) const fn under_each_dialect(self) -> Self {
+        Self {
+            is_per_dialect: true,
+            ..self
+        }
+    }
+
     pub fn run(&self, input: Input) -> Verdict {
+        if !self.is_per_dialect || input.is_dialect_certain() {
+            return self.run_once(input);
+        }
+        let mut merged = Verdict::new(self.rules);
+        let mut by_dialect = Vec::new();
+        for input in input.each_dialect() {
+            let verdict = self.run_once(input);
+            by_dialect.push(verdict.findings);
+            for gap in verdict.gaps {
+                if !merged.gaps.iter().any(|known| known.cause == gap.cause) {
+                    merged.gaps.push(gap);
+                }
+            }
+        }
+        merged.findings = dialects::merge(by_dialect);
+        merged
+    }
+
+    fn run_once(&self, input: Input) -> Verdict {
         let mut verdict = Verdict::new(self.rules);
         if let Err(error) = (self.judge)(input, &mut verdict) {
             verdict.gap(self.family, format!("{error:#}"));
@@ -44,11 +96,6 @@ impl Verdict {
             findings: Vec::new(),
             gaps: Vec::new(),
         }
-    }
-
-    /// An empty one for the same check.
-    pub(crate) fn blank(&self) -> Self {
-        Self::new(self.rules)
     }
 
     /// # Panics

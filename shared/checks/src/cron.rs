@@ -3,21 +3,16 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
-use lean_analysis::{Input, no_more_needs};
-use lean_report::{Batch, Cause, Finding, Severity};
+use lean_analysis::Input;
+use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Gateway, Job, Need, Running, Time, local_time};
 use lean_text::{list, t};
 
 const FAILING: &str = "cron/failing";
 const OVERDUE: &str = "cron/overdue";
 const UNLOADABLE: &str = "cron/unloadable";
-pub const CHECK: Check = Check {
-    family: "cron",
-    rules: &[FAILING, OVERDUE, UNLOADABLE],
-    needs: &[Need::Config, Need::Jobs],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("cron", &[FAILING, OVERDUE, UNLOADABLE], judge).needs(&[Need::Config, Need::Jobs]);
 
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
@@ -150,10 +145,5 @@ fn overdue(input: Input, gateway: &Gateway, late: &Late) -> Finding {
             Finding::new(OVERDUE, severity, name, message).advice(input.restart_advice())
         }
     };
-    let remedies = finding.remedies.clone();
-    finding.batch(Batch {
-        headline: t!("jobs-overdue"),
-        entry: name.clone(),
-        remedies,
-    })
+    finding.batched(t!("jobs-overdue"), name.clone())
 }

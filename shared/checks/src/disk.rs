@@ -3,20 +3,15 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::disk::{HUGE, pruning_advice};
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_policy::{Disk, Percent};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{DiskUse, HeavyPart, Need, Weight};
 use lean_text::{disk_size, exact, t};
 
 const RULE: &str = "disk/growth";
-pub const CHECK: Check = Check {
-    family: "disk",
-    rules: &[RULE],
-    needs: &[Need::Disk, Need::Baseline, Need::History],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("disk", &[RULE], judge).needs(&[Need::Disk, Need::Baseline, Need::History]);
 
 /// Small files cost a NAS more than their bytes say.
 const MANY_FILES: u64 = 1000;

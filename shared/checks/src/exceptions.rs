@@ -32,10 +32,14 @@ pub fn apply(input: Input, examined: &[&str], findings: &mut Vec<Finding>) {
         if is_rule(rule) && !examined.contains(&rule.as_str()) {
             continue;
         }
-        let message = match accept.until {
-            _ if is_rule(rule) && !can_be_accepted(rule) => t!("cannot-accept", rule),
-            Some(until) if !holds => t!("accept-expired", rule, subject, until = until.to_string()),
-            _ => t!("accept-unmatched", rule, subject),
+        let message = if is_rule(rule) && !can_be_accepted(rule) {
+            t!("cannot-accept", rule)
+        } else if let Some(until) = accept.until
+            && !holds
+        {
+            t!("accept-expired", rule, subject, until = until.to_string())
+        } else {
+            t!("accept-unmatched", rule, subject)
         };
         let path = &snapshot.paths.policy;
         let finding = Finding::new(
@@ -64,12 +68,15 @@ fn is_named(input: Input, accept: &Accept, finding: &Finding) -> bool {
     finding.rule == accept.rule && input.is_subject(&accept.subject, &finding.subject)
 }
 
-/// Its symptoms are accepted with it.
+/// The symptoms of an accepted cause are accepted with it. An accepted symptom says nothing of the others.
 fn quiet(input: Input, accept: &Accept, findings: &mut [Finding]) {
     let first = findings
         .iter()
         .find(|finding| is_named(input, accept, finding));
-    let cause = first.and_then(|finding| finding.cause.clone());
+    let cause = match first {
+        Some(finding) if !finding.is_symptom => finding.cause.clone(),
+        _ => None,
+    };
     for finding in findings {
         if is_named(input, accept, finding) || finding.is_symptom && finding.cause == cause {
             finding.severity = Severity::Note;

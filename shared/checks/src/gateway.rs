@@ -2,20 +2,15 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Gateway, Need, Time, local_time};
 use lean_text::t;
 
 const NOT_LIVE: &str = "toolsets/not-live";
 const STALE: &str = "gateway/stale";
-pub const CHECK: Check = Check {
-    family: "gateway",
-    rules: &[NOT_LIVE, STALE],
-    needs: &[Need::GatewayState],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("gateway", &[NOT_LIVE, STALE], judge).needs(&[Need::GatewayState]);
 
 /// A start time is derived from the boot time, which is only good to a second or two.
 const START_TIME_ERROR_SECONDS: i64 = 2;

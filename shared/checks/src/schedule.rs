@@ -3,19 +3,13 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Need, Time, Timetable};
 use lean_text::{path as shown, t};
 
 pub(crate) const RULE: &str = "schedule/broken";
-pub const CHECK: Check = Check {
-    family: "schedule",
-    rules: &[RULE],
-    needs: &[Need::Timetable],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("schedule", &[RULE], judge).needs(&[Need::Timetable]);
 
 /// Other jobs can hold it up, and the clocks can change.
 const GRACE: TimeDelta = TimeDelta::hours(2);

@@ -7,6 +7,7 @@ use lean_home::cron::{self, Job};
 use lean_home::dotenv::Variables;
 use lean_home::install::Install;
 use lean_home::secrets::Secrets;
+use lean_home::toolsets::LISTS;
 use lean_home::{Home, Names, database, platform_use, platforms, settings};
 use lean_prompt::Launch;
 use lean_snapshot::{ConfigFile, Owner, Scheduler, Snapshot};
@@ -95,7 +96,7 @@ pub(crate) fn platforms_in_use(snapshot: &Snapshot, agent: &Agent) -> Result<Nam
         database::sources_since(&snapshot.home, snapshot.now - RECENT).unwrap_or_default();
     // A config repository has no .env, so its lists are the only sign of what is in use.
     if *agent == Agent::None {
-        for entry in settings.at(&["platform_toolsets"]).entries() {
+        for entry in settings.at(&[LISTS]).entries() {
             if !is_stock_list(entry) {
                 seen.insert(entry.name().into_owned());
             }

@@ -16,7 +16,7 @@ use lean_home::skills::{Library, Records, Scan};
 use lean_home::usage::Usage;
 use lean_home::{Settings, cron, database, memory};
 use lean_prompt::{Measurement, Source, overlooked};
-use lean_snapshot::{Ledger, Names, Need, Part, Pending, Snapshot};
+use lean_snapshot::{Ledger, Names, Need, Part, Pending, Snapshot, Timetable, Unreadable};
 use lean_text::{path as shown, t};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -72,6 +72,12 @@ impl Gatherer {
         &self.snapshot
     }
 
+    /// Only `lean-schedule` can ask the schedulers, so this part is handed in.
+    pub fn provide_timetable(&mut self, timetable: Option<Timetable>) {
+        self.snapshot.timetable = Part::Present(timetable);
+        self.gathered.insert(Need::Timetable);
+    }
+
     /// After a change, everything is read again.
     pub fn forget(&mut self) {
         self.snapshot = self.snapshot.without_parts();
@@ -79,6 +85,7 @@ impl Gatherer {
         self.gathered.clear();
         self.scans.take();
         self.bundled_skills.take();
+        self.secrets.take();
     }
 
     /// Needs [`Need::Config`].
@@ -94,7 +101,7 @@ impl Gatherer {
         self.measurer.ask(&probe, self.secrets())
     }
 
-    /// Caches what was measured of a config before it was written.
+    /// Caches what was measured of a config before it was written, which saves asking the agent again.
     pub fn remember(&mut self, measurement: Measurement) -> Result<()> {
         self.gather(&[Need::Config]);
         let snapshot = &self.snapshot;
@@ -102,7 +109,9 @@ impl Gatherer {
             .measurer
             .probe(snapshot, self.install.get()?, snapshot.settings.get()?)?;
         self.measurer
-            .remember(&probe, self.scans()?, snapshot.now, measurement)
+            .remember(&probe, self.scans()?, snapshot.now, measurement)?;
+        self.measurer.allow_cache();
+        Ok(())
     }
 
     fn load(&mut self, need: Need) {
@@ -193,8 +202,10 @@ impl Gatherer {
                 self.snapshot.ledger_file = state::file_text(paths.dir.join(Ledger::FILE));
                 self.snapshot.pending_file = state::file_text(paths.dir.join(Pending::FILE));
             }
-            // Only `lean-schedule` knows the schedulers, so it fills this part itself.
-            Need::Timetable => {}
+            Need::Timetable => {
+                self.snapshot.timetable =
+                    Part::Unreadable(Unreadable("no timetable was provided".to_owned()));
+            }
         }
     }
 

@@ -29,7 +29,7 @@ pub enum Measuring {
     CachedOrFresh,
     /// Starts the agent only if it depends on the release whether some skill loads.
     IfSkillsNeedIt,
-    /// Never starts the agent.
+    /// Never starts the agent to measure it.
     CachedOnly,
     /// The files alone give the answer, so it is the same with a cache and without.
     Never,
@@ -45,6 +45,8 @@ struct Cached {
 #[derive(Clone)]
 pub struct Measurer {
     pub store: Store,
+    /// Keeps Python's bytecode for an install that has none. Profiles that are measured together share it.
+    pub bytecode_store: Store,
     pub launch: Launch,
     pub measuring: Measuring,
     /// A policy that cannot be read may have named servers that must not be contacted.
@@ -57,13 +59,32 @@ pub struct Measurer {
 }
 
 impl Measurer {
+    pub fn require_sound_policy(&self) -> Result<()> {
+        ensure!(self.policy_is_sound, t!("needs-policy"));
+        Ok(())
+    }
+
+    /// For a run that would otherwise take either.
+    pub fn forbid_cache(&mut self) {
+        if self.measuring == Measuring::CachedOrFresh {
+            self.measuring = Measuring::Fresh;
+        }
+    }
+
+    /// For a cache that this very run has filled.
+    pub(crate) fn allow_cache(&mut self) {
+        if self.measuring == Measuring::Fresh {
+            self.measuring = Measuring::CachedOrFresh;
+        }
+    }
+
     pub fn probe<'a>(
         &'a self,
         snapshot: &'a Snapshot,
         install: &'a Install,
         settings: &'a Settings,
     ) -> Result<Probe<'a>> {
-        ensure!(self.policy_is_sound, t!("needs-policy"));
+        self.require_sound_policy()?;
         let mut probe = self.probe_of_no_platform(snapshot, install, settings)?;
         probe.platforms = snapshot.platforms.get()?;
         Ok(probe)
@@ -227,7 +248,7 @@ impl Measurer {
         let mut probe = probe.clone();
         // A home that is read-only is measured all the same, without keeping bytecode.
         if probe.install.runtime != Runtime::LeanAgent
-            && let Ok(cache) = self.store.folder("cache")
+            && let Ok(cache) = self.bytecode_store.folder("cache")
         {
             probe.bytecode = Some(std::path::absolute(cache.join("bytecode"))?);
         }

@@ -35,7 +35,7 @@ fn read_copy(library: &Library, skill: &Skill, bundled: Option<&Path>) -> Result
     Ok(SkillCopy {
         digests: content.digests()?,
         plain_dir: is_plain.then_some(real),
-        is_maintained: skill.root == 0 && is_shipped_there,
+        is_maintained: skill.is_own() && is_shipped_there,
     })
 }
 

@@ -119,8 +119,11 @@ pub(crate) fn bundled_copies(
 
 fn edits(skill: &Skill, recorded: &str, bundled: Option<&Library>) -> Result<Edits> {
     let content = Content::of(&skill.dir)?;
-    // The oldest manifests have no hashes.
-    if recorded.is_empty() || content.bundled_hash(true)? == recorded {
+    // The oldest manifests have no hashes. A cache that cannot be read only differs; any other file fails below.
+    let is_as_recorded = content
+        .bundled_hash(true)
+        .is_ok_and(|hash| hash == recorded);
+    if recorded.is_empty() || is_as_recorded {
         return Ok(Edits::None);
     }
     let without_caches = content.bundled_hash(false)?;

@@ -6,6 +6,9 @@ use anyhow::Result;
 use lean_config::{Document, Node, Style, SyntaxError, Value};
 use std::path::{Path, PathBuf};
 
+/// The key of the config that has each platform's list of toolsets.
+pub const LISTS: &str = "platform_toolsets";
+
 const SECTIONS: [&str; 24] = [
     "_config_version",
     "agent",
@@ -20,7 +23,7 @@ const SECTIONS: [&str; 24] = [
     "memory",
     "model",
     "models",
-    "platform_toolsets",
+    LISTS,
     "platforms",
     "region",
     "sessions",
@@ -142,7 +145,7 @@ impl Settings {
 
     /// The platforms that have a key in `platform_toolsets`.
     pub fn listed_platforms(&self) -> Names {
-        let entries = self.at(&["platform_toolsets"]).entries();
+        let entries = self.at(&[LISTS]).entries();
         entries
             .iter()
             .map(|entry| entry.name().into_owned())

@@ -98,16 +98,20 @@ fn validate(policy: &Policy, root: &Node) -> Result<(), Mistake> {
 fn as_meant(value: Value, key: &str) -> Value {
     match value {
         Value::Object(fields) => fields_as_meant(fields, key).into(),
-        // The items of a list are names, as a subject is.
-        Value::Array(items) => items
-            .into_iter()
-            .map(|item| as_meant(item, "subject"))
-            .collect(),
+        Value::Array(items) => items.into_iter().map(item_as_meant).collect(),
         Value::String(address) if key == "to" => vec![address].into(),
         Value::Number(number) if ["subject", "reason", "user"].contains(&key) => {
             number.to_string().into()
         }
         other => other,
+    }
+}
+
+/// No list of the policy holds numbers.
+fn item_as_meant(item: Value) -> Value {
+    match item {
+        Value::Number(number) => number.to_string().into(),
+        other => as_meant(other, ""),
     }
 }
 

@@ -1,8 +1,9 @@
 //! Asks a program one question, within limits, and leaves nothing of it running.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
+use lean_process::{MAX_OUTPUT_BYTES, last_line, read_limited};
 use lean_text::t;
-use std::io::{self, Read, Seek, Write};
+use std::io::{Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
@@ -10,7 +11,6 @@ use std::time::Duration;
 
 pub(crate) use lean_process::Group;
 
-const MAX_ANSWER_BYTES: u64 = 64 << 20;
 /// For the probe's supervisor to end the MCP servers.
 const CLEANUP_TIME: Duration = Duration::from_secs(3);
 const CHUNK_BYTES: usize = 8192;
@@ -42,7 +42,7 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
         bail!(t!("agent-timeout", seconds = limit.as_secs()));
     };
     let answer = answer?;
-    if answer.len() as u64 == MAX_ANSWER_BYTES {
+    if answer.len() as u64 == MAX_OUTPUT_BYTES {
         bail!(t!("agent-flood"));
     }
     if answer.is_empty() {
@@ -51,31 +51,6 @@ pub(crate) fn ask(command: &mut Command, question: Vec<u8>, limit: Duration) -> 
         bail!(t!("agent-silent", cause));
     }
     Ok(answer)
-}
-
-/// Runs a command to its end, and gives what it printed. If it fails, its last line is the error.
-pub fn run(command: &mut Command, input: &str, limit: Duration) -> Result<String> {
-    // Unlike a pipe, a file never fills up, so no thread has to serve it.
-    let mut input_file = tempfile::tempfile()?;
-    input_file.write_all(input.as_bytes())?;
-    input_file.rewind()?;
-    let mut output_file = tempfile::tempfile()?;
-    command
-        .stdin(input_file)
-        .stdout(output_file.try_clone()?)
-        .stderr(output_file.try_clone()?);
-
-    let mut group = Group::spawn(command)?;
-    let program = lean_text::path(command.get_program());
-    if !group.ends_within(limit) {
-        bail!(t!("program-timeout", program, seconds = limit.as_secs()));
-    }
-
-    output_file.rewind()?;
-    let output = String::from_utf8_lossy(&read_limited(output_file)?).into_owned();
-    let status = group.0.wait()?;
-    ensure!(status.success(), "{program}: {}", last_line(&output));
-    Ok(output)
 }
 
 /// Reads a stream to its end, and gives its last line that is not blank.
@@ -92,16 +67,6 @@ pub(crate) fn last_words(mut stream: impl Read + Send + 'static) -> Receiver<Str
         }
         last_line(&String::from_utf8_lossy(&tail)).to_owned()
     })
-}
-
-fn last_line(text: &str) -> &str {
-    text.trim_end().lines().last().unwrap_or("")
-}
-
-fn read_limited(stream: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    stream.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// Writes on a thread, since the child may never read. Dropping the result closes `stdin`.

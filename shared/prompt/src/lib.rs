@@ -20,7 +20,6 @@ mod sharing;
 
 pub use body::Body;
 pub use capture::Capture;
-pub use child::run;
 pub use cost::Cost;
 pub use deferred::{TOOL_SEARCH, TOOL_SEARCH_TOOLS};
 pub use environment::Launch;
@@ -30,5 +29,5 @@ pub use measurement::{
 };
 pub use probe::Probe;
 pub use request::{Request, json_size};
-pub use sections::{DATE, MEMORY, RULE, SKILLS_INDEX, USER_PROFILE};
+pub use sections::{DATE, MEMORY, RULE, SKILLS_INDEX, Section, USER_PROFILE};
 pub use sharing::SharedServers;

@@ -224,7 +224,7 @@ fn cost_of(
     let mut cost = Cost::of(&found.request, &facts.own_texts);
     for (name, bytes) in std::mem::take(&mut cost.sections) {
         // A heading is the user's own text.
-        let name = if name.starts_with('#') {
+        let name = if matches!(sections::Section::of(&name), sections::Section::Heading(_)) {
             mask(&name)
         } else {
             name

@@ -10,6 +10,43 @@ pub const USER_PROFILE: &str = "user_profile";
 pub const DATE: &str = "date";
 /// Text under no heading.
 pub(crate) const INSTRUCTIONS: &str = "instructions";
+const CONTEXT_PREFIX: &str = "context: ";
+
+/// What a key of a cost's `sections` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section<'a> {
+    /// What the agent itself says under no heading.
+    Instructions,
+    /// What it says under this one.
+    Heading(&'a str),
+    Date,
+    SkillsIndex,
+    Memory,
+    UserProfile,
+    /// A file such as AGENTS.md.
+    Context(&'a str),
+    /// Text that the user wrote, by where it is edited.
+    OwnText(&'a str),
+}
+
+impl<'a> Section<'a> {
+    pub fn of(key: &'a str) -> Self {
+        if let Some(title) = key.strip_prefix("# ") {
+            return Self::Heading(title);
+        }
+        if let Some(file) = key.strip_prefix(CONTEXT_PREFIX) {
+            return Self::Context(file);
+        }
+        match key {
+            INSTRUCTIONS => Self::Instructions,
+            DATE => Self::Date,
+            SKILLS_INDEX => Self::SkillsIndex,
+            MEMORY => Self::Memory,
+            USER_PROFILE => Self::UserProfile,
+            other => Self::OwnText(other),
+        }
+    }
+}
 
 /// The line above and below the title of a memory block.
 pub const RULE: &str = "══════════════════════════════════════════════\n";
@@ -20,12 +57,12 @@ const INDEX_CLOSING: &str = "</available_skills>";
 /// Of a heading that becomes a name.
 const TITLE_CHARACTERS: usize = 60;
 
-pub(crate) struct Section {
+pub(crate) struct Span {
     pub name: String,
     pub range: Range<usize>,
 }
 
-impl Section {
+impl Span {
     fn new(name: &str, range: Range<usize>) -> Self {
         Self {
             name: name.to_owned(),
@@ -35,7 +72,7 @@ impl Section {
 }
 
 /// In order, without gap or overlap. A name may come more than once.
-pub(crate) fn split(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Section> {
+pub(crate) fn split(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Span> {
     let mut sections = Vec::new();
     let mut covered = 0;
     for mut known in known_sections(text, own_texts) {
@@ -76,7 +113,7 @@ fn skills_index(text: &str) -> Option<Range<usize>> {
 
 /// Sections with known borders, by their start. Their own headings are private, and never become
 /// names.
-fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Section> {
+fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Span> {
     let memory = text.find(&format!("{RULE}MEMORY"));
     let user_profile = text.find(&format!("{RULE}USER PROFILE"));
     let date = text.rfind(DATE_LINE);
@@ -85,27 +122,27 @@ fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Secti
 
     let mut sections = Vec::new();
     if let Some(range) = skills_index(text) {
-        sections.push(Section::new(SKILLS_INDEX, range));
+        sections.push(Span::new(SKILLS_INDEX, range));
     }
     if let Some(start) = memory {
-        sections.push(Section::new(MEMORY, block(text, start, &borders)));
+        sections.push(Span::new(MEMORY, block(text, start, &borders)));
     }
     if let Some(start) = user_profile {
-        sections.push(Section::new(USER_PROFILE, block(text, start, &borders)));
+        sections.push(Span::new(USER_PROFILE, block(text, start, &borders)));
     }
     if let Some(start) = date {
         let line = text[start..].lines().next().unwrap_or(DATE_LINE);
-        sections.push(Section::new(DATE, start..start + line.len()));
+        sections.push(Span::new(DATE, start..start + line.len()));
     }
     if let Some(start) = text.find(CONTEXT_HEADING) {
-        let name = format!("context: {}", first_context_file(&text[start..]));
-        sections.push(Section::new(&name, block(text, start, &borders)));
+        let name = format!("{CONTEXT_PREFIX}{}", first_context_file(&text[start..]));
+        sections.push(Span::new(&name, block(text, start, &borders)));
     }
     for (name, own_text) in own_texts {
         if !own_text.is_empty()
             && let Some(start) = text.find(own_text)
         {
-            sections.push(Section::new(name, start..start + own_text.len()));
+            sections.push(Span::new(name, start..start + own_text.len()));
         }
     }
     sections.sort_by_key(|section| section.range.start);
@@ -129,18 +166,18 @@ fn first_context_file(context: &str) -> &str {
 }
 
 /// Names each part of the range after the Markdown heading above it.
-fn split_at_headings(text: &str, range: Range<usize>) -> Vec<Section> {
+fn split_at_headings(text: &str, range: Range<usize>) -> Vec<Span> {
     let mut sections = Vec::new();
     let mut start = range.start;
     for line in text[range].split_inclusive('\n') {
         let end = start + line.len();
         if let Some(title) = line.strip_prefix("# ").or(line.strip_prefix("## ")) {
             let name = format!("# {:.TITLE_CHARACTERS$}", title.trim());
-            sections.push(Section::new(&name, start..end));
+            sections.push(Span::new(&name, start..end));
         } else if let Some(current) = sections.last_mut() {
             current.range.end = end;
         } else {
-            sections.push(Section::new(INSTRUCTIONS, start..end));
+            sections.push(Span::new(INSTRUCTIONS, start..end));
         }
         start = end;
     }

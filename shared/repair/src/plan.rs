@@ -139,7 +139,10 @@ impl Plan {
     pub fn note_pending(&mut self, snapshot: &Snapshot) -> Result<()> {
         let needs_reload = self.takes_effect.contains(&TakesEffect::AfterMcpReload);
         let needs_restart = self.takes_effect.contains(&TakesEffect::AfterRestart);
-        if !needs_reload && !needs_restart || snapshot.running_gateway().is_none() {
+        if !needs_reload && !needs_restart {
+            return Ok(());
+        }
+        if snapshot.running_gateway().is_none() {
             return Ok(());
         }
         let mut pending = snapshot.pending.get()?.clone();

@@ -191,6 +191,16 @@ impl Finding {
         }
     }
 
+    /// A batch whose remedies are this finding's so far.
+    pub fn batched(self, headline: String, entry: String) -> Self {
+        let remedies = self.remedies.clone();
+        self.batch(Batch {
+            headline,
+            entry,
+            remedies,
+        })
+    }
+
     /// The message, behind the profile's name where a report covers several.
     pub fn headline(&self) -> String {
         in_profile(&self.profile, &self.message)

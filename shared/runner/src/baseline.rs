@@ -3,7 +3,7 @@
 use crate::isolation::isolated;
 use crate::session::{LAUNCH_FILE, Session};
 use anyhow::{Context, Result};
-use lean_gather::{Measuring, read_baseline};
+use lean_gather::read_baseline;
 use lean_home::files;
 use lean_prompt::Launch;
 use lean_repair::baseline::Section;
@@ -14,10 +14,7 @@ use std::path::Path;
 
 /// Writes nothing unless every section could be measured.
 pub fn update_baseline(session: &mut Session, sections: &[Section], report: &mut Report) {
-    let measuring = &mut session.gatherer.measurer.measuring;
-    if *measuring == Measuring::CachedOrFresh {
-        *measuring = Measuring::Fresh;
-    }
+    session.gatherer.measurer.forbid_cache();
     isolated("baseline", report, |report| {
         update(session, sections, report)
     });
@@ -53,9 +50,8 @@ fn update(session: &mut Session, sections: &[Section], report: &mut Report) -> R
 }
 
 /// Saves where the agent and its programs are, for runs whose PATH lacks them.
-pub fn remember_launch(session: &mut Session) -> Result<()> {
-    session.gather(&[]);
-    let agent = session.gatherer.install.get()?.launcher.clone();
+pub fn remember_launch(session: &Session) -> Result<()> {
+    let agent = session.install()?.launcher.clone();
     let own_path = std::env::var("PATH").unwrap_or_default();
     let mut dirs: Vec<&str> = own_path.split(':').collect();
     for dir in session.gatherer.measurer.launch.path.split(':') {

@@ -2,7 +2,7 @@
 
 use crate::isolation::isolated;
 use crate::session::Session;
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use lean_analysis::Tool;
 use lean_analysis::prompt::Saving;
 use lean_gather::{Agent, Measuring};
@@ -41,13 +41,19 @@ pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Rep
         report.actions.push(format!("  {line}"));
     }
     session.reload();
-    if session.gather(&[]).running_gateway().is_some() {
+    if session.snapshot().running_gateway().is_some() {
         report.actions.push(t!("undone-live"));
     }
     Ok(())
 }
 
-pub(crate) fn preview(session: &mut Session, tasks: &[Task], may_grant: bool, report: &mut Report) {
+/// Gives whether every task could be planned.
+pub(crate) fn preview(
+    session: &mut Session,
+    tasks: &[Task],
+    may_grant: bool,
+    report: &mut Report,
+) -> bool {
     let mut whole = Plan::default();
     let mut has_failed = false;
     for task in tasks {
@@ -76,6 +82,7 @@ pub(crate) fn preview(session: &mut Session, tasks: &[Task], may_grant: bool, re
         report.diff.push(input.mask_foreign(line));
     }
     tell(report, &whole, t!("would-change"), has_failed);
+    !has_failed
 }
 
 pub(crate) fn apply(
@@ -87,7 +94,7 @@ pub(crate) fn apply(
     let store = session.store.clone();
     let _lock = store.lock()?;
     // Another run may have held the lock, and changed what was read before.
-    session.gatherer.forget();
+    session.reload();
     let tool = session.setup.tool;
     let home = session.snapshot().home.clone();
     let mut change = store.begin(&home, tool.name(), session.snapshot().now);
@@ -154,15 +161,11 @@ fn carry_out(
         .iter()
         .any(|step| matches!(step, Step::Retire { .. }));
     done.absorb(plan);
-    // What was measured before the write saves the next check from asking the agent again.
+
     if let Some(measurement) = measurement
         && !moves_skills
     {
         session.gatherer.remember(measurement)?;
-        let measuring = &mut session.gatherer.measurer.measuring;
-        if *measuring == Measuring::Fresh {
-            *measuring = Measuring::CachedOrFresh;
-        }
     }
     Ok(())
 }
@@ -173,10 +176,7 @@ fn verified_plan(
     may_grant: bool,
     report: &mut Report,
 ) -> Result<Verified> {
-    ensure!(
-        session.gatherer.measurer.policy_is_sound,
-        t!("needs-policy")
-    );
+    session.require_sound_policy()?;
     let needs = task.needs(&session.snapshot().policy);
     let mut plan = task.plan(session.input(&needs), may_grant)?;
     let mut measurement = None;
@@ -232,8 +232,8 @@ pub fn edit_policy(
 ) -> Result<()> {
     let store = session.store.clone();
     let _lock = store.lock()?;
-    session.gatherer.forget();
-    let snapshot = session.gatherer.gather(&[Need::StoredFiles]);
+    session.reload();
+    let snapshot = session.gather(&[Need::StoredFiles]);
     let mut plan = Plan::default();
     plan.edit_policy(snapshot, edit)?;
     if !plan.steps.is_empty() {

@@ -1,19 +1,20 @@
-//! One home, opened for one run.
+//! One home, opened for one run. Its config is always gathered, since that tells the secrets.
 
 use crate::isolation::isolated;
 use crate::setup::Setup;
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use lean_analysis::{Input, MoreNeeds, Shell};
 use lean_checks::{Check, exceptions};
 use lean_gather::{Gatherer, Measurer, Options};
+use lean_home::install::Install;
 use lean_home::skills::Host;
-use lean_home::{Home, files};
+use lean_home::{Home, Settings, files};
 use lean_policy::Policy;
 use lean_report::{Report, Sanitizer};
-use lean_snapshot::{Need, Snapshot};
+use lean_snapshot::{Need, Snapshot, Timetable};
 use lean_store::Store;
 use lean_text::{path as shown, t};
-use lean_views::{Picture, View};
+use lean_views::{Overview, View};
 use std::cell::OnceCell;
 
 /// In the state folder: where the agent and its programs were last found.
@@ -21,7 +22,7 @@ pub(crate) const LAUNCH_FILE: &str = "launch.json";
 
 pub struct Session<'a> {
     pub setup: &'a Setup,
-    pub gatherer: Gatherer,
+    pub(crate) gatherer: Gatherer,
     pub store: Store,
     shell: Shell,
     sanitizer: OnceCell<Sanitizer>,
@@ -51,8 +52,16 @@ impl<'a> Session<'a> {
         let store = Store {
             dir: paths.dir.clone(),
         };
+        let bytecode_home = if flags.all_profiles {
+            Home::at(&home.root)
+        } else {
+            home.clone()
+        };
         let measurer = Measurer {
             store: store.clone(),
+            bytecode_store: Store {
+                dir: setup.paths(&bytecode_home).dir,
+            },
             // It is only a hint, and the next baseline writes it anew.
             launch: files::json(&store.dir.join(LAUNCH_FILE))
                 .ok()
@@ -80,9 +89,11 @@ impl<'a> Session<'a> {
             policy,
             ..Snapshot::default()
         };
+        let mut gatherer = Gatherer::new(snapshot, options, measurer);
+        gatherer.gather(&[Need::Config]);
         Self {
             setup,
-            gatherer: Gatherer::new(snapshot, options, measurer),
+            gatherer,
             store,
             shell,
             sanitizer: OnceCell::new(),
@@ -94,10 +105,42 @@ impl<'a> Session<'a> {
         &self.gatherer.snapshot
     }
 
-    /// The config is always among the parts, since it tells the secrets.
     pub fn gather(&mut self, needs: &[Need]) -> &Snapshot {
-        self.gatherer.gather(&[Need::Config]);
         self.gatherer.gather(needs)
+    }
+
+    pub fn provide_timetable(&mut self, timetable: Option<Timetable>) {
+        self.gatherer.provide_timetable(timetable);
+    }
+
+    pub fn install(&self) -> Result<&Install> {
+        Ok(self.gatherer.install.get()?)
+    }
+
+    pub fn require_sound_policy(&self) -> Result<()> {
+        self.gatherer.measurer.require_sound_policy()
+    }
+
+    /// Runs a command of Hermes's on this home, as the home's owner, and gives what it printed.
+    pub fn run_hermes(&self, arguments: &[&str], input: &str) -> Result<String> {
+        let snapshot = self.snapshot();
+        // Hermes must be able to send the message that says its config cannot be read.
+        let defaults = Settings::default();
+        let settings = snapshot.settings.if_readable().unwrap_or(&defaults);
+        let probe =
+            self.gatherer
+                .measurer
+                .probe_of_no_platform(snapshot, self.install()?, settings)?;
+        let (program, words) = snapshot
+            .launcher
+            .get()?
+            .split_first()
+            .expect("a launcher has a program");
+        lean_process::run(
+            probe.command(program.as_ref()).args(words).args(arguments),
+            input,
+            probe.time_limit,
+        )
     }
 
     pub fn input(&mut self, needs: &[Need]) -> Input<'_> {
@@ -111,7 +154,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Knows this home's secrets, once the config has been gathered.
+    /// Knows this home's secrets.
     pub fn sanitizer(&self) -> &Sanitizer {
         self.sanitizer
             .get_or_init(|| Sanitizer::new(self.gatherer.secrets().clone()))
@@ -135,10 +178,18 @@ impl<'a> Session<'a> {
         if let Ok(policy) = Policy::read(&self.snapshot().paths.policy) {
             self.gatherer.snapshot.policy = policy;
         }
+        self.gatherer.gather(&[Need::Config]);
+        self.sanitizer.take();
     }
 
-    /// Runs each check apart from the others' failures, then applies the policy's exceptions.
+    /// Runs the checks, then applies the policy's exceptions.
     pub fn check(&mut self, checks: &[Check], report: &mut Report) {
+        let examined = self.run_checks(checks, report);
+        exceptions::apply(self.input(&[]), &examined, &mut report.findings);
+    }
+
+    /// Runs each apart from the others' failures. Gives the rules whose checks ran to their end.
+    pub fn run_checks(&mut self, checks: &[Check], report: &mut Report) -> Vec<&'static str> {
         let mut examined = Vec::new();
         let mut unexamined = Vec::new();
         for check in checks {
@@ -160,7 +211,7 @@ impl<'a> Session<'a> {
         }
         // Two checks may share a rule.
         examined.retain(|rule| !unexamined.contains(rule));
-        exceptions::apply(self.input(&[]), &examined, &mut report.findings);
+        examined
     }
 
     /// Adds the full picture, if the output has room for it.
@@ -168,17 +219,17 @@ impl<'a> Session<'a> {
         if !self.shows_all() {
             return;
         }
-        let mut picture = Picture::default();
+        let mut overview = Overview::default();
         for view in views {
             isolated(view.family, report, |_| {
-                (view.draw)(self.full_input(view.needs, view.more_needs), &mut picture)
+                (view.draw)(self.full_input(view.needs, view.more_needs), &mut overview)
             });
         }
-        report.tables.extend(picture.tables);
-        report.trends.extend(picture.trends);
-        report.treemaps.extend(picture.treemaps);
-        report.metrics.extend(picture.metrics);
-        report.attach(picture.sections);
+        report.tables.extend(overview.tables);
+        report.trends.extend(overview.trends);
+        report.treemaps.extend(overview.treemaps);
+        report.metrics.extend(overview.metrics);
+        report.attach(overview.sections);
     }
 
     /// Orders the report, and makes all its text safe to send.

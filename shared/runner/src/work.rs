@@ -101,9 +101,9 @@ impl Work {
                 false
             }
             Mode::Preview => {
-                repair::preview(session, &self.repairs, self.may_grant, report);
-                let has_failed = report.actions.is_empty();
-                asks_for_more || has_failed
+                let is_planned = repair::preview(session, &self.repairs, self.may_grant, report);
+                // The findings may explain why not.
+                asks_for_more || !is_planned
             }
             Mode::Apply => {
                 isolated("repair", report, |report| {

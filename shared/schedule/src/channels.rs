@@ -1,6 +1,5 @@
 //! The ways by which a message leaves.
 
-use crate::hermes;
 use crate::installed::Installed;
 use anyhow::{Result, ensure};
 use lean_notify::{Beat, Notifier};
@@ -73,7 +72,7 @@ impl<'a> Channel<'a> {
             }
             Self::Webhook(webhook) => notifier(session)?.webhook(webhook, title, text)?,
             Self::Chat(target) => {
-                hermes::run(session, &["send", "--to", target, "--file", "-"], text)?;
+                session.run_hermes(&["send", "--to", target, "--file", "-"], text)?;
             }
             Self::Stdout { .. } => ensure!(print(text), STDOUT),
         }
@@ -113,8 +112,7 @@ pub(crate) fn failure(session: &Session, channel: &str, error: &anyhow::Error) -
 }
 
 /// `--test-delivery`. No scheduler carries the sample, so it goes to each chat directly.
-pub(crate) fn send_samples(session: &mut Session, report: &mut Report) -> Result<()> {
-    session.gather(&[]);
+pub(crate) fn send_samples(session: &Session, report: &mut Report) -> Result<()> {
     let notify = &session.snapshot().policy.notify;
     let chats = Installed::read(&session.store)?
         .as_ref()

@@ -1,10 +1,10 @@
 //! Tells each channel its news, and remembers what got through.
 
 use crate::channels::{self, Channel, HEARTBEAT, STDOUT, failure};
-use crate::hermes::own_jobs;
+use crate::delivery_state::{ChannelState, DeliveryState};
 use crate::installed::{Installed, Via};
+use crate::own_job::own_jobs;
 use crate::reports;
-use crate::told::{ChannelState, DeliveryState};
 use anyhow::Result;
 use lean_home::cron::Job;
 use lean_notify::Beat;

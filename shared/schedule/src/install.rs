@@ -1,10 +1,10 @@
 //! `weekly-checkup install` and `uninstall`.
 
 use crate::cron_line::CronLine;
-use crate::hermes::own_jobs;
 use crate::installed::{FILE, FORMAT, Installed, LOCAL, Via};
+use crate::own_job::own_jobs;
 use crate::{schedulers, status, target, wrapper};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use lean_gather::Agent;
 use lean_home::files;
 use lean_home::install::Runtime;
@@ -33,10 +33,7 @@ pub(crate) fn install(
     session: &mut Session,
     report: &mut Report,
 ) -> Result<()> {
-    ensure!(
-        session.gatherer.measurer.policy_is_sound,
-        t!("needs-policy")
-    );
+    session.require_sound_policy()?;
     let earlier = Installed::read(&session.store)?;
     let mut options = options.clone();
     let mut all_profiles = session.setup.flags.all_profiles;
@@ -46,10 +43,10 @@ pub(crate) fn install(
         options.deliver.get_or_insert(earlier.deliver);
         all_profiles |= earlier.all_profiles;
     }
-    let deliver = target::choose(session.gather(&[]), options.deliver.as_deref())?;
+    let deliver = target::choose(session.snapshot(), options.deliver.as_deref())?;
     let via = options.via.unwrap_or(default_scheduler(session));
     if via == Via::Hermes || deliver != LOCAL {
-        session.gatherer.install.get()?;
+        session.install()?;
     }
 
     take_missing_baseline(session, report)?;
@@ -97,8 +94,8 @@ pub(crate) fn install(
 }
 
 fn default_scheduler(session: &Session) -> Via {
-    match session.gatherer.install.if_readable() {
-        Some(install) if install.runtime != Runtime::LeanAgent => Via::Hermes,
+    match session.install() {
+        Ok(install) if install.runtime != Runtime::LeanAgent => Via::Hermes,
         _ => Via::Crontab,
     }
 }
@@ -127,10 +124,10 @@ fn take_baselines_of_others(session: &Session, report: &mut Report) -> Result<()
     Ok(())
 }
 
-pub(crate) fn uninstall(session: &mut Session, report: &mut Report) -> Result<()> {
+pub(crate) fn uninstall(session: &Session, report: &mut Report) -> Result<()> {
     let installed = Installed::read(&session.store)?;
     // A job may have outlived install.json.
-    let had_job = !own_jobs(&session.gather(&[]).home)?.is_empty();
+    let had_job = !own_jobs(&session.snapshot().home)?.is_empty();
     schedulers::hermes_cron::remove(session)?;
     if let Some(installed) = &installed {
         schedulers::remove(installed, session)?;

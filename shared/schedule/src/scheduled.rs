@@ -32,9 +32,7 @@ fn open_for_delivery(setup: &Setup) -> Option<Session<'_>> {
         home = Home::at(&home.root);
     }
     home.require().ok()?;
-    let mut session = Session::open(setup, home, &mut Report::default());
-    session.gather(&[]);
-    Some(session)
+    Some(Session::open(setup, home, &mut Report::default()))
 }
 
 fn check_and_record(session: &mut Session, report: &mut Report) {

@@ -1,13 +1,13 @@
 //! `weekly-checkup status`.
 
-use crate::hermes::own_jobs;
 use crate::installed::{Installed, Via};
+use crate::own_job::own_jobs;
 use crate::schedulers;
 use anyhow::Result;
 use lean_home::{Time, local_time};
 use lean_report::Report;
 use lean_runner::Session;
-use lean_snapshot::{Need, Part, Snapshot, Timetable};
+use lean_snapshot::{Need, Snapshot, Timetable};
 use lean_text::{list, t};
 
 pub(crate) fn report(session: &mut Session, report: &mut Report) -> Result<()> {
@@ -31,8 +31,8 @@ pub(crate) fn report(session: &mut Session, report: &mut Report) -> Result<()> {
         }
         found = Some(timetable(&installed, session, last_sign)?);
     }
-    session.gatherer.snapshot.timetable = Part::Present(found);
-    session.check(&[lean_checks::schedule::CHECK], report);
+    session.provide_timetable(found);
+    session.run_checks(&[lean_checks::schedule::CHECK], report);
     Ok(())
 }
 

@@ -58,9 +58,9 @@ pub(crate) fn write(
         }
     }
     if flags.agent.is_some() {
-        let agent = match session.gatherer.install.if_readable() {
-            Some(install) => shown(&install.launcher),
-            None => "none".to_owned(),
+        let agent = match session.install() {
+            Ok(install) => shown(&install.launcher),
+            Err(_) => "none".to_owned(),
         };
         words.extend(["--agent".to_owned(), agent]);
     }

@@ -3,6 +3,7 @@
 /// Each fills the fields of the snapshot that name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
+    /// Starts the agent only to have its own loader try a config that ours refuses.
     Config,
     /// May start the agent.
     Measurement,

@@ -1,20 +1,15 @@
 //! The heavy parts of the home.
 
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Metric, Table};
 use lean_snapshot::{HeavyPart, Need};
 use lean_text::{disk_size, exact, t};
 
-pub const VIEW: View = View {
-    family: "disk",
-    needs: &[Need::Disk],
-    more_needs: no_more_needs,
-    draw,
-};
+pub const VIEW: View = View::new("disk", draw).needs(&[Need::Disk]);
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let parts = input.snapshot.disk.get()?;
     if parts.is_empty() {
         return Ok(());
@@ -35,13 +30,13 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
             ],
             weight.bytes,
         );
-        picture.metrics.push(
+        overview.metrics.push(
             Metric::new("disk_bytes", "The heavy parts of the home.", weight.bytes)
                 .with("part", name),
         );
     }
     table.rank(usize::MAX);
-    picture.tables.push(table);
-    picture.sections.disk = Some(parts.clone());
+    overview.tables.push(table);
+    overview.sections.disk = Some(parts.clone());
     Ok(())
 }

@@ -1,21 +1,17 @@
 //! The trends over the scheduled runs, with today as the last point.
 
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::history::todays_run;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::Trend;
 use lean_snapshot::{Need, Run};
 use lean_text::{disk_size, exact, size, t};
 
-pub const VIEW: View = View {
-    family: "history",
-    needs: &[Need::History, Need::Measurement, Need::Disk],
-    more_needs: no_more_needs,
-    draw,
-};
+pub const VIEW: View =
+    View::new("history", draw).needs(&[Need::History, Need::Measurement, Need::Disk]);
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let past = &input.snapshot.history.get()?.runs;
     if past.is_empty() {
         return Ok(());
@@ -36,8 +32,8 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
         Some(run.problems + run.gaps)
     }));
     trends.retain(|trend| trend.points.len() > 1);
-    picture.trends.extend(trends);
-    picture.sections.history = Some(past.clone());
+    overview.trends.extend(trends);
+    overview.sections.history = Some(past.clone());
     Ok(())
 }
 

@@ -1,27 +1,22 @@
 //! The groups of log records.
 
 use crate::sections::{self, LogGroup};
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::Table;
 use lean_snapshot::{Class, Clock, Digest, Group, Logs, Need, Trend};
 use lean_text::{disk_size, exact, t};
 
-pub const VIEW: View = View {
-    family: "logs",
-    needs: &[Need::Logs],
-    more_needs: no_more_needs,
-    draw,
-};
+pub const VIEW: View = View::new("logs", draw).needs(&[Need::Logs]);
 
 const MOST_BY_COUNT: usize = 20;
 const MOST_BY_BYTES: usize = 5;
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let logs = input.snapshot.logs.get()?;
     let digest = &logs.digest;
-    picture.sections.logs = Some(sections::Logs {
+    overview.sections.logs = Some(sections::Logs {
         records: digest.total.count,
         bytes: digest.total.bytes,
         files: digest
@@ -51,7 +46,7 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
     }
     by_count.rank(MOST_BY_COUNT);
     by_bytes.rank(MOST_BY_BYTES);
-    picture.tables.extend([by_count, by_bytes]);
+    overview.tables.extend([by_count, by_bytes]);
     Ok(())
 }
 

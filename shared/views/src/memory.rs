@@ -1,20 +1,15 @@
 //! How full the memory files are.
 
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::Table;
 use lean_snapshot::Need;
 use lean_text::{exact, percent, t};
 
-pub const VIEW: View = View {
-    family: "prompt",
-    needs: &[Need::Memory],
-    more_needs: no_more_needs,
-    draw,
-};
+pub const VIEW: View = View::new("prompt", draw).needs(&[Need::Memory]);
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     if !input.snapshot.is_of_a_home() {
         return Ok(());
     }
@@ -34,8 +29,8 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
         }
     }
     if !table.rows.is_empty() {
-        picture.tables.push(table);
+        overview.tables.push(table);
     }
-    picture.sections.memory = Some(files.clone());
+    overview.sections.memory = Some(files.clone());
     Ok(())
 }

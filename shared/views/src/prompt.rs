@@ -1,35 +1,32 @@
 //! What each platform sends, and what that is made of.
 
 use crate::sections::{MeasurementFacts, PlatformPrompt};
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::Input;
-use lean_analysis::prompt::{BYTES_PER_TOKEN, INSTRUCTIONS, group_label, section_label};
+use lean_analysis::prompt::{BYTES_PER_TOKEN, group_label, section_label};
 use lean_analysis::toolsets::idle;
 use lean_report::{Metric, Table, Tile, TileKind, Treemap};
-use lean_snapshot::{Cost, DATE, Figures, Measurement, Names, Need};
+use lean_snapshot::{Cost, Figures, Measurement, Names, Need, Section};
 use lean_text::{exact, list, percent, size, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub const VIEW: View = View {
-    family: "prompt",
-    needs: &[Need::Measurement],
-    more_needs: idle::needs,
-    draw,
-};
+pub const VIEW: View = View::new("prompt", draw)
+    .needs(&[Need::Measurement])
+    .more_needs(idle::needs);
 
 const MOST_PARTS: usize = 30;
 const MOST_TOOLS: usize = 8;
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     if let Some(measurement) = input.snapshot.measurement.get()? {
-        draw_measurement(input, measurement, picture);
+        draw_measurement(input, measurement, overview);
     }
     Ok(())
 }
 
-pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, picture: &mut Picture) {
+pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, overview: &mut Overview) {
     let figures = &measurement.figures;
     let mut by_platform = BTreeMap::new();
     for (platform, cost) in &figures.platforms {
@@ -41,17 +38,17 @@ pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, picture:
         };
         by_platform.insert(platform.clone(), prompt);
     }
-    picture.sections.prompt = Some(by_platform);
-    picture.sections.measurement = Some(MeasurementFacts {
+    overview.sections.prompt = Some(by_platform);
+    overview.sections.measurement = Some(MeasurementFacts {
         source: figures.source,
         version: figures.version.clone(),
         context_length: measurement.context_length(),
         unmeasured: figures.unmeasured.clone(),
     });
-    picture.tables.push(platforms_table(measurement));
+    overview.tables.push(platforms_table(measurement));
     if let Some((platform, cost)) = figures.heaviest() {
-        picture.tables.push(parts_table(figures, platform, cost));
-        picture.tables.push(tools_table(platform, cost));
+        overview.tables.push(parts_table(figures, platform, cost));
+        overview.tables.push(tools_table(platform, cost));
     }
 
     // The check of idle weight reports a history that cannot be read.
@@ -65,9 +62,9 @@ pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, picture:
     for (platform, cost) in platforms {
         let tiles = tiles(figures, cost, &idle_tools);
         for metric in metrics(cost, &tiles) {
-            picture.metrics.push(metric.with("platform", platform));
+            overview.metrics.push(metric.with("platform", platform));
         }
-        picture.treemaps.push(Treemap {
+        overview.treemaps.push(Treemap {
             title: format!("{platform}: {}", size(cost.total)),
             tiles,
         });
@@ -144,10 +141,11 @@ fn platform_cells(measurement: &Measurement, platform: &str, cost: &Cost) -> Vec
 fn prompt_parts(cost: &Cost) -> BTreeMap<String, u64> {
     let mut parts = BTreeMap::new();
     for (section, bytes) in &cost.sections {
-        let is_own = section.starts_with('#') || section == DATE;
-        *parts
-            .entry(section_label(if is_own { INSTRUCTIONS } else { section }))
-            .or_default() += bytes;
+        let label = match Section::of(section) {
+            Section::Heading(_) | Section::Date => t!("part-instructions"),
+            _ => section_label(section),
+        };
+        *parts.entry(label).or_default() += bytes;
     }
     parts
 }

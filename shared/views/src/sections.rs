@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// What the document holds besides findings and gaps.
 #[derive(JsonSchema)]
-pub struct Figures {
+pub struct AllSections {
     #[serde(flatten)]
     pub sections: Sections,
     /// With `--all-profiles`, the figures of each profile.

@@ -1,27 +1,18 @@
 //! What each skill costs in the index, beside its use.
 
 use crate::sections::{InstalledSkill, Skills, SkillsIndex};
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::skills::{index_bytes, place, tiers, viewer_with_tools};
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::Table;
 use lean_snapshot::{Index, Need, Records, Skill, Snapshot, digest};
 use lean_text::{exact, percent, size, t};
 use std::collections::{BTreeMap, HashSet};
 
-pub const VIEW: View = View {
-    family: "skills",
-    needs: &[Need::Skills, Need::SkillRecords, Need::Measurement],
-    more_needs: no_more_needs,
-    draw,
-};
-pub const TIERS: View = View {
-    family: "skills",
-    needs: &[],
-    more_needs: needs_of_tiers,
-    draw: draw_tiers,
-};
+pub const VIEW: View =
+    View::new("skills", draw).needs(&[Need::Skills, Need::SkillRecords, Need::Measurement]);
+pub const TIERS: View = View::new("skills", draw_tiers).more_needs(needs_of_tiers);
 
 /// The growth of this many days is projected over a year.
 const LATELY: i64 = 90;
@@ -43,10 +34,10 @@ fn needs_of_tiers(input: &Input) -> Result<Vec<Need>> {
     }
 }
 
-fn draw_tiers(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw_tiers(input: Input, overview: &mut Overview) -> Result<()> {
     if input.snapshot.policy.skills.tiers.is_some() {
         let assigned = tiers::assign(input, &tiers::current_ledger(input.snapshot)?)?;
-        picture.sections.tiers = Some(
+        overview.sections.tiers = Some(
             assigned
                 .into_iter()
                 .map(|(name, tier)| (name.to_owned(), tier))
@@ -56,7 +47,7 @@ fn draw_tiers(input: Input, picture: &mut Picture) -> Result<()> {
     Ok(())
 }
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let snapshot = input.snapshot;
     let library = snapshot.skills.get()?;
     let records = snapshot.skill_records.get()?;
@@ -88,7 +79,7 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
     let Some(longest) = listings.iter().max_by_key(|listing| listing.bytes) else {
         return Ok(());
     };
-    picture
+    overview
         .tables
         .push(categories_table(&longest.index, records));
     let mut skills = skills_table(&longest.index, records);
@@ -97,8 +88,8 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
         skills.footer.push(saving_line(input, longest, records));
         skills.footer.push(growth_line(snapshot, longest, records));
     }
-    picture.tables.push(skills);
-    picture.sections.skills = Some(Skills {
+    overview.tables.push(skills);
+    overview.sections.skills = Some(Skills {
         index: digests,
         installed: installed(snapshot, &library.skills, &longest.index, records),
         archived: records.archived.clone(),

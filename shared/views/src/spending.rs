@@ -1,7 +1,7 @@
 //! What the fixed cost comes to over the last month's conversations.
 
 use crate::sections::Spending;
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_policy::Price;
@@ -10,12 +10,9 @@ use lean_snapshot::{Conversation, Need, Snapshot, Tokens};
 use lean_text::{exact, percent, t};
 use std::collections::BTreeMap;
 
-pub const VIEW: View = View {
-    family: "prompt",
-    needs: &[Need::Measurement],
-    more_needs,
-    draw,
-};
+pub const VIEW: View = View::new("prompt", draw)
+    .needs(&[Need::Measurement])
+    .more_needs(more_needs);
 
 /// Only `prompt-size --show` counts them.
 fn counted_tokens(snapshot: &Snapshot) -> Option<&BTreeMap<String, Tokens>> {
@@ -35,7 +32,7 @@ fn more_needs(input: &Input) -> Result<Vec<Need>> {
     }
 }
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let snapshot = input.snapshot;
     let Some(tokens) = counted_tokens(snapshot) else {
         return Ok(());
@@ -49,8 +46,8 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
         }
     }
     if !by_platform.is_empty() {
-        picture.tables.push(table(&by_platform, price));
-        picture.sections.spending = Some(by_platform);
+        overview.tables.push(table(&by_platform, price));
+        overview.sections.spending = Some(by_platform);
     }
     Ok(())
 }

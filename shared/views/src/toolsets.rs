@@ -1,7 +1,7 @@
 //! Each platform's toolsets, and each toolset's cost beside its use.
 
 use crate::sections::{DialectOrigin, ToolsetUse, Toolsets};
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_analysis::toolsets::sync::Lists;
@@ -13,16 +13,21 @@ use lean_snapshot::{Names, Need};
 use lean_text::{exact, t};
 use std::collections::BTreeMap;
 
-pub const VIEW: View = View {
-    family: "toolsets",
-    needs: &[Need::Measurement],
-    more_needs: idle::needs,
-    draw,
-};
+pub const VIEW: View = View::new("toolsets", draw)
+    .needs(&[Need::Measurement])
+    .more_needs(more_needs);
 
 const MOST_TOOLSETS: usize = 40;
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let mut needs = idle::needs(input)?;
+    if input.snapshot.measured().is_some() {
+        needs.push(Need::Usage);
+    }
+    Ok(needs)
+}
+
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let lists = Lists::on_disk(input)?;
     let mut resolved = BTreeMap::new();
     let mut effective = BTreeMap::new();
@@ -36,12 +41,12 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
         resolved.insert(platform.clone(), lists.resolver.toolsets(platform));
     }
     let origin = input.dialect().origin;
-    picture.tables.push(lists_table(&effective, origin));
+    overview.tables.push(lists_table(&effective, origin));
     let dialect = DialectOrigin {
         origin: origin.name(),
         release: origin.release(),
     };
-    let section = picture.sections.toolsets.insert(Toolsets {
+    let section = overview.sections.toolsets.insert(Toolsets {
         resolved,
         effective,
         dialect,
@@ -49,7 +54,7 @@ fn draw(input: Input, picture: &mut Picture) -> Result<()> {
     });
     if input.snapshot.measured().is_some() {
         let usage = usage(input, &section.effective)?;
-        picture.tables.push(usage_table(&usage));
+        overview.tables.push(usage_table(&usage));
         section.usage = Some(usage);
     }
     Ok(())

@@ -2,25 +2,22 @@
 
 use crate::prompt::draw_measurement;
 use crate::sections::Upgrade;
-use crate::view::{Picture, View};
+use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_analysis::toolsets::idle;
 use lean_analysis::upgrade::{installs, predicted};
 use lean_snapshot::Need;
 
-pub const VIEW: View = View {
-    family: "upgrade",
-    needs: &[Need::ShippedSkills],
-    more_needs: idle::needs,
-    draw,
-};
+pub const VIEW: View = View::new("upgrade", draw)
+    .needs(&[Need::ShippedSkills])
+    .more_needs(idle::needs);
 
-fn draw(input: Input, picture: &mut Picture) -> Result<()> {
+fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let live = &installs(input.snapshot)?.live.figures;
     let predicted = predicted(input)?;
-    draw_measurement(input, &predicted, picture);
-    picture.sections.upgrade = Some(Upgrade {
+    draw_measurement(input, &predicted, overview);
+    overview.sections.upgrade = Some(Upgrade {
         from: live.version.clone(),
         to: predicted.figures.version,
         live: live.platforms.clone(),

@@ -1,7 +1,7 @@
 //! What a view is, and what it gives.
 
 use anyhow::Result;
-use lean_analysis::{Input, MoreNeeds};
+use lean_analysis::{Input, MoreNeeds, no_more_needs};
 use lean_report::{Metric, Table, Treemap, Trend};
 use lean_snapshot::Need;
 
@@ -14,12 +14,34 @@ pub struct View {
     /// The parts of the snapshot that it reads.
     pub needs: &'static [Need],
     pub more_needs: MoreNeeds,
-    /// An error becomes a gap, and what was drawn before it stands.
-    pub draw: fn(Input, &mut Picture) -> Result<()>,
+    pub draw: Draw,
 }
 
+/// An error becomes a gap, and what was drawn before it stands.
+type Draw = fn(Input, &mut Overview) -> Result<()>;
+
+impl View {
+    pub(crate) const fn new(family: &'static str, draw: Draw) -> Self {
+        Self {
+            family,
+            needs: &[],
+            more_needs: no_more_needs,
+            draw,
+        }
+    }
+
+    pub(crate) const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub(crate) const fn more_needs(self, more_needs: MoreNeeds) -> Self {
+        Self { more_needs, ..self }
+    }
+}
+
+/// What all views have drawn.
 #[derive(Default)]
-pub struct Picture {
+pub struct Overview {
     pub tables: Vec<Table>,
     pub trends: Vec<Trend>,
     pub treemaps: Vec<Treemap>,

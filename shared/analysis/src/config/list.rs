@@ -5,11 +5,9 @@ use lean_config::{Document, Edit, Entry, Node};
 use lean_report::Severity;
 use lean_snapshot::Resolver;
 use lean_snapshot::spelling::near_miss;
-use lean_snapshot::toolsets::{NO_MCP, plain_name};
+use lean_snapshot::toolsets::{LISTS, NO_MCP, plain_name};
 use lean_text::t;
 use serde_json::Value;
-
-const PLATFORMS: &str = "platform_toolsets";
 
 /// A platform's list, or `agent.disabled_toolsets`.
 pub struct List<'a> {
@@ -44,11 +42,11 @@ pub enum DamageKind {
 impl<'a> List<'a> {
     pub fn all(input: Input<'a>, resolver: Resolver<'a>) -> Vec<Self> {
         let mut lists = Vec::new();
-        for entry in resolver.settings.at(&[PLATFORMS]).entries() {
+        for entry in resolver.settings.at(&[LISTS]).entries() {
             lists.push(Self {
                 input,
                 resolver,
-                section: PLATFORMS,
+                section: LISTS,
                 entry,
             });
         }
@@ -82,7 +80,7 @@ impl<'a> List<'a> {
     }
 
     pub fn is_of_a_platform(&self) -> bool {
-        self.section == PLATFORMS
+        self.section == LISTS
     }
 
     /// Not one of its names means anything.
@@ -93,18 +91,11 @@ impl<'a> List<'a> {
 
     fn is_known(&self, name: &str) -> bool {
         let Resolver {
-            catalog,
-            settings,
-            rules,
-            ..
+            catalog, settings, ..
         } = self.resolver;
         let is_server =
             settings.server(name).is_some() || settings.server(plain_name(name)).is_some();
-        if catalog.knows(name)
-            || is_server
-            || name == NO_MCP
-            || name == "hermes" && rules.expands_hermes
-        {
+        if catalog.knows(name) || is_server || name == NO_MCP || self.resolver.is_alias(name) {
             return true;
         }
         let Some(measured) = self.input.snapshot.measured() else {
@@ -213,10 +204,12 @@ impl<'a> List<'a> {
         let is_certain = is_retired
             || meant.is_some()
             || self.input.is_dialect_asked() && self.is_of_a_platform();
-        let advice = match meant {
-            _ if is_retired => t!("retired"),
-            Some(meant) => t!("did-you-mean", meant),
-            None => t!("remove-entry"),
+        let advice = if is_retired {
+            t!("retired")
+        } else if let Some(meant) = meant {
+            t!("did-you-mean", meant)
+        } else {
+            t!("remove-entry")
         };
         Some(Damage {
             severity: Severity::warning_if(is_certain),
@@ -293,7 +286,7 @@ fn names_in(text: &str) -> Vec<String> {
 /// Why a platform's list cannot be trusted to say what its owner wants, if so.
 pub fn first_damage(input: Input, resolver: Resolver, platform: &str) -> Option<String> {
     for twice in &resolver.settings.document.duplicates {
-        if twice.path[0] == PLATFORMS && twice.path.get(1).is_none_or(|name| name == platform) {
+        if twice.path[0] == LISTS && twice.path.get(1).is_none_or(|name| name == platform) {
             return Some(t!(
                 "duplicate-key",
                 key = twice.path.join("."),
@@ -302,18 +295,21 @@ pub fn first_damage(input: Input, resolver: Resolver, platform: &str) -> Option<
             ));
         }
     }
-    let entry = resolver.settings.at(&[PLATFORMS]).entry(platform)?;
-    for damage in (List {
+    let entry = resolver.settings.at(&[LISTS]).entry(platform)?;
+    let list = List {
         input,
         resolver,
-        section: PLATFORMS,
+        section: LISTS,
         entry,
-    })
-    .damage()
-    {
+    };
+    for damage in list.damage() {
         // A retired name stands for nothing, so it hides no intent.
-        let is_retired = matches!(&damage.kind, DamageKind::UnknownName { name, .. } if input.dialect().is_retired(name));
-        if damage.severity != Severity::Note && !is_retired {
+        if let DamageKind::UnknownName { name, .. } = &damage.kind
+            && list.is_retired(name)
+        {
+            continue;
+        }
+        if damage.severity != Severity::Note {
             return Some(damage.message);
         }
     }

@@ -1,13 +1,11 @@
 //! What made one platform's request grow.
 
-use super::labels::{INSTRUCTIONS, group_label, section_label};
-use lean_snapshot::{Cost, DATE, Figures, MEMORY, SKILLS_INDEX, ToolGroup, USER_PROFILE};
+use super::labels::{group_label, section_label};
+use lean_snapshot::{Cost, Figures, SKILLS_INDEX, Section, ToolGroup};
 use lean_text::{list, size, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// These fill up or change by themselves.
-const NOT_GROWTH: [&str; 3] = [MEMORY, USER_PROFILE, DATE];
 /// Of a new toolset with more tools, only their number is given.
 const MOST_TOOLS_NAMED: usize = 3;
 
@@ -72,11 +70,16 @@ pub fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
 
 /// The system prompt without what fills up or changes by itself.
 pub fn settled_prompt(cost: &Cost) -> u64 {
-    let changing = NOT_GROWTH
-        .iter()
-        .filter_map(|name| cost.sections.get(*name))
-        .sum();
-    cost.system_prompt.saturating_sub(changing)
+    let mut bytes = cost.system_prompt;
+    for (key, &section_bytes) in &cost.sections {
+        if matches!(
+            Section::of(key),
+            Section::Memory | Section::UserProfile | Section::Date
+        ) {
+            bytes = bytes.saturating_sub(section_bytes);
+        }
+    }
+    bytes
 }
 
 /// The keys that grew, each with its gain, the largest first.
@@ -181,17 +184,14 @@ impl<'a> Pair<'a> {
     pub fn grown_sections(&self) -> Vec<Increase> {
         let mut increases = Vec::new();
         for (section, bytes) in largest_gains(&self.before.sections, &self.now.sections) {
-            if NOT_GROWTH.contains(&section.as_str()) {
-                continue;
-            }
-            let ships_with_agent = section.starts_with('#') || section == INSTRUCTIONS;
-            let subject = if ships_with_agent {
-                INSTRUCTIONS
-            } else if section == SKILLS_INDEX {
-                Increase::SKILLS
-            } else {
-                section.trim_start_matches("context: ")
+            let kind = Section::of(section);
+            let subject = match kind {
+                Section::Memory | Section::UserProfile | Section::Date => continue,
+                Section::Instructions | Section::Heading(_) => "instructions",
+                Section::SkillsIndex => Increase::SKILLS,
+                Section::Context(name) | Section::OwnText(name) => name,
             };
+            let ships_with_agent = matches!(kind, Section::Instructions | Section::Heading(_));
             increases.push(Increase {
                 subject: subject.to_owned(),
                 bytes,

@@ -1,10 +1,7 @@
 //! The parts of a request, as a person calls them.
 
-use lean_snapshot::{MEMORY, SKILLS_INDEX, ToolGroup, USER_PROFILE};
+use lean_snapshot::{Section, ToolGroup};
 use lean_text::t;
-
-/// The section of what the agent itself says before any heading.
-pub const INSTRUCTIONS: &str = "instructions";
 
 pub fn group_label(group: &ToolGroup) -> String {
     match group {
@@ -13,15 +10,13 @@ pub fn group_label(group: &ToolGroup) -> String {
     }
 }
 
-pub fn section_label(section: &str) -> String {
-    match section {
-        SKILLS_INDEX => t!("part-skills-index"),
-        MEMORY => t!("part-memory"),
-        USER_PROFILE => t!("part-user-profile"),
-        INSTRUCTIONS => t!("part-instructions"),
-        other => match other.strip_prefix("# ") {
-            Some(title) => t!("part-section", title),
-            None => other.to_owned(),
-        },
+pub fn section_label(key: &str) -> String {
+    match Section::of(key) {
+        Section::Instructions => t!("part-instructions"),
+        Section::Heading(title) => t!("part-section", title),
+        Section::SkillsIndex => t!("part-skills-index"),
+        Section::Memory => t!("part-memory"),
+        Section::UserProfile => t!("part-user-profile"),
+        Section::Date | Section::Context(_) | Section::OwnText(_) => key.to_owned(),
     }
 }

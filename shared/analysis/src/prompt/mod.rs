@@ -5,7 +5,7 @@ mod labels;
 mod saving;
 
 pub use difference::{Increase, Pair, comparable, largest_gains, settled_prompt, version_change};
-pub use labels::{INSTRUCTIONS, group_label, section_label};
+pub use labels::{group_label, section_label};
 pub use saving::Saving;
 
 use lean_snapshot::{Figures, PromptBaseline, Snapshot};

@@ -70,7 +70,7 @@ fn is_movable(snapshot: &Snapshot, skill: &Skill) -> Result<bool> {
     let Some(real_dir) = &copy_of(snapshot, skill)?.plain_dir else {
         return Ok(false);
     };
-    if !snapshot.is_of_a_home() || skill.root != 0 {
+    if !snapshot.is_of_a_home() || !skill.is_own() {
         return Ok(false);
     }
     let library = snapshot.skills.get()?;

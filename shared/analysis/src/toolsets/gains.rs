@@ -43,8 +43,7 @@ pub fn between(input: Input, before: &Settings, after: &Settings) -> Result<Gain
         if job.toolsets.is_empty() || !after.rules.jobs_get_servers {
             continue;
         }
-        let own: Names = job.toolsets.iter().cloned().collect();
-        let servers = &after.with_servers(own.clone()) - &before.with_servers(own);
+        let servers = &after.servers_of_job(&job.toolsets) - &before.servers_of_job(&job.toolsets);
         if !servers.is_empty() {
             gains.insert(t!("cron-job", name = &job.name), servers);
         }

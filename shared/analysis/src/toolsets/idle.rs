@@ -126,10 +126,12 @@ fn is_new(snapshot: &Snapshot, figures: &Figures, group: &ToolGroup) -> bool {
     let Some(baseline) = baseline_for(snapshot, figures) else {
         return false;
     };
-    let absent_on = match baseline.absent_on.get(group) {
-        _ if !baseline.figures.has_group(group) => baseline.taken.date_naive(),
-        Some(day) => *day,
-        None => return false,
+    let absent_on = if !baseline.figures.has_group(group) {
+        baseline.taken.date_naive()
+    } else if let Some(day) = baseline.absent_on.get(group) {
+        *day
+    } else {
+        return false;
     };
     (snapshot.now.date_naive() - absent_on).num_days() < snapshot.policy.idle.min_days.into()
 }

@@ -87,7 +87,7 @@ impl<'a> Lists<'a> {
         let mut names = Names::new();
         let mut bundled_tools = Names::new();
         for name in self.resolved(platform) {
-            if catalog.is_group(&name) || catalog.legacy.contains_key(&name) {
+            if self.resolver.is_bundle(&name) {
                 bundled_tools.extend(self.resolver.tools_of(&name));
             } else {
                 names.insert(name);

@@ -1,21 +1,16 @@
 //! Of two keys with one name Hermes takes the last, without a word. Later releases reject the whole file.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::Need;
 use lean_text::t;
 
 const RULE: &str = "config/duplicate-key";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("config", &[RULE], judge)
+    .needs(&[Need::Measurement])
+    .under_each_dialect();
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let document = &input.snapshot.settings.get()?.document;

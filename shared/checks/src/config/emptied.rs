@@ -2,23 +2,18 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::config::is_emptied;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::Need;
 use lean_text::t;
 
 const RULE: &str = "config/emptied";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[RULE],
-    needs: &[Need::Config, Need::Baseline],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("config", &[RULE], judge).needs(&[Need::Config, Need::Baseline]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
-    if is_emptied(input.snapshot) {
+    if is_emptied(input.snapshot)? {
         let finding = Finding::new(RULE, Severity::Error, "config.yaml", t!("config-emptied"))
             .advice(t!("config-emptied-advice"))
             .keep(input.update_prompt_command())

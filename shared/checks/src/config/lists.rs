@@ -1,31 +1,27 @@
 //! Damage in the lists of toolsets.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
 use lean_analysis::config::{Damage, DamageKind, List, edited};
 use lean_analysis::toolsets::gains;
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::Need;
+use lean_snapshot::toolsets::LISTS;
 use lean_text::t;
 
 const NOT_A_LIST: &str = "config/not-a-list";
 const BAD_ENTRY: &str = "config/bad-entry";
 const UNKNOWN: &str = "config/unknown-toolset";
 const EMPTY: &str = "config/empty-list";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[NOT_A_LIST, BAD_ENTRY, UNKNOWN, EMPTY],
-    needs: &[Need::Measurement, Need::Jobs],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("config", &[NOT_A_LIST, BAD_ENTRY, UNKNOWN, EMPTY], judge)
+    .needs(&[Need::Measurement, Need::Jobs])
+    .under_each_dialect();
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let resolver = input.resolver()?;
     let config = input.snapshot.home.config_path();
-    for key in ["platform_toolsets", "mcp_servers"] {
+    for key in [LISTS, "mcp_servers"] {
         let node = resolver.settings.at(&[key]);
         if node.is_truthy() && !node.is_map() {
             let finding = Finding::new(

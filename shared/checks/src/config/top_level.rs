@@ -1,22 +1,17 @@
 //! The top-level `toolsets` key looks like a limit, and does nothing but open kanban.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::Need;
 use lean_snapshot::toolsets::KANBAN;
 use lean_text::t;
 
 const RULE: &str = "config/no-effect";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("config", &[RULE], judge)
+    .needs(&[Need::Measurement])
+    .under_each_dialect();
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let resolver = input.resolver()?;

@@ -2,22 +2,17 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::spelling::meant_platform;
+use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Need, platforms};
 use lean_text::t;
 
 const RULE: &str = "config/unknown-platform";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("config", &[RULE], judge).needs(&[Need::Measurement]);
 
-const SECTIONS: [&[&str]; 2] = [&["platform_toolsets"], &["skills", "platform_disabled"]];
+const SECTIONS: [&[&str]; 2] = [&[LISTS], &["skills", "platform_disabled"]];
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;

@@ -1,22 +1,18 @@
 //! A config that Hermes cannot read fails open: every platform gets every default tool.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
+
 use anyhow::Result;
-use lean_analysis::{Input, Shell, no_more_needs};
+use lean_analysis::{Input, Shell};
 use lean_config::Document;
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Need, Owner};
 use lean_text::{path as shown, t};
 
 pub(crate) const RULE: &str = "config/unparsable";
-pub const CHECK: Check = Check {
-    family: "config",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("config", &[RULE], judge)
+    .needs(&[Need::Measurement])
+    .under_each_dialect();
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let file = input.snapshot.config_file.get()?;
@@ -49,7 +45,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         );
         return Ok(());
     }
-    dialects::under_each(input, verdict, judge_tabs)?;
+    judge_tabs(input, verdict)?;
     if let Some(Owner { user, group }) = file.locked_out {
         let chown = Shell::join(["chown", &format!("{user}:{group}"), &shown(&path)]);
         verdict.add(failing_open(t!("config-wrong-owner", owner = user)).fix(chown));

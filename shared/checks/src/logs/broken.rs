@@ -10,13 +10,9 @@ use lean_snapshot::{Concern, Entry, Incident, Logs, Names, Need};
 use lean_text::t;
 
 const RULE: &str = "logs/broken";
-pub const CHECK: Check = Check {
-    family: "logs",
-    rules: &[RULE],
-    needs: &[Need::Logs],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("logs", &[RULE], judge)
+    .needs(&[Need::Logs])
+    .more_needs(more_needs);
 
 /// An incident, and what the catalogue knows of it.
 #[derive(Clone, Copy)]

@@ -60,13 +60,10 @@ pub(super) fn find(snapshot: &Snapshot, failing: &Names) -> BTreeMap<String, Str
     let Some(settings) = snapshot.settings.if_readable() else {
         return causes;
     };
-    for (
-        server,
-        Suspicion {
+    for (server, suspicion) in suspicions(events, &marks(settings), failing) {
+        let Suspicion {
             evidence, error, ..
-        },
-    ) in suspicions(events, &marks(settings), failing)
-    {
+        } = suspicion;
         let cause = if evidence == Evidence::StartedWithOthers {
             t!("mcp-cause-unsure", error)
         } else {

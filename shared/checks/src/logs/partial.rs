@@ -2,19 +2,13 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{MOST_READ, Need};
 use lean_text::{disk_size, t};
 
 const RULE: &str = "logs/partial";
-pub const CHECK: Check = Check {
-    family: "logs",
-    rules: &[RULE],
-    needs: &[Need::Logs],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("logs", &[RULE], judge).needs(&[Need::Logs]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     for path in &input.snapshot.logs.get()?.digest.partial {

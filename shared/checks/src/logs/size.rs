@@ -3,18 +3,13 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::logs::{Keeper, SIZE_RULE as RULE, keeper};
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{MOST_READ, Need};
 use lean_text::{disk_size, percent, t};
 
-pub const CHECK: Check = Check {
-    family: "logs",
-    rules: &[RULE],
-    needs: &[Need::OversizedLogs, Need::Logs],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("logs", &[RULE], judge).needs(&[Need::OversizedLogs, Need::Logs]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;

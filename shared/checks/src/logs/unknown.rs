@@ -4,20 +4,15 @@ use super::how_often;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::logs::{stored_digests, unknown_problems};
-use lean_analysis::{Input, Tool, no_more_needs};
-use lean_report::{Batch, Finding, Severity};
+use lean_analysis::{Input, Tool};
+use lean_report::{Finding, Remedy, Severity};
 use lean_snapshot::{Clock, Group, LogsBaseline, McpEvent, Names, Need};
 use lean_text::t;
 
 const NOISE: &str = "logs/noise";
 const NEW: &str = "logs/new";
-pub const CHECK: Check = Check {
-    family: "logs",
-    rules: &[NOISE, NEW],
-    needs: &[Need::Logs, Need::Baseline],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("logs", &[NOISE, NEW], judge).needs(&[Need::Logs, Need::Baseline]);
 
 /// The rest are notes, and so only in `--show`.
 const MOST_WARNINGS: usize = 10;
@@ -116,12 +111,7 @@ fn new_message(input: Input, group: &Group, subject: String, file: String) -> Fi
     let keep = input.command_on_inputs(Tool::LogInspect, &["--update-baseline"]);
     let finding = Finding::new(NEW, Severity::Warning, subject, t!("log-new", file)).keep(keep);
     let entry = format!("{}× {:.70}", group.tally.count, group.template);
-    let remedies = finding.remedies.clone();
-    finding.batch(Batch {
-        headline: t!("log-new-batch"),
-        entry,
-        remedies,
-    })
+    finding.batched(t!("log-new-batch"), entry)
 }
 
 /// Those that are accepted take no room. The first warning says how many did not fit.
@@ -134,7 +124,7 @@ fn limit_warnings(input: Input, findings: &mut [Finding]) {
     if !beyond.is_empty() {
         let command = input.command_on_inputs(Tool::LogInspect, &["--show"]);
         let more = t!("log-more-findings", count = beyond.len(), command);
-        shown[0].remedies.push(lean_report::Remedy::Advice(more));
+        shown[0].remedies.push(Remedy::Advice(more));
     }
     for finding in beyond {
         finding.severity = Severity::Note;

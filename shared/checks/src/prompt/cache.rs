@@ -3,21 +3,15 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::{Local, TimeDelta};
+use lean_analysis::Input;
 use lean_analysis::prompt::section_label;
-use lean_analysis::{Input, no_more_needs};
-use lean_report::{Batch, Finding, Remedy, Severity};
+use lean_report::{Finding, Severity};
 use lean_snapshot::prefix::{Break, Part};
 use lean_snapshot::{Need, RequestPair, Time};
 use lean_text::{exact, t};
 
 const RULE: &str = "prompt/cache-break";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::RequestPair],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::RequestPair]);
 
 const CLOCK_FORMATS: [&str; 3] = ["%F %H:%M", "%FT%H:%M", "%Y %I:%M %p"];
 
@@ -64,11 +58,7 @@ fn finding(platform: &str, found: &Break) -> Finding {
         Part::Section(name) => (section_label(name), t!("cache-advice-section")),
     };
     let after = exact(found.after);
-    let batch = Batch {
-        headline: t!("cache-breaks"),
-        entry: format!("{platform}: {part}, {after} B"),
-        remedies: vec![Remedy::Advice(advice.clone())],
-    };
+    let entry = format!("{platform}: {part}, {after} B");
     let message = t!(
         "cache-break",
         platform,
@@ -79,5 +69,5 @@ fn finding(platform: &str, found: &Break) -> Finding {
     Finding::new(RULE, Severity::Warning, platform, message)
         .advice(advice)
         .weight(found.after)
-        .batch(batch)
+        .batched(t!("cache-breaks"), entry)
 }

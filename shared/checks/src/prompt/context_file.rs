@@ -2,19 +2,13 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
-use lean_snapshot::Need;
+use lean_snapshot::{Need, Section};
 use lean_text::{size, t};
 
 const RULE: &str = "prompt/context-file";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement]);
 
 /// About as much as all of Hermes's own instructions.
 const HEAVY: u64 = 12_000;
@@ -30,7 +24,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             continue;
         }
         for (section, &bytes) in &cost.sections {
-            if let Some(file) = section.strip_prefix("context: ")
+            if let Section::Context(file) = Section::of(section)
                 && bytes > HEAVY
             {
                 files.push((bytes, file));

@@ -3,7 +3,7 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::prompt::{BYTES_PER_TOKEN, baseline_for, group_label};
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Figures, Need};
 use lean_text::{exact, list, percent, size, t};
@@ -11,13 +11,8 @@ use std::cmp::Reverse;
 
 const CEILING: &str = "prompt/ceiling";
 const SHARE: &str = "prompt/context-share";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[CEILING, SHARE],
-    needs: &[Need::Measurement, Need::Baseline],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("prompt", &[CEILING, SHARE], judge).needs(&[Need::Measurement, Need::Baseline]);
 
 const MOST_PARTS_SHOWN: usize = 3;
 

@@ -2,9 +2,9 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::config::is_emptied;
 use lean_analysis::prompt::{Pair, baseline_for, group_label, version_change};
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::toolsets::current_name;
 use lean_snapshot::{Cost, Names, Need, Resolver, Source, TOOL_SEARCH_TOOLS, ToolGroup};
@@ -12,13 +12,8 @@ use lean_text::{list, t};
 use std::collections::{BTreeMap, BTreeSet};
 
 const RULE: &str = "prompt/lost-tool";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::Measurement, Need::Baseline],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement, Need::Baseline]);
 
 #[derive(Default)]
 struct Loss {
@@ -60,7 +55,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             .detail(version_change(earlier, today).unwrap_or(t!("lost-tool-cause")))
             .keep(input.update_prompt_command())
             .weight(tools.len() as u64);
-        if is_emptied(snapshot) {
+        if is_emptied(snapshot)? {
             finding = finding.symptom_of(Cause::Config);
         }
         verdict.add(finding);

@@ -8,13 +8,9 @@ use lean_snapshot::{MemoryFile, Need, Snapshot};
 use lean_text::{exact, t};
 
 const RULE: &str = "prompt/memory-full";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::Memory],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("prompt", &[RULE], judge)
+    .needs(&[Need::Memory])
+    .more_needs(more_needs);
 
 const FULL_PERCENT: u64 = 85;
 

@@ -2,19 +2,13 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, no_more_needs};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Names, Need, Source};
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/probe";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::OverlookedTools],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::OverlookedTools]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Some(measurement) = input.snapshot.measurement.get()? else {

@@ -2,20 +2,15 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::prompt::baseline_for;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Figures, Measurement, Need, Source, Unmeasured};
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/unmeasured";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[RULE],
-    needs: &[Need::Measurement, Need::Baseline],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement, Need::Baseline]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Some(measurement) = input.snapshot.measurement.get()? else {

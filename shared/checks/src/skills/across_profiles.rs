@@ -4,17 +4,11 @@ use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_analysis::skills::copies::DUPLICATE_RULE as RULE;
-use lean_report::{Batch, Finding, Severity};
+use lean_report::{Finding, Severity};
 use lean_snapshot::{Need, ProfileCopy};
 use lean_text::{list, t};
 
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("skills", &[RULE], judge).more_needs(more_needs);
 
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
     if input.wants_notes(&[RULE]) {
@@ -35,12 +29,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         let message = t!("skill-in-profiles", name, profiles = list(profiles));
         let note =
             Finding::new(RULE, Severity::Note, name, message).advice(t!("skill-share-advice"));
-        let remedies = note.remedies.clone();
-        verdict.add(note.batch(Batch {
-            headline: t!("skills-in-profiles"),
-            entry: name.clone(),
-            remedies,
-        }));
+        verdict.add(note.batched(t!("skills-in-profiles"), name.clone()));
     }
     Ok(())
 }

@@ -2,21 +2,16 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::skills::viewer;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Severity};
 use lean_snapshot::Need;
 use lean_text::t;
 use std::collections::HashMap;
 
 const RULE: &str = "skills/command-collision";
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[Need::Skills, Need::Measurement],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("skills", &[RULE], judge).needs(&[Need::Skills, Need::Measurement]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if !input.wants_notes(&[RULE]) {

@@ -1,24 +1,19 @@
 //! Two skills of one name: Hermes loads neither, unless its release has a rule to choose by.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
 use lean_analysis::skills::copies::{DUPLICATE_RULE as DUPLICATE, Version, choose, versions};
 use lean_analysis::skills::place;
-use lean_analysis::{Input, Tool, no_more_needs};
-use lean_report::{Batch, Cause, Finding, Severity};
+use lean_analysis::{Input, Tool};
+use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Need, Skill, Snapshot};
 use lean_text::{list, path as shown, t};
 use std::collections::BTreeSet;
 
 const CONFLICT: &str = "skills/conflict";
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[DUPLICATE, CONFLICT],
-    needs: &[Need::SkillCopies],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("skills", &[DUPLICATE, CONFLICT], judge)
+    .needs(&[Need::SkillCopies])
+    .under_each_dialect();
 
 struct Namesakes<'a> {
     name: &'a str,
@@ -139,10 +134,5 @@ fn duplicate(input: Input, namesakes: &Namesakes, copies: &[&Skill]) -> Result<F
     if namesakes.winner.is_some() {
         return Ok(finding);
     }
-    let remedies = finding.remedies.clone();
-    Ok(finding.batch(Batch {
-        headline: t!("skill-duplicates"),
-        entry: name.to_owned(),
-        remedies,
-    }))
+    Ok(finding.batched(t!("skill-duplicates"), name.to_owned()))
 }

@@ -1,24 +1,20 @@
 //! A skill that is installed and never offered, by accident. One for another system, or behind a condition, is by design.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_analysis::skills::{is_unedited, place, viewer};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::spelling::near_miss;
-use lean_snapshot::{Hidden, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
+use lean_snapshot::{Hidden, Host, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
 use lean_text::t;
 use std::collections::BTreeMap;
 
 const RULE: &str = "skills/hidden";
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[Need::Skills, Need::SkillRecords, Need::Measurement],
-    more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("skills", &[RULE], judge)
+    .needs(&[Need::Skills, Need::SkillRecords, Need::Measurement])
+    .more_needs(more_needs)
+    .under_each_dialect();
 
 const SYSTEMS: [&str; 10] = [
     "linux", "macos", "darwin", "windows", "win32", "freebsd", "openbsd", "android", "termux",
@@ -63,17 +59,19 @@ fn is_bundled(snapshot: &Snapshot, skill: &Skill) -> bool {
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
-    for (
-        skill,
-        Accident {
+    for (skill, accident) in accidents(input)? {
+        let Accident {
             why,
             advice,
             is_certain,
-        },
-    ) in accidents(input)?
-    {
-        let is_as_shipped =
-            is_certain && is_bundled(snapshot, skill) && is_unedited(snapshot, skill)?;
+        } = accident;
+        let mut is_as_shipped = false;
+        if is_certain && is_bundled(snapshot, skill) {
+            match is_unedited(snapshot, skill) {
+                Ok(is_unedited) => is_as_shipped = is_unedited,
+                Err(error) => verdict.gap("skills", format!("{error:#}")),
+            }
+        }
         let name = &skill.name;
         let finding = Finding::new(
             RULE,
@@ -101,7 +99,7 @@ fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
     for skill in &input.snapshot.skills.get()?.skills {
         let accident = match viewer.hides(skill) {
             Some(Hidden::OtherSystem) if !viewer.disabled.contains(&skill.name) => {
-                wrong_system(skill)
+                wrong_system(skill, viewer.host)
             }
             Some(_) => None,
             None if !skill.is_utf8 => {
@@ -118,11 +116,11 @@ fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
     Ok(found)
 }
 
-fn wrong_system(skill: &Skill) -> Option<Accident> {
+fn wrong_system(skill: &Skill, host: Host) -> Option<Accident> {
     let platforms = skill.conditions.platforms.join(", ");
     let mut named: Vec<_> = platforms.split(|c: char| !c.is_alphanumeric()).collect();
     named.retain(|word| SYSTEMS.contains(word));
-    let names_this_system = named.contains(&std::env::consts::OS);
+    let names_this_system = named.contains(&host.system);
     if names_this_system && skill.has_invalid_yaml {
         return Some(Accident::certain(
             t!("hidden-invalid-yaml"),

@@ -1,10 +1,9 @@
 //! A cron job names a skill that cannot load. Hermes runs the job all the same, without it.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::skills::viewer;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Hidden, Names, Need};
 use lean_text::{list, t};
@@ -12,18 +11,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 const RULE: &str = "skills/missing";
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[
+pub const CHECK: Check = Check::new("skills", &[RULE], judge)
+    .needs(&[
         Need::Skills,
         Need::SkillRecords,
         Need::Jobs,
         Need::Measurement,
-    ],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+    ])
+    .under_each_dialect();
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let mut jobs_by_skill = BTreeMap::<&str, Vec<&str>>::new();

@@ -11,13 +11,7 @@ use lean_text::t;
 const MODIFIED: &str = "skills/modified";
 const FROZEN: &str = "skills/frozen";
 const RULES: &[&str] = &[MODIFIED, FROZEN];
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: RULES,
-    needs: &[],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("skills", RULES, judge).more_needs(more_needs);
 
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
     if input.wants_notes(RULES) {

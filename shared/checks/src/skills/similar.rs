@@ -2,20 +2,15 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::skills::resemblance::clusters;
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Names, Need, Skill};
 use lean_text::{list, t};
 
 const RULE: &str = "skills/similar";
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[Need::Skills, Need::SkillRecords],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("skills", &[RULE], judge).needs(&[Need::Skills, Need::SkillRecords]);
 
 /// This many alike, all by the agent, are a habit.
 const REWRITTEN: usize = 3;

@@ -9,13 +9,7 @@ use lean_report::{Finding, Severity};
 use lean_snapshot::Need;
 use lean_text::{list, size, t};
 
-pub const CHECK: Check = Check {
-    family: "skills",
-    rules: &[RULE],
-    needs: &[],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("skills", &[RULE], judge).more_needs(more_needs);
 
 fn is_wanted(input: &Input) -> bool {
     input.snapshot.policy.skills.tiers.is_some() && input.wants_notes(&[RULE])

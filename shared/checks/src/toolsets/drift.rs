@@ -1,24 +1,35 @@
 //! A platform whose toolsets differ from the rule.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
 use lean_analysis::config::first_damage;
 use lean_analysis::toolsets::sync::{Deviation, Lists, RULE, followers, source, spared};
 use lean_analysis::toolsets::{bytes_on, used_lately};
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Names, Need, Snapshot};
 use lean_text::{list, size, t};
 use std::cmp::Reverse;
 
-pub const CHECK: Check = Check {
-    family: "toolsets",
-    rules: &[RULE],
-    needs: &[Need::Measurement, Need::Usage],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
+    .needs(&[Need::Measurement])
+    .more_needs(more_needs)
+    .under_each_dialect();
+
+/// No fix takes away what is in use.
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let rule = input.snapshot.policy.toolsets.clone().unwrap_or_default();
+    for input in input.each_dialect() {
+        let lists = Lists::on_disk(input)?;
+        for platform in followers(input.snapshot)? {
+            if !lists.deviation(platform, &rule).surplus.is_empty() {
+                return Ok(vec![Need::Usage]);
+            }
+        }
+    }
+    Ok(Vec::new())
+}
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
@@ -28,7 +39,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         return Ok(());
     }
     let rule = snapshot.policy.toolsets.clone().unwrap_or_default();
-    let section = lists.resolver.settings.at(&["platform_toolsets"]);
+    let section = lists.resolver.settings.at(&[LISTS]);
     for platform in followers(snapshot)? {
         let deviation = lists.deviation(platform, &rule);
         let finding = if !deviation.surplus.is_empty() {
@@ -93,7 +104,6 @@ fn too_much(lists: Lists, platform: &str, deviation: &Deviation) -> Result<Findi
         finding = finding.detail(lacks(snapshot, platform, missing));
     }
 
-    // No fix takes away what is in use.
     let used = used_lately(input, platform, surplus)?;
     let unused = surplus - &used;
     if !used.is_empty() {

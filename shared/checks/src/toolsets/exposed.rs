@@ -1,24 +1,21 @@
 //! Powerful tools that reach outsiders' text, or an unattended job, without having been named.
 
 use crate::check::{Check, Verdict};
-use crate::dialects;
 use anyhow::Result;
 use lean_analysis::toolsets::exposure::{RULE, WEBHOOK, is_mendable, unnamed};
 use lean_analysis::toolsets::sync::{Lists, is_named_in_policy, plain_names};
 use lean_analysis::toolsets::used_lately;
-use lean_analysis::{Input, Tool, no_more_needs};
+use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
+use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Job, Names, Need, Resolver, Snapshot};
 use lean_text::{list, t};
 use std::collections::BTreeSet;
 
-pub const CHECK: Check = Check {
-    family: "toolsets",
-    rules: &[RULE],
-    needs: &[Need::Measurement, Need::Usage, Need::Jobs],
-    more_needs: no_more_needs,
-    judge: |input, verdict| dialects::under_each(input, verdict, judge),
-};
+pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
+    .needs(&[Need::Measurement, Need::Jobs])
+    .more_needs(more_needs)
+    .under_each_dialect();
 
 /// A server's tools are in no table, so the examples are picked by their names.
 const TELLING_WORDS: [&str; 6] = [
@@ -29,6 +26,16 @@ const TELLING_WORDS: [&str; 6] = [
     "run_",
     "kanban_create",
 ];
+
+/// No fix takes away what is in use.
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    for input in input.each_dialect() {
+        if !unnamed(Lists::on_disk(input)?)?.is_empty() {
+            return Ok(vec![Need::Usage]);
+        }
+    }
+    Ok(Vec::new())
+}
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let lists = Lists::on_disk(input)?;
@@ -49,11 +56,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
 fn on_webhook(lists: Lists, names: &Names) -> Finding {
     let input = lists.input;
     let snapshot = input.snapshot;
-    let line = lists
-        .resolver
-        .settings
-        .at(&["platform_toolsets", WEBHOOK])
-        .line;
+    let line = lists.resolver.settings.at(&[LISTS, WEBHOOK]).line;
     let mut finding = Finding::new(
         RULE,
         Severity::Error,
@@ -120,9 +123,7 @@ fn in_job(resolver: Resolver, job: &Job) -> Option<Finding> {
         return None;
     }
     let own = plain_names(&job.toolsets);
-    let servers = &resolver.with_servers(job.toolsets.iter().cloned().collect())
-        & &resolver.settings.enabled_servers();
-    let brought = &servers - &own;
+    let brought = &resolver.servers_of_job(&job.toolsets) - &own;
     if brought.is_empty() {
         return None;
     }

@@ -9,13 +9,9 @@ use lean_report::{Batch, Cause, Finding, Remedy, Severity};
 use lean_snapshot::Need;
 use lean_text::{size, t};
 
-pub const CHECK: Check = Check {
-    family: "toolsets",
-    rules: &[RULE],
-    needs: &[Need::Measurement],
-    more_needs: idle::needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
+    .needs(&[Need::Measurement])
+    .more_needs(idle::needs);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let found = idle::find(input)?;

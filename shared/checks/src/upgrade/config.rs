@@ -2,21 +2,17 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::{Context, Result};
+use lean_analysis::Input;
 use lean_analysis::upgrade::{Installs, installs};
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Facts, Need};
 use lean_text::{list, t};
 
 const UNKNOWN: &str = "upgrade/unknown-toolset";
 const MIGRATION: &str = "upgrade/migration";
-pub const CHECK: Check = Check {
-    family: "upgrade",
-    rules: &[UNKNOWN, MIGRATION],
-    needs: &[Need::Candidate],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("upgrade", &[UNKNOWN, MIGRATION], judge).needs(&[Need::Candidate]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Installs { live, candidate } = installs(input.snapshot)?;
@@ -66,7 +62,7 @@ fn unknown_names(input: Input, candidate: &Facts, verdict: &mut Verdict) -> Resu
     let resolver = input.resolver()?;
     let settings = resolver.settings;
     let of_platforms = settings
-        .at(&["platform_toolsets"])
+        .at(&[LISTS])
         .entries()
         .iter()
         .map(|entry| &entry.value);

@@ -8,7 +8,7 @@ mod tool_names;
 mod tools;
 
 use crate::check::Check;
-use lean_report::{Batch, Finding, Severity};
+use lean_report::{Finding, Severity};
 use lean_text::t;
 
 pub const CHECKS: &[Check] = &[
@@ -22,9 +22,5 @@ pub const CHECKS: &[Check] = &[
 /// A warning that is shown with the others of its rule as one list.
 fn listed(rule: &'static str, subject: &str, headline: String, entry: String) -> Finding {
     let message = t!("headline-entry", headline = &headline, entry = &entry);
-    Finding::new(rule, Severity::Warning, subject, message).batch(Batch {
-        headline,
-        entry,
-        remedies: Vec::new(),
-    })
+    Finding::new(rule, Severity::Warning, subject, message).batched(headline, entry)
 }

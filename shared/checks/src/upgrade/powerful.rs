@@ -3,22 +3,18 @@
 use super::tool_names::offered;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::prompt::comparable;
 use lean_analysis::toolsets::exposure::is_powerful_tool;
+use lean_analysis::toolsets::sync::plain_names;
 use lean_analysis::upgrade::{Installs, installs};
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Names, Need};
 use lean_text::{list, t};
 
 const RULE: &str = "upgrade/powerful-tool";
-pub const CHECK: Check = Check {
-    family: "upgrade",
-    rules: &[RULE],
-    needs: &[Need::Candidate, Need::Jobs],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("upgrade", &[RULE], judge).needs(&[Need::Candidate, Need::Jobs]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Installs { live, candidate } = installs(input.snapshot)?;
@@ -47,12 +43,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     }
     for job in input.snapshot.jobs.get()? {
         if job.is_active && !job.no_agent && !job.toolsets.is_empty() {
-            let own: Names = job.toolsets.iter().cloned().collect();
-            report_gain(
-                verdict,
-                &t!("cron-job", name = &job.name),
-                &resolver.with_servers(own.clone()) - &own,
-            );
+            let brought = &resolver.servers_of_job(&job.toolsets) - &plain_names(&job.toolsets);
+            report_gain(verdict, &t!("cron-job", name = &job.name), brought);
         }
     }
     Ok(())

@@ -3,21 +3,15 @@
 use super::listed;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::prompt::{Pair, comparable};
 use lean_analysis::upgrade::{installs, predicted};
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Remedy, Severity};
 use lean_snapshot::Need;
 use lean_text::{percent, size, t};
 
 const RULE: &str = "upgrade/growth";
-pub const CHECK: Check = Check {
-    family: "upgrade",
-    rules: &[RULE],
-    needs: &[Need::ShippedSkills],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("upgrade", &[RULE], judge).needs(&[Need::ShippedSkills]);
 
 const SMALLEST_CAUSE: u64 = 200;
 const MOST_CAUSES: usize = 8;

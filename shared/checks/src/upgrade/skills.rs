@@ -3,21 +3,16 @@
 use super::listed;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::upgrade::{SkillChange, installs, skill_changes};
-use lean_analysis::{Input, no_more_needs};
 use lean_snapshot::Need;
 use lean_text::t;
 
 const ADDED: &str = "upgrade/skill-added";
 const RETURNS: &str = "upgrade/skill-returns";
 const SKIPPED: &str = "upgrade/skill-skipped";
-pub const CHECK: Check = Check {
-    family: "upgrade",
-    rules: &[ADDED, RETURNS, SKIPPED],
-    needs: &[Need::ShippedSkills],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("upgrade", &[ADDED, RETURNS, SKIPPED], judge).needs(&[Need::ShippedSkills]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     installs(input.snapshot)?;

@@ -4,9 +4,9 @@ use super::listed;
 use super::tool_names::{Offered, offered};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::prompt::comparable;
 use lean_analysis::upgrade::{Installs, installs};
-use lean_analysis::{Input, no_more_needs};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Figures, Need};
 use lean_text::t;
@@ -15,13 +15,8 @@ use std::collections::BTreeMap;
 const NEW: &str = "upgrade/new-tool";
 const LOST: &str = "upgrade/lost-tool";
 const RENAMED: &str = "upgrade/renamed-tool";
-pub const CHECK: Check = Check {
-    family: "upgrade",
-    rules: &[NEW, LOST, RENAMED],
-    needs: &[Need::Candidate],
-    more_needs: no_more_needs,
-    judge,
-};
+pub const CHECK: Check =
+    Check::new("upgrade", &[NEW, LOST, RENAMED], judge).needs(&[Need::Candidate]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Installs { live, candidate } = installs(input.snapshot)?;

@@ -33,7 +33,7 @@ impl<'a> Index<'a> {
                 if let Some(name) = listed_name(library, skill, namesakes, rules) {
                     index.list(name, skill);
                 }
-            } else if seen.insert(&skill.name) || skill.root == 0 {
+            } else if seen.insert(&skill.name) || skill.is_own() {
                 index.list(skill.name.clone(), skill);
             }
         }

@@ -61,7 +61,7 @@ impl Records {
     pub fn bundled_hash(&self, skill: &Skill) -> Option<&str> {
         let hash = self.bundled.get(&skill.name)?;
         let is_from_hub = self.hub.iter().any(|dir| skill.dir.starts_with(dir));
-        if skill.root == 0 && !is_from_hub {
+        if skill.is_own() && !is_from_hub {
             Some(hash)
         } else {
             None

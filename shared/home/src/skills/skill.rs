@@ -104,6 +104,11 @@ impl Skill {
         })
     }
 
+    /// It lies in the home's own folder of skills.
+    pub fn is_own(&self) -> bool {
+        self.root == 0
+    }
+
     /// Its SKILL.md.
     pub fn file(&self) -> PathBuf {
         self.dir.join("SKILL.md")

@@ -4,16 +4,35 @@ use super::skill::Skill;
 use crate::{Names, Settings};
 use std::path::Path;
 
-/// What a skill's `environments` can ask of the machine.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a skill's `platforms` and `environments` can ask of the machine.
+#[derive(Clone, Copy, Debug)]
 pub struct Host {
+    /// As Rust names it.
+    pub system: &'static str,
     pub is_docker: bool,
     pub has_s6: bool,
 }
 
+impl Default for Host {
+    fn default() -> Self {
+        Self {
+            system: "linux",
+            is_docker: false,
+            has_s6: false,
+        }
+    }
+}
+
 impl Host {
+    /// Python calls macOS `darwin`, and Hermes takes any start of the system's name.
+    fn runs(self, platform: &str) -> bool {
+        let system = self.system.replace("macos", "darwin");
+        system.starts_with(&platform.replace("macos", "darwin"))
+    }
+
     pub fn detect() -> Self {
         Self {
+            system: std::env::consts::OS,
             is_docker: Path::new("/.dockerenv").exists()
                 || Path::new("/run/.containerenv").exists(),
             has_s6: Path::new("/run/s6").exists()
@@ -76,7 +95,7 @@ impl Viewer {
 
     pub fn hides(&self, skill: &Skill) -> Option<Hidden> {
         let conditions = &skill.conditions;
-        if !allows(&conditions.platforms, is_this_system) {
+        if !allows(&conditions.platforms, |name| self.host.runs(name)) {
             return Some(Hidden::OtherSystem);
         }
         if !allows(&conditions.environments, |name| self.is_in(name))
@@ -116,15 +135,6 @@ impl Viewer {
 /// An empty list allows everything.
 fn allows(names: &[String], fits: impl Fn(&str) -> bool) -> bool {
     names.is_empty() || names.iter().any(|name| fits(name))
-}
-
-fn is_this_system(name: &str) -> bool {
-    let system = if cfg!(target_os = "macos") {
-        "darwin"
-    } else {
-        std::env::consts::OS
-    };
-    system.starts_with(if name == "macos" { "darwin" } else { name })
 }
 
 fn first_absent(names: &[String], among: &Names) -> Option<String> {

@@ -3,6 +3,7 @@
 
 use crate::dialect::{Catalog, Dialect, Kanban, ListRules};
 use crate::dotenv::Variables;
+use crate::settings::LISTS;
 use crate::{Names, Settings};
 use lean_config::{Document, Node};
 
@@ -50,7 +51,7 @@ impl<'a> Resolver<'a> {
     /// The platform's own list.
     /// Absent, null and a string that this release does not parse all mean "none".
     pub fn list(&self, platform: &str) -> Option<Vec<String>> {
-        let node = self.settings.at(&["platform_toolsets", platform]);
+        let node = self.settings.at(&[LISTS, platform]);
         match node.names() {
             None if self.rules.parses_strings => literal_list(node),
             names => names,
@@ -72,8 +73,8 @@ impl<'a> Resolver<'a> {
             Some(names) => names,
             None => vec![self.catalog.bundle(platform)],
         };
-        if self.rules.expands_hermes && has(&names, "hermes") {
-            names.retain(|name| name != "hermes");
+        if names.iter().any(|name| self.is_alias(name)) {
+            names.retain(|name| !self.is_alias(name));
             names.extend(BUNDLES_OF_HERMES.map(str::to_owned));
         }
         names
@@ -161,6 +162,21 @@ impl<'a> Resolver<'a> {
         } else {
             names
         }
+    }
+
+    /// The enabled servers that a job with this list of its own has, on a release that gives it any.
+    pub fn servers_of_job(&self, toolsets: &[String]) -> Names {
+        &self.with_servers(toolsets.iter().cloned().collect()) & &self.settings.enabled_servers()
+    }
+
+    /// This release reads it as two bundles.
+    pub fn is_alias(&self, name: &str) -> bool {
+        name == "hermes" && self.rules.expands_hermes
+    }
+
+    /// It stands for several toolsets.
+    pub fn is_bundle(&self, name: &str) -> bool {
+        self.catalog.is_group(name) || self.catalog.legacy.contains_key(name) || self.is_alias(name)
     }
 
     fn is_switch(&self, name: &str) -> bool {

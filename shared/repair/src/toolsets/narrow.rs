@@ -4,7 +4,7 @@ use crate::builder::PlanBuilder;
 use crate::plan::TakesEffect::{NewConversation, NextMessage};
 use anyhow::{Result, ensure};
 use lean_snapshot::dialect::Kanban;
-use lean_snapshot::toolsets::{KANBAN, NO_MCP, plain_name};
+use lean_snapshot::toolsets::{KANBAN, LISTS, NO_MCP, plain_name};
 use lean_snapshot::{Names, Resolver};
 use lean_text::t;
 
@@ -17,7 +17,7 @@ pub(super) fn adjust(
     removed: &Names,
     added: &Names,
 ) -> Result<()> {
-    let path = ["platform_toolsets", platform];
+    let path = [LISTS, platform];
     let lists = builder.lists()?;
     let has_list = lists.resolver.list(platform).is_some();
     // What a damaged list was meant to say is not known, so it is not written over.
@@ -40,9 +40,8 @@ pub(super) fn adjust(
         new_entries.extend(added - &servers);
     }
     let on_disk = builder.input.resolver()?;
-    let stays = |name: &str| {
-        !(removed.contains(plain_name(name)) || spells_out && is_bundle(on_disk, name))
-    };
+    let stays =
+        |name: &str| !(removed.contains(plain_name(name)) || spells_out && on_disk.is_bundle(name));
     builder.change_list(&path, stays, &new_entries, NextMessage)?;
 
     // Some toolsets come only to a platform without a list, as kanban does by the top-level key.
@@ -64,17 +63,6 @@ pub(super) fn drop_on(builder: &mut PlanBuilder, platform: &str, name: &str) -> 
     )
 }
 
-fn is_alias(resolver: Resolver, name: &str) -> bool {
-    name == "hermes" && resolver.rules.expands_hermes
-}
-
-/// It stands for several toolsets.
-fn is_bundle(resolver: Resolver, name: &str) -> bool {
-    resolver.catalog.is_group(name)
-        || resolver.catalog.legacy.contains_key(name)
-        || is_alias(resolver, name)
-}
-
 fn must_spell_out(resolver: Resolver, platform: &str, removed: &Names) -> bool {
     let catalog = resolver.catalog;
     let own = resolver.list(platform);
@@ -91,8 +79,8 @@ fn must_spell_out(resolver: Resolver, platform: &str, removed: &Names) -> bool {
         .flat_map(|name| resolver.tools_of(name))
         .collect();
     for name in own.unwrap_or(vec![catalog.bundle(platform)]) {
-        if is_alias(resolver, &name)
-            || is_bundle(resolver, &name) && !resolver.tools_of(&name).is_disjoint(&removed_tools)
+        if resolver.is_alias(&name)
+            || resolver.is_bundle(&name) && !resolver.tools_of(&name).is_disjoint(&removed_tools)
         {
             return true;
         }
@@ -132,7 +120,7 @@ fn pin_servers(builder: &mut PlanBuilder, platform: &str, wanted: &Names) -> Res
         unwanted.insert(NO_MCP.to_owned());
     }
     builder.change_list(
-        &["platform_toolsets", platform],
+        &[LISTS, platform],
         |name| !unwanted.contains(plain_name(name)),
         &added,
         NextMessage,

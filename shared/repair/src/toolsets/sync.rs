@@ -11,6 +11,7 @@ use lean_analysis::toolsets::exposure::{self, WEBHOOK};
 use lean_analysis::toolsets::gains;
 use lean_analysis::toolsets::sync::{self, Deviation, followers, source, spared};
 use lean_snapshot::Names;
+use lean_snapshot::toolsets::LISTS;
 use lean_text::{list, t};
 
 pub(crate) fn sync_all(builder: &mut PlanBuilder) -> Result<()> {
@@ -24,11 +25,7 @@ pub(crate) fn sync_unasked(builder: &mut PlanBuilder) -> Result<()> {
     let mut platforms = snapshot.platforms.get()?.clone();
     if snapshot.policy.toolsets.is_none() {
         platforms.retain(|platform| {
-            platform == WEBHOOK
-                || builder
-                    .settings
-                    .at(&["platform_toolsets", platform])
-                    .is_null()
+            platform == WEBHOOK || builder.settings.at(&[LISTS, platform]).is_null()
         });
     }
     sync(builder, &platforms)

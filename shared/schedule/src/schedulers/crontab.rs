@@ -57,7 +57,7 @@ pub(super) fn set(wrapper: &Path, schedule: Option<&CronLine>) -> Result<()> {
     if let Some(schedule) = schedule {
         new_table += &format!("{schedule}{}\n", command(wrapper));
     }
-    lean_prompt::run(Command::new("crontab").arg("-"), &new_table, TIME_LIMIT)?;
+    lean_process::run(Command::new("crontab").arg("-"), &new_table, TIME_LIMIT)?;
     ensure!(has(wrapper)? == schedule.is_some(), t!("crontab-unchanged"));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! A script-only job in Hermes's own scheduler. `hermes cron` exits 0 when it fails, so each change is read back.
 
-use crate::hermes::{self, own_jobs};
 use crate::installed::Installed;
+use crate::own_job::own_jobs;
 use crate::wrapper;
 use anyhow::{Context, Result, ensure};
 use lean_analysis::Tool;
@@ -50,7 +50,7 @@ fn create(session: &Session, installed: &Installed) -> Result<Job> {
     arguments.extend(["--name", Tool::WeeklyCheckup.name()]);
     arguments.extend(["--script", wrapper::NAME, "--no-agent"]);
     arguments.extend(["--deliver", &installed.deliver]);
-    let printed = hermes::run(session, &arguments, "")?;
+    let printed = session.run_hermes(&arguments, "")?;
     matching_job(session, installed)?.with_context(|| refusal(&printed))
 }
 
@@ -58,7 +58,7 @@ fn remove_all_but(session: &Session, kept_id: Option<&str>) -> Result<()> {
     let home = &session.snapshot().home;
     for job in own_jobs(home)? {
         if kept_id != Some(&job.id) {
-            let printed = hermes::run(session, &["cron", "remove", &job.id], "")?;
+            let printed = session.run_hermes(&["cron", "remove", &job.id], "")?;
             ensure!(
                 own_jobs(home)?.iter().all(|left| left.id != job.id),
                 refusal(&printed)

@@ -51,7 +51,7 @@ fn systemctl(arguments: &[&str]) -> Result<String> {
         command.arg("--user");
     }
     command.args(arguments).current_dir("/");
-    owner::as_root(|| lean_prompt::run(&mut command, "", TIME_LIMIT))
+    owner::as_root(|| lean_process::run(&mut command, "", TIME_LIMIT))
 }
 
 /// The sample, with other values for one key.

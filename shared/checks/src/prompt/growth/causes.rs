@@ -40,7 +40,7 @@ pub fn find(snapshot: &Snapshot, baseline: &PromptBaseline, measured: &Figures) 
     let tolerance = &snapshot.policy.prompt.tolerance;
     let today = comparable(measured, &baseline.figures);
     let mut found = between(&baseline.figures, &today, tolerance);
-    // The check of the disk reports a history that cannot be read.
+    // A history that cannot be read is a gap, and the baseline still holds.
     if let Some(history) = snapshot.history.if_readable()
         && let Some(lowest) = history.lowest_prompt_since(baseline)
     {
@@ -86,48 +86,54 @@ fn excesses<'a>(pair: Pair<'a>, tolerance: &Tolerance) -> Vec<Excess<'a>> {
     let Pair { before, now, .. } = pair;
     // lean-agent's index has a cap, so it fills up as memory does.
     let is_index_capped = pair.today.source == Source::LeanAgent;
-    let mut parts = Vec::new();
-    if let Some(overshoot) = tolerance.tools.overshoot(before.tools, now.tools) {
-        parts.push(Excess {
-            pair,
-            overshoot,
-            increases: pair.grown_toolsets(),
-        });
-    }
-    if !is_index_capped
-        && let Some(overshoot) = tolerance
+    let overshoot = tolerance.tools.overshoot(before.tools, now.tools);
+    let mut tools = excess(pair, overshoot, Pair::grown_toolsets);
+
+    let mut index = None;
+    if !is_index_capped {
+        let overshoot = tolerance
             .skills_index
-            .overshoot(before.skills_index, now.skills_index)
-    {
-        let mut increases = pair.grown_sections();
-        increases.retain(|increase| increase.subject == Increase::SKILLS);
-        parts.push(Excess {
-            pair,
-            overshoot,
-            increases,
-        });
+            .overshoot(before.skills_index, now.skills_index);
+        index = excess(pair, overshoot, grown_index);
     }
+
     let prompt_before = judged_prompt(before, is_index_capped);
-    if let Some(overshoot) = tolerance
+    let overshoot = tolerance
         .system_prompt
-        .overshoot(prompt_before, judged_prompt(now, is_index_capped))
-    {
-        parts.push(Excess {
-            pair,
-            overshoot,
-            increases: pair.grown_sections(),
-        });
-    }
-    parts.retain(|part| !part.increases.is_empty());
+        .overshoot(prompt_before, judged_prompt(now, is_index_capped));
+    let mut prompt = excess(pair, overshoot, Pair::grown_sections);
+
     // A toolset brings its instructions along.
-    if let [tools, .., prompt] = &mut parts[..]
+    if let Some(tools) = &mut tools
         && tools.increases[0].subject != Increase::SKILLS
-        && prompt.increases[0].ships_with_agent
+        && let Some(instructions) = prompt.take_if(|prompt| prompt.increases[0].ships_with_agent)
     {
-        tools.increases.append(&mut prompt.increases);
-        parts.pop();
+        tools.increases.extend(instructions.increases);
     }
-    parts
+    [tools, index, prompt].into_iter().flatten().collect()
+}
+
+fn excess<'a>(
+    pair: Pair<'a>,
+    overshoot: Option<u64>,
+    grown: fn(&Pair<'a>) -> Vec<Increase>,
+) -> Option<Excess<'a>> {
+    let overshoot = overshoot?;
+    let increases = grown(&pair);
+    if increases.is_empty() {
+        return None;
+    }
+    Some(Excess {
+        pair,
+        overshoot,
+        increases,
+    })
+}
+
+fn grown_index(pair: &Pair) -> Vec<Increase> {
+    let mut increases = pair.grown_sections();
+    increases.retain(|increase| increase.subject == Increase::SKILLS);
+    increases
 }
 
 fn judged_prompt(cost: &Cost, is_index_capped: bool) -> u64 {

@@ -15,13 +15,9 @@ use lean_text::{exact, list, size, t};
 const GROWTH: &str = "prompt/growth";
 const NO_BASELINE: &str = "prompt/no-baseline";
 const SHRUNK: &str = "prompt/shrunk";
-pub const CHECK: Check = Check {
-    family: "prompt",
-    rules: &[GROWTH, NO_BASELINE, SHRUNK],
-    needs: &[Need::Measurement, Need::Baseline, Need::History],
-    more_needs,
-    judge,
-};
+pub const CHECK: Check = Check::new("prompt", &[GROWTH, NO_BASELINE, SHRUNK], judge)
+    .needs(&[Need::Measurement, Need::Baseline, Need::History])
+    .more_needs(more_needs);
 
 const MOST_PARTS_SHOWN: usize = 4;
 /// A part that grew this many times less than the first is not worth a line.
@@ -70,8 +66,21 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             cause
         ));
     }
+    if let Err(cause) = snapshot.history.get() {
+        verdict.gap("history", cause.to_string());
+    }
     for growth in causes::find(snapshot, baseline, &measurement.figures) {
-        verdict.add(grown(input, &growth, source));
+        let mut finding = grown(input, &growth, source);
+        match can_drop(input, &growth) {
+            Ok(true) => {
+                finding = finding
+                    .fix(drop_command(input, &growth))
+                    .cause(Cause::Weight(growth.subject))
+            }
+            Ok(false) => {}
+            Err(error) => verdict.gap("prompt", format!("{error:#}")),
+        }
+        verdict.add(finding.keep(input.update_prompt_command()));
     }
     let today = comparable(&measurement.figures, earlier);
     for (platform, cost) in &today.platforms {
@@ -116,27 +125,26 @@ fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
     if growth.is_since_lowest {
         finding = finding.detail(t!("since-lowest"));
     }
-    if growth.can_be_dropped && !is_used(input, growth) {
-        finding = finding
-            .fix(drop_command(input, growth))
-            .cause(Cause::Weight(subject.clone()));
-    }
     if source != Source::Request
         && let Some(settings) = input.snapshot.settings.if_readable()
         && let Some(server) = settings.at(&["mcp_servers"]).entry(subject)
     {
         finding = finding.at(&input.snapshot.home.config_path(), server.key.line);
     }
-    finding.keep(input.update_prompt_command())
+    finding
 }
 
-/// A history that cannot be read shows no use.
-fn is_used(input: Input, growth: &Growth) -> bool {
+fn can_drop(input: Input, growth: &Growth) -> Result<bool> {
+    if !growth.can_be_dropped {
+        return Ok(false);
+    }
     let names = Names::from([growth.subject.clone()]);
-    growth
-        .platforms
-        .iter()
-        .any(|platform| used_lately(input, platform, &names).is_ok_and(|used| !used.is_empty()))
+    for platform in &growth.platforms {
+        if !used_lately(input, platform, &names)?.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn drop_command(input: Input, growth: &Growth) -> String {
