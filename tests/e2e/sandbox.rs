@@ -91,7 +91,10 @@ impl Run {
 
 impl Sandbox {
     pub fn new(config: &str) -> Self {
-        let dir = tempfile::tempdir().unwrap();
+        Self::within(tempfile::tempdir().unwrap(), config)
+    }
+
+    pub fn within(dir: tempfile::TempDir, config: &str) -> Self {
         let sandbox = Self {
             home: dir.path().canonicalize().unwrap().join("my 家"),
             dir,
