@@ -23,6 +23,7 @@ mod reports;
 mod requests;
 mod sandbox;
 mod saved_forms;
+mod schema;
 mod scope;
 mod secrets;
 mod server;
