@@ -19,11 +19,8 @@ fn a_webhook_that_fails_with_status_200_is_said_and_tried_again_next_time() {
     ]
     .into_iter();
     let mock = Mock::new(move |_| {
-        replies
-            .next()
-            .map_or((200, br#"{"errcode": 0}"#.into()), |(status, body)| {
-                (status, body.into())
-            })
+        let (status, body) = replies.next().unwrap_or((200, r#"{"errcode": 0}"#));
+        (status, body.into())
     });
     sandbox
         .write(
@@ -62,10 +59,8 @@ fn a_webhook_that_fails_with_status_200_is_said_and_tried_again_next_time() {
 
 #[test]
 fn the_heartbeat_brackets_a_silent_run_too_and_fails_on_a_gap() {
-    let (sandbox, mock) = (
-        Sandbox::new("").with_baseline(),
-        Mock::new(|_| (200, "OK".into())),
-    );
+    let sandbox = Sandbox::new("").with_baseline();
+    let mock = Mock::new(|_| (200, "OK".into()));
     sandbox
         .write("ping", format!("{}/id?rid=1\n", mock.url))
         .write(

@@ -6,10 +6,10 @@ use serde_json::json;
 const SYNC: &str = "toolsets-sync --agent none";
 
 fn home(config_version: Option<u32>, config: &str) -> Sandbox {
-    let first_line = config_version
-        .map(|version| format!("_config_version: {version}\n"))
-        .unwrap_or_default();
-    Sandbox::new(&format!("{first_line}{config}"))
+    match config_version {
+        Some(version) => Sandbox::new(&format!("_config_version: {version}\n{config}")),
+        None => Sandbox::new(config),
+    }
 }
 
 #[track_caller]

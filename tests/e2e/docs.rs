@@ -8,6 +8,25 @@ fn page(name: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/{name}")).unwrap()
 }
 
+fn first_text_block(page: &str) -> String {
+    let (_, rest) = page.split_once("```text\n").unwrap();
+    let (block, _) = rest.split_once("```").unwrap();
+    block.to_owned()
+}
+
+/// The long flags that fish's completions offer.
+fn long_flags(completions: &str) -> Vec<&str> {
+    let mut flags = Vec::new();
+    for line in completions.lines() {
+        if line.starts_with("complete ")
+            && let Some((_, rest)) = line.split_once(" -l ")
+        {
+            flags.extend(rest.split_whitespace().next());
+        }
+    }
+    flags
+}
+
 #[test]
 fn the_readmes_show_the_real_report_of_the_sample() {
     let sandbox = Sandbox::new("");
@@ -18,18 +37,10 @@ fn the_readmes_show_the_real_report_of_the_sample() {
                 .current_dir(ROOT)
                 .env("LANG", language),
         );
-        let (shown, printed) = (
-            page(readme),
-            run.out
-                .replace(&format!(" --home {ROOT}/docs/sample-home"), ""),
-        );
-        let shown = shown
-            .split("```text\n")
-            .nth(1)
-            .unwrap()
-            .split("```")
-            .next()
-            .unwrap();
+        let shown = first_text_block(&page(readme));
+        let printed = run
+            .out
+            .replace(&format!(" --home {ROOT}/docs/sample-home"), "");
         let printed: Vec<_> = printed.lines().collect();
         assert!(
             shown
@@ -49,11 +60,9 @@ fn the_sample_passes_the_gate_against_its_baseline() {
 
 #[test]
 fn every_rule_and_flag_is_in_the_reference() {
-    let (sandbox, rules, commands) = (
-        Sandbox::new(""),
-        page("docs/rules.md"),
-        page("docs/commands.md") + &page("docs/lean-agent.md"),
-    );
+    let sandbox = Sandbox::new("");
+    let rules = page("docs/rules.md");
+    let commands = page("docs/commands.md") + &page("docs/lean-agent.md");
     for rule in lean_checks::all().iter().flat_map(|check| check.rules) {
         assert!(rules.contains(&format!("`{rule}`")), "{rule}");
     }
@@ -66,17 +75,12 @@ fn every_rule_and_flag_is_in_the_reference() {
         "lean-agent",
     ] {
         let completions = Run::of(&mut sandbox.shell(&format!("{tool} --generate fish"))).out;
-        let flags: Vec<_> = completions
-            .lines()
-            .filter(|line| line.starts_with("complete "))
-            .filter_map(|line| line.split(" -l ").nth(1))
-            .filter_map(|rest| rest.split_whitespace().next())
-            .collect();
+        let flags = long_flags(&completions);
         assert!(flags.contains(&"home"));
-        for flag in flags
-            .into_iter()
-            .filter(|flag| !["now", "config"].contains(flag))
-        {
+        for flag in flags {
+            if ["now", "config"].contains(&flag) {
+                continue;
+            }
             assert!(commands.contains(&format!("--{flag}")), "{tool} --{flag}");
         }
     }

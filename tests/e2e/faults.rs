@@ -1,6 +1,6 @@
 //! Input past its limit, and faults of the machine: each names its cause, and the other checks still run.
 
-use crate::sandbox::{AGENT, Run, Sandbox};
+use crate::sandbox::{AGENT, NOW, Run, Sandbox};
 use crate::weeks::failing_jobs;
 
 const INPUTS: [&str; 9] = [
@@ -23,10 +23,8 @@ fn names_it(name: &str, spoil: impl Fn(&Sandbox)) {
         .log("agent.log", 1.0, crate::logs::STT)
         .write(name, "");
     spoil(&sandbox);
-    let run = Run::of(&mut sandbox.shell(&format!(
-        "ulimit -v 1000000; weekly-checkup --gate --agent '{AGENT}' --now {}",
-        crate::sandbox::NOW
-    )));
+    let line = format!("ulimit -v 1000000; weekly-checkup --gate --agent '{AGENT}' --now {NOW}");
+    let run = Run::of(&mut sandbox.shell(&line));
     run.exits(2)
         .says(name.rsplit('/').next().unwrap())
         .says("Speech to text");
@@ -74,11 +72,15 @@ fn alias_bombs_deep_nesting_and_a_damaged_database() {
     );
     for name in ["config.yaml", "lean/policy.yaml"] {
         for text in [&classic, &flat, &"[".repeat(200_000)] {
-            names_it(name, |sandbox| _ = sandbox.write(name, text));
+            names_it(name, |sandbox| {
+                sandbox.write(name, text);
+            });
         }
     }
     for name in ["cron/jobs.json", "lean/baseline.json"] {
-        names_it(name, |sandbox| _ = sandbox.write(name, "[".repeat(200_000)));
+        names_it(name, |sandbox| {
+            sandbox.write(name, "[".repeat(200_000));
+        });
     }
     names_it("state.db", |sandbox| {
         let mut bytes = std::fs::read(sandbox.talk("cli", 1.0, &[]).home.join("state.db")).unwrap();
@@ -103,7 +105,8 @@ fn a_locked_database_is_a_gap() {
 
 #[test]
 fn a_closed_pipe_is_a_normal_end() {
-    let (sandbox, (reader, writer)) = (Sandbox::new(""), std::io::pipe().unwrap());
+    let sandbox = Sandbox::new("");
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     Run::of(sandbox.command("weekly-checkup --show").stdout(writer)).is_silent();
 }

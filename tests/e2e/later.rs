@@ -21,11 +21,12 @@ fn pin(sandbox: &Sandbox, platform: &str, seconds: i64, code: &str, tools: &[&st
     if database.prepare("SELECT tool_names FROM sessions").is_err() {
         database.execute_batch(upgrade).unwrap();
     }
-    let tools: Value = tools
-        .iter()
-        .map(|name| json!({"function": {"name": name}}))
-        .collect();
-    let stored = json!({"version": code, "tools": tools}).to_string();
+    let mut schemas = Vec::new();
+    for name in tools {
+        schemas.push(json!({"function": {"name": name}}));
+    }
+    let stored = json!({"version": code, "tools": schemas}).to_string();
+    // The time also serves as the id of the session, and as the hash of its tools.
     let started = chrono::Utc::now().timestamp() + seconds;
     database
         .execute(

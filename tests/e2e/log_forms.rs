@@ -83,14 +83,16 @@ fn a_pipe_is_read_however_late_it_starts() {
 
 /// Words without digits, so that no two messages share a template.
 fn sentence(number: u32) -> String {
-    let word = |salt: u32| {
-        (number * 7 + salt)
-            .to_string()
-            .bytes()
-            .map(|digit| char::from(digit + 55))
-            .collect()
-    };
-    (0..5).map(word).collect::<Vec<String>>().join(" ")
+    let mut words = Vec::new();
+    for salt in 0..5 {
+        let digits = (number * 7 + salt).to_string();
+        let mut word = String::new();
+        for digit in digits.bytes() {
+            word.push(char::from(b'g' + (digit - b'0')));
+        }
+        words.push(word);
+    }
+    words.join(" ")
 }
 
 #[test]

@@ -22,11 +22,9 @@ fn backed_up(sandbox: &Sandbox) -> String {
 #[test]
 fn a_trim_keeps_the_text_and_an_open_writer_carries_on() {
     let sandbox = oversized();
-    let (path, before, done) = (
-        sandbox.home.join("logs/mcp-stderr.log"),
-        sandbox.read("logs/mcp-stderr.log"),
-        AtomicBool::new(false),
-    );
+    let path = sandbox.home.join("logs/mcp-stderr.log");
+    let before = sandbox.read("logs/mcp-stderr.log");
+    let done = AtomicBool::new(false);
     let found = sandbox.run("log-inspect");
     found
         .says("ECONNREFUSED")
@@ -131,7 +129,9 @@ fn heavy_parts_speak_against_the_baseline_with_what_prunes_them() {
     grow(100);
     sandbox.run("log-inspect").is_silent();
     grow(700);
-    (0..1500).for_each(|number| _ = sandbox.write(&format!("cron/output/j1/{number}.md"), "ok"));
+    for number in 0..1500 {
+        sandbox.write(&format!("cron/output/j1/{number}.md"), "ok");
+    }
     sandbox
         .run("log-inspect")
         .says("to 700 MiB")

@@ -8,16 +8,15 @@ const DOWN: &str = "WARNING tools.mcp_tool: Failed to connect to MCP server 'doc
 const UP: &str = "INFO tools.mcp_tool: MCP server 'docs' (stdio): registered 2 tool(s): a, b";
 pub const STT: &str = "WARNING tools.transcription_tools: STT provider 'local' configured but unavailable (install it)";
 
+/// The count and the template of each group.
 fn groups(report: &Value) -> Vec<(u64, &str)> {
-    let groups = report["logs"]["groups"].as_array().unwrap().iter();
+    let mut groups = Vec::new();
+    for group in report["logs"]["groups"].as_array().unwrap() {
+        let count = group["count"].as_u64().unwrap();
+        let template = group["template"].as_str().unwrap();
+        groups.push((count, template));
+    }
     groups
-        .map(|group| {
-            (
-                group["count"].as_u64().unwrap(),
-                group["template"].as_str().unwrap(),
-            )
-        })
-        .collect()
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_new_server_is_one_finding_for_all_platforms_and_its_commands_work() {
 fn growth_within_the_tolerance_is_silent_and_the_policy_can_tighten_it() {
     let sandbox = Sandbox::new("").with_baseline();
     sandbox
-        .agent(|agent| agent["tools"]["terminal"][1] = 5000.into())
+        .resize_tool("terminal", 5000)
         .run("prompt-size")
         .is_silent();
     sandbox.write(

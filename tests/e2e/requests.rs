@@ -8,27 +8,27 @@ fn tool(name: &str, description: &str) -> Value {
 }
 
 fn chat(system: &str, tools: &[Value]) -> Value {
-    json!({"model": "m", "messages": [{"role": "system", "content": system}, {"role": "user", "content": "hi"}], "tools": tools})
+    json!({
+        "model": "m",
+        "messages": [{"role": "system", "content": system}, {"role": "user", "content": "hi"}],
+        "tools": tools,
+    })
 }
 
+/// Runs `prompt-size` on a file of these requests, one in each line.
 fn on(sandbox: &Sandbox, bodies: &[Value], flags: &str) -> Run {
-    std::fs::write(
-        sandbox.dir.path().join("body.json"),
-        bodies
-            .iter()
-            .map(|body| format!("{body}\n"))
-            .collect::<String>(),
-    )
-    .unwrap();
+    let mut lines = String::new();
+    for body in bodies {
+        lines += &format!("{body}\n");
+    }
+    std::fs::write(sandbox.dir.path().join("body.json"), lines).unwrap();
     Run::of(&mut sandbox.shell(&format!("prompt-size --request body.json {flags}")))
 }
 
 #[test]
 fn the_three_apis_are_counted_alike() {
-    let (sandbox, flat) = (
-        Sandbox::new(""),
-        json!([{"name": "a", "description": "字"}]),
-    );
+    let sandbox = Sandbox::new("");
+    let flat = json!([{"name": "a", "description": "字"}]);
     let parts = json!([{"type": "text", "text": "Be "}, {"type": "text", "text": "brief 字"}]);
     let later = [
         json!({"role": "assistant", "content": "x"}),
@@ -104,7 +104,8 @@ fn the_gate_names_a_large_new_tool_and_the_diff_shows_changed_text() {
 
 #[test]
 fn the_cache_check_names_the_part_and_the_bytes_after_it() {
-    let (sandbox, tools) = (Sandbox::new(""), [tool("a", ""), tool("b", "")]);
+    let sandbox = Sandbox::new("");
+    let tools = [tool("a", ""), tool("b", "")];
     let at = |time: &str| chat(&format!("Hello\n# Now\n{time}{}", "x".repeat(999)), &tools);
     on(&sandbox, &[at("1"), at("1")], "--cache-check").is_silent();
     on(&sandbox, &[at("1"), at("2")], "--cache-check --gate")

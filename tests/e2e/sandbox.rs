@@ -1,6 +1,8 @@
 //! A home, a stand-in agent, and the binaries run against them.
 
+use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,20 +12,23 @@ pub const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/python-a
 pub const OF_0_19: &str = "_config_version: 33\n";
 pub const TELEGRAM: &str = "TELEGRAM_BOT_TOKEN=1:a\n";
 
-pub fn days_ago(days: f64) -> chrono::DateTime<chrono::Utc> {
-    NOW.parse::<chrono::DateTime<chrono::Utc>>().unwrap()
-        - chrono::TimeDelta::seconds((days * 86_400.0) as i64)
+pub fn days_ago(days: f64) -> DateTime<Utc> {
+    let now: DateTime<Utc> = NOW.parse().unwrap();
+    now - TimeDelta::seconds((days * 86_400.0) as i64)
 }
 
 /// `LEAN_BIN` names another build to test, such as the release archive's.
 pub fn bin_dir() -> PathBuf {
-    let built = || Path::new(env!("CARGO_BIN_EXE_prompt-size")).with_file_name("");
-    std::env::var_os("LEAN_BIN").map_or_else(built, PathBuf::from)
+    match std::env::var_os("LEAN_BIN") {
+        Some(dir) => PathBuf::from(dir),
+        None => Path::new(env!("CARGO_BIN_EXE_prompt-size")).with_file_name(""),
+    }
 }
 
 pub struct Sandbox {
+    /// HOME, and the working directory of each command.
     pub dir: tempfile::TempDir,
-    /// Its path has a space and Chinese in it.
+    /// HERMES_HOME. Its path has a space and Chinese in it.
     pub home: PathBuf,
 }
 
@@ -80,12 +85,14 @@ impl Run {
     }
 
     /// The command after the first such label, such as `Fix:`.
+    #[track_caller]
     pub fn command(&self, label: &str) -> &str {
-        self.out
-            .lines()
-            .find_map(|line| line.trim().strip_prefix(label))
-            .expect(&self.out)
-            .trim()
+        for line in self.out.lines() {
+            if let Some(command) = line.trim().strip_prefix(label) {
+                return command.trim();
+            }
+        }
+        panic!("expected {label:?} in:\n{}", self.out);
     }
 }
 
@@ -95,12 +102,18 @@ impl Sandbox {
     }
 
     pub fn within(dir: tempfile::TempDir, config: &str) -> Self {
-        let sandbox = Self {
-            home: dir.path().canonicalize().unwrap().join("my 家"),
-            dir,
-        };
-        let tools = json!({"read_file": ["file", 4000], "terminal": ["terminal", 4000], "mcp__docs__find": ["mcp-docs", 3000]});
-        let agent = json!({"version": "1.0", "system": "Be brief. ".repeat(300), "tools": tools});
+        let home = dir.path().canonicalize().unwrap().join("my 家");
+        let sandbox = Self { dir, home };
+        // Each tool has its toolset, and the length of its description.
+        let agent = json!({
+            "version": "1.0",
+            "system": "Be brief. ".repeat(300),
+            "tools": {
+                "read_file": ["file", 4000],
+                "terminal": ["terminal", 4000],
+                "mcp__docs__find": ["mcp-docs", 3000],
+            },
+        });
         sandbox
             .write("config.yaml", config)
             .write("plugins/fake/agent.json", agent.to_string());
@@ -124,12 +137,14 @@ impl Sandbox {
 
     /// Adds a record in Hermes's format to a log, which is then as fresh as the fixed time.
     pub fn log(&self, file: &str, days: f64, record: &str) -> &Self {
-        let (name, time) = (format!("logs/{file}"), days_ago(days).format("%F %T,123"));
+        let name = format!("logs/{file}");
+        let time = days_ago(days).format("%F %T,123");
         let earlier = std::fs::read_to_string(self.home.join(&name)).unwrap_or_default();
         self.write(&name, format!("{earlier}{time} {record}\n"))
             .touch(&name)
     }
 
+    /// Gives a file the fixed time.
     pub fn touch(&self, name: &str) -> &Self {
         std::fs::File::open(self.home.join(name))
             .unwrap()
@@ -149,25 +164,31 @@ impl Sandbox {
         self.write("plugins/fake/agent.json", agent.to_string())
     }
 
-    /// One line for each time that the agent was asked, with the servers that it was told to start.
-    pub fn probes(&self) -> Vec<String> {
-        std::fs::read_to_string(self.dir.path().join("probes"))
-            .unwrap_or_default()
-            .lines()
-            .map(String::from)
-            .collect()
+    /// Changes the length of a tool's description.
+    pub fn resize_tool(&self, tool: &str, length: u64) -> &Self {
+        self.agent(|agent| {
+            let toolset = agent["tools"][tool][0].take();
+            agent["tools"][tool] = json!([toolset, length]);
+        })
     }
 
+    /// One line for each time that the agent was asked, with the servers that it was told to start.
+    pub fn probes(&self) -> Vec<String> {
+        // The first probe creates the file.
+        let text = std::fs::read_to_string(self.dir.path().join("probes")).unwrap_or_default();
+        text.lines().map(String::from).collect()
+    }
+
+    /// A line for `sh`, as it stands, in a scrubbed environment.
     pub fn shell(&self, line: &str) -> Command {
-        let mut command = Command::new("sh");
         let path = format!("{}:{}", bin_dir().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
         command
             .args(["-c", line])
             .current_dir(self.dir.path())
             .env_clear()
             .env("PATH", path)
-            .env("TZ", "UTC");
-        command
+            .env("TZ", "UTC")
             .env("HOME", self.dir.path())
             .env("HERMES_HOME", &self.home)
             .env("HERMES_MANAGED_DIR", "etc");
@@ -176,14 +197,14 @@ impl Sandbox {
 
     /// A command line at the fixed time, with the stand-in agent, unless it says otherwise.
     pub fn command(&self, line: &str) -> Command {
-        let defaults = [("--agent", AGENT), ("--now", NOW)]
-            .into_iter()
-            .filter(|(flag, _)| !line.contains(flag));
-        self.shell(
-            &defaults.fold(format!("exec {line}"), |line, (flag, value)| {
-                format!("{line} {flag} '{value}'")
-            }),
-        )
+        let mut full_line = format!("exec {line}");
+        if !line.contains("--agent") {
+            full_line += &format!(" --agent '{AGENT}'");
+        }
+        if !line.contains("--now") {
+            full_line += &format!(" --now '{NOW}'");
+        }
+        self.shell(&full_line)
     }
 
     #[track_caller]
@@ -200,34 +221,26 @@ impl Sandbox {
     #[track_caller]
     pub fn findings(&self, line: &str) -> Vec<String> {
         let report = self.json(line);
-        let words = |item: &Value, keys: &[&str]| {
-            keys.iter()
-                .map(|key| item[key].as_str().unwrap())
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let found = report["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|item| words(item, &["severity", "rule", "subject"]));
-        found
-            .chain(
-                report["gaps"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .map(|gap| format!("gap {}", words(gap, &["check"]))),
-            )
-            .collect()
+        let mut lines = Vec::new();
+        for finding in report["findings"].as_array().unwrap() {
+            let severity = finding["severity"].as_str().unwrap();
+            let rule = finding["rule"].as_str().unwrap();
+            let subject = finding["subject"].as_str().unwrap();
+            lines.push(format!("{severity} {rule} {subject}"));
+        }
+        for gap in report["gaps"].as_array().unwrap() {
+            let check = gap["check"].as_str().unwrap();
+            lines.push(format!("gap {check}"));
+        }
+        lines
     }
 
+    /// As `findings`, without the notes.
     #[track_caller]
     pub fn problems(&self, line: &str) -> Vec<String> {
-        self.findings(line)
-            .into_iter()
-            .filter(|finding| !finding.starts_with("note"))
-            .collect()
+        let mut findings = self.findings(line);
+        findings.retain(|finding| !finding.starts_with("note"));
+        findings
     }
 
     pub fn with_baseline(self) -> Self {
@@ -236,19 +249,26 @@ impl Sandbox {
         self
     }
 
+    /// Opens state.db, and creates its tables where they are missing.
     pub fn database(&self) -> rusqlite::Connection {
         let database = rusqlite::Connection::open(self.home.join("state.db")).unwrap();
-        let schema = "PRAGMA synchronous = OFF;
-            CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, source, started_at, system_prompt, parent_session_id);
-            CREATE TABLE IF NOT EXISTS messages
-                (id INTEGER PRIMARY KEY, session_id, role, content, tool_calls, tool_name, timestamp, active DEFAULT 1);";
+        let schema = "
+            PRAGMA synchronous = OFF;
+            CREATE TABLE IF NOT EXISTS sessions (
+                id TEXT PRIMARY KEY, source, started_at, system_prompt, parent_session_id
+            );
+            CREATE TABLE IF NOT EXISTS messages (
+                id INTEGER PRIMARY KEY, session_id, role, content, tool_calls, tool_name,
+                timestamp, active DEFAULT 1
+            );";
         database.execute_batch(schema).unwrap();
         database
     }
 
-    /// A conversation that called these tools.
+    /// A conversation that called these tools, each with its arguments.
     pub fn talk(&self, platform: &str, days: f64, calls: &[(&str, Value)]) -> &Self {
-        let (database, time) = (self.database(), days_ago(days).timestamp() as f64);
+        let database = self.database();
+        let time = days_ago(days).timestamp() as f64;
         let id: String = database
             .query_row("SELECT 's' || count(*) FROM sessions", [], |row| row.get(0))
             .unwrap();
@@ -259,24 +279,28 @@ impl Sandbox {
             )
             .unwrap();
         for (name, arguments) in calls {
-            let call =
-                json!([{"id": name, "function": {"name": name, "arguments": arguments.to_string()}}]).to_string();
-            let sql = "INSERT INTO messages (session_id, role, tool_calls, timestamp) VALUES (?1, 'assistant', ?2, ?3)";
+            let function = json!({"name": name, "arguments": arguments.to_string()});
+            let call = json!([{"id": name, "function": function}]).to_string();
+            let sql = "INSERT INTO messages (session_id, role, tool_calls, timestamp)
+                VALUES (?1, 'assistant', ?2, ?3)";
             database.execute(sql, (&id, call, time)).unwrap();
         }
         self
     }
 
     /// Every file below a folder of the home, with its bytes.
-    pub fn tree(&self, folder: &str) -> std::collections::BTreeMap<PathBuf, Vec<u8>> {
-        let entries = walkdir::WalkDir::new(self.home.join(folder))
-            .into_iter()
-            .flatten();
-        let files = entries
-            .filter(|entry| entry.file_type().is_file())
-            .map(walkdir::DirEntry::into_path);
+    pub fn tree(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in walkdir::WalkDir::new(self.home.join(folder)) {
+            // A folder that does not exist has no files.
+            let Ok(entry) = entry else {
+                continue;
+            };
+            if entry.file_type().is_file() {
+                let bytes = std::fs::read(entry.path()).unwrap();
+                files.insert(entry.into_path(), bytes);
+            }
+        }
         files
-            .map(|path| (path.clone(), std::fs::read(path).unwrap()))
-            .collect()
     }
 }

@@ -61,15 +61,11 @@ fn each_form_gives_the_same_report_or_says_what_hermes_would_misread() {
 
 #[test]
 fn so_does_a_saved_request() {
-    let (sandbox, text) = (
-        Sandbox::new(""),
-        "{\n\"system\": \"字\",\n\"messages\": []\n}\n",
-    );
-    for bytes in FORMS
-        .map(|form| form(text))
-        .into_iter()
-        .chain([utf16(text)])
-    {
+    let sandbox = Sandbox::new("");
+    let text = "{\n\"system\": \"字\",\n\"messages\": []\n}\n";
+    let mut bodies = FORMS.map(|form| form(text)).to_vec();
+    bodies.push(utf16(text));
+    for bytes in bodies {
         let mut command = sandbox
             .write("body", bytes)
             .shell("prompt-size --update-baseline --request \"$HERMES_HOME/body\"");

@@ -10,11 +10,9 @@ fn home(config: &str) -> Sandbox {
 }
 
 fn add_twins_and_a_large_log(sandbox: &Sandbox) {
-    sandbox.skill("skills/a/twin", "description: d", "b").skill(
-        "skills/b/twin",
-        "description: d",
-        "b",
-    );
+    for folder in ["skills/a/twin", "skills/b/twin"] {
+        sandbox.skill(folder, "description: d", "b");
+    }
     sandbox
         .write("logs/update.log", "a line\n".repeat(9000))
         .write("lean/policy.yaml", "logs: {max_size: 10 KB}");

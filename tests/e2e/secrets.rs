@@ -2,7 +2,7 @@
 
 use crate::sandbox::{OF_0_19, Sandbox};
 
-/// The home's report of a log that quotes this text.
+/// The home's report of a log that quotes this text, as text and then as JSON.
 fn report(sandbox: &Sandbox, text: &str) -> String {
     for _ in 0..30 {
         sandbox.log(
@@ -11,12 +11,10 @@ fn report(sandbox: &Sandbox, text: &str) -> String {
             &format!("ERROR app: refused {text} today"),
         );
     }
-    sandbox
-        .run("log-inspect --show --agent none")
-        .says("refused")
-        .out
-        .clone()
-        + &sandbox.json("log-inspect").to_string()
+    let shown = sandbox.run("log-inspect --show --agent none");
+    shown.says("refused");
+    let json = sandbox.json("log-inspect");
+    format!("{}{json}", shown.out)
 }
 
 #[test]

@@ -74,26 +74,100 @@ fn idle_skills_are_archived_and_woken_and_the_users_entries_stay() {
     );
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+const PARENTS: [&str; 7] = [
+    "skills",
+    "skills/a",
+    "skills/b",
+    "skills/a/x",
+    "skills/b/x",
+    "skills/hub",
+    "shared",
+];
 
-    #[test]
-    fn no_repair_loses_content_and_a_rollback_restores_the_tree(skills in prop::collection::vec((0..7usize, 0..2usize, 0..7usize), 2..9)) {
-        let sandbox = Sandbox::new("skills: {external_dirs: [shared]}");
-        sandbox.write("skills/.hub/lock.json", r#"{"installed": {"x": {"install_path": "hub/x"}, "y": {"install_path": "hub/y"}}}"#);
-        for (parent, name, kind) in skills {
-            let parents = ["skills", "skills/a", "skills/b", "skills/a/x", "skills/b/x", "skills/hub", "shared"];
-            let folder = format!("{}/{}", parents[parent], ["x", "y"][name]);
-            sandbox.skill(&folder, "", if kind == 0 { "edited" } else { "stock" });
-            match kind {
-                1 => _ = sandbox.write(&format!("{folder}/references/notes.md"), &folder),
-                2 => _ = std::os::unix::fs::symlink(sandbox.home.join(&folder), sandbox.home.join("skills/link")),
-                _ => {}
+#[derive(Clone, Copy, Debug)]
+enum Variant {
+    Stock,
+    Edited,
+    WithReference,
+    Linked,
+}
+
+#[derive(Debug)]
+struct SkillCopy {
+    parent: &'static str,
+    name: &'static str,
+    variant: Variant,
+}
+
+fn any_copy() -> impl Strategy<Value = SkillCopy> {
+    let parent = prop::sample::select(&PARENTS);
+    let name = prop::sample::select(&["x", "y"]);
+    let variant = prop_oneof![
+        4 => Just(Variant::Stock),
+        1 => Just(Variant::Edited),
+        1 => Just(Variant::WithReference),
+        1 => Just(Variant::Linked),
+    ];
+    (parent, name, variant).prop_map(|(parent, name, variant)| SkillCopy {
+        parent,
+        name,
+        variant,
+    })
+}
+
+fn home_with(copies: &[SkillCopy]) -> Sandbox {
+    let sandbox = Sandbox::new("skills: {external_dirs: [shared]}");
+    sandbox.write(
+        "skills/.hub/lock.json",
+        r#"{"installed": {"x": {"install_path": "hub/x"}, "y": {"install_path": "hub/y"}}}"#,
+    );
+    for copy in copies {
+        let folder = format!("{}/{}", copy.parent, copy.name);
+        sandbox.skill(&folder, "", "stock");
+        match copy.variant {
+            Variant::Stock => {}
+            Variant::Edited => {
+                sandbox.skill(&folder, "", "edited");
+            }
+            Variant::WithReference => {
+                sandbox.write(&format!("{folder}/references/notes.md"), &folder);
+            }
+            Variant::Linked => {
+                let link = sandbox.home.join("skills/link");
+                if !link.is_symlink() {
+                    std::os::unix::fs::symlink(sandbox.home.join(&folder), link).unwrap();
+                }
             }
         }
-        let trees = || [sandbox.tree("skills"), sandbox.tree("shared"), sandbox.tree("skills/hub"), sandbox.tree("skills/link/")];
-        let contents = || trees().into_iter().flatten().map(|(_, bytes)| bytes).collect::<BTreeSet<_>>();
-        let (before, had) = (trees(), contents());
+    }
+    sandbox
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 150,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_repair_loses_content_and_a_rollback_restores_the_tree(
+        copies in prop::collection::vec(any_copy(), 2..9)
+    ) {
+        let sandbox = home_with(&copies);
+        // A repair may change only the first: the others are external, the hub's, or linked.
+        let folders = ["skills", "shared", "skills/hub", "skills/link/"];
+        let trees = || folders.map(|folder| sandbox.tree(folder));
+        let contents = || {
+            let mut contents = BTreeSet::new();
+            for tree in trees() {
+                contents.extend(tree.into_values());
+            }
+            contents
+        };
+        let before = trees();
+        let had = contents();
         sandbox.run("skill-audit --apply").lacks("Could not check");
         prop_assert_eq!(contents(), had);
         prop_assert_eq!(&trees()[1..], &before[1..]);

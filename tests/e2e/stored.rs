@@ -32,7 +32,7 @@ fn a_state_folder_of_format_1() {
         .run("weekly-checkup status")
         .says("Hermes cron: 0 9 * * 0");
     sandbox
-        .agent(|agent| agent["tools"]["terminal"][1] = 9000.into())
+        .resize_tool("terminal", 9000)
         .run("prompt-size")
         .says("Larger: terminal (+5.0 KB)");
     sandbox.run("skill-audit --rollback").says("Undid");

@@ -79,10 +79,8 @@ fn what_was_used_lately_goes_only_by_name() {
 fn each_removal_edits_the_key_that_works() {
     let sandbox = Sandbox::new(&format!("toolsets: [hermes-cli, kanban]\n{OF_0_19}"));
     sandbox.run(&format!("{SYNC} --drop kanban,browser --apply"));
-    let (config, cli) = (
-        sandbox.read("config.yaml"),
-        effective(&sandbox, "cli").to_string(),
-    );
+    let config = sandbox.read("config.yaml");
+    let cli = effective(&sandbox, "cli").to_string();
     assert!(
         config.starts_with("toolsets: [hermes-cli]\n") && !config.contains("disabled_toolsets"),
         "{config}"

@@ -108,7 +108,7 @@ fn add_conversations(sandbox: &Sandbox) {
 }
 
 fn grow_the_request(sandbox: &Sandbox) {
-    sandbox.agent(|agent| agent["tools"]["terminal"] = json!(["terminal", 7000]));
+    sandbox.resize_tool("terminal", 7000);
 }
 
 fn add_skills(sandbox: &Sandbox) {

@@ -18,9 +18,9 @@ fn only_the_difference_is_reported() {
         .skill("skills/a/edited", "", "mine")
         .skill("skills/.archive/back", "", "")
         .write("skills/.bundled_manifest", "edited:0\ndeleted:0\n");
-    ["edited", "deleted", "back", "fresh"]
-        .iter()
-        .for_each(|name| _ = sandbox.skill(&format!("next/a/{name}"), "", "new"));
+    for name in ["edited", "deleted", "back", "fresh"] {
+        sandbox.skill(&format!("next/a/{name}"), "", "new");
+    }
     let facts = json!({"dialect": {"catalog": catalog(json!({"file": []}))}, "bundled_skills": sandbox.home.join("next"), "migrated": {"platform_toolsets.cli": [["file"], ["file", "connections"]]}});
     sandbox.agent(|agent| agent["candidate"] = json!({"version": "2.0", "tools": {"todo_list": ["todo", 900], "terminal": ["terminal", 3000]}, "facts": facts}));
     let expected = [

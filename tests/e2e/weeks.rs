@@ -4,26 +4,26 @@ use crate::sandbox::{Run, Sandbox, days_ago};
 use serde_json::{Value, json};
 
 fn in_week(sandbox: &Sandbox, week: u8, flags: &str) -> Run {
-    sandbox.run(&format!(
-        "weekly-checkup {flags} --now {}",
-        days_ago(-7.0 * f64::from(week)).to_rfc3339()
-    ))
+    let now = days_ago(-7.0 * f64::from(week)).to_rfc3339();
+    sandbox.run(&format!("weekly-checkup {flags} --now {now}"))
 }
 
 pub fn failing_jobs(sandbox: &Sandbox, names: &[&str]) {
-    let jobs: Value = names
-        .iter()
-        .map(|name| json!({"id": "1", "name": name, "last_status": "error", "last_error": "no disk"}))
-        .collect();
-    sandbox.write("cron/jobs.json", jobs.to_string());
+    let mut jobs = Vec::new();
+    for name in names {
+        let job = json!({"id": "1", "name": name, "last_status": "error", "last_error": "no disk"});
+        jobs.push(job);
+    }
+    sandbox.write("cron/jobs.json", json!(jobs).to_string());
 }
 
 #[test]
 fn twelve_weeks() {
     let sandbox = Sandbox::new("").with_baseline();
     let week = |week| in_week(&sandbox, week, "--scheduled");
-    let terminal =
-        |size: u64| _ = sandbox.agent(|agent| agent["tools"]["terminal"][1] = size.into());
+    let terminal = |size: u64| {
+        sandbox.resize_tool("terminal", size);
+    };
     week(1).is_silent();
     terminal(6000);
     in_week(&sandbox, 2, "").says("up 2.0 KB");
@@ -97,9 +97,9 @@ fn a_message_that_hermes_did_not_deliver_is_told_again() {
 #[test]
 fn a_trim_made_by_hand_cannot_grow_back_unseen() {
     let sandbox = Sandbox::new("").with_baseline();
-    sandbox.agent(|agent| agent["tools"]["terminal"][1] = 100.into());
+    sandbox.resize_tool("terminal", 100);
     in_week(&sandbox, 1, "--scheduled").is_silent();
-    sandbox.agent(|agent| agent["tools"]["terminal"][1] = 4000.into());
+    sandbox.resize_tool("terminal", 4000);
     in_week(&sandbox, 2, "--scheduled")
         .says("up 3.9 KB")
         .says("lowest point");

@@ -12,15 +12,12 @@ fn dropping(name: &str) -> String {
 #[test]
 fn a_link_and_a_mode_stay_and_the_backup_is_private() {
     let sandbox = Sandbox::new("");
-    let (link, real) = (
-        sandbox.home.join("config.yaml"),
-        sandbox.home.join("dotfiles/hermes.yaml"),
-    );
+    let link = sandbox.home.join("config.yaml");
+    let real = sandbox.home.join("dotfiles/hermes.yaml");
     sandbox.write("dotfiles/hermes.yaml", CONFIG);
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
-    std::fs::remove_file(&link)
-        .and_then(|()| std::os::unix::fs::symlink(&real, &link))
-        .unwrap();
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
     sandbox.run(&dropping("web"));
     assert!(link.is_symlink() && !sandbox.read("config.yaml").contains("web"));
     assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
