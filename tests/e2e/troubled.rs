@@ -67,8 +67,8 @@ impl TroubledHome {
         self.run_at(line, 0.0)
     }
 
-    /// The agent is found on PATH, so that the printed commands do not name it. The sandbox's folder
-    /// reads `/sandbox`.
+    /// The agent is found on PATH, so that the printed commands do not name it. The sandbox's
+    /// folder reads `/sandbox`.
     #[track_caller]
     pub fn run_at(&self, line: &str, days_from_now: f64) -> Run {
         let now = days_ago(-days_from_now).to_rfc3339();
