@@ -1,0 +1,4 @@
+mod broken;
+mod partial;
+mod size;
+mod unknown;

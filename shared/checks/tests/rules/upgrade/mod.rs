@@ -1,0 +1,5 @@
+mod config;
+mod powerful;
+mod size;
+mod skills;
+mod tools;
