@@ -8,7 +8,8 @@ use lean_repair::{Removals, Task};
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use std::process::ExitCode;
 
-/// Finds tool lists that drifted apart, damaged config and tools that are never used, and repairs them.
+/// Finds tool lists that drifted apart, damaged config and tools that are never used, and repairs
+/// them.
 #[derive(Parser)]
 #[command(name = "toolsets-sync", version)]
 struct Cli {

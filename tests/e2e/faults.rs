@@ -1,4 +1,5 @@
-//! Input past its limit, and faults of the machine: each names its cause, and the other checks still run.
+//! Input past its limit, and faults of the machine: each names its cause, and the other checks
+//! still run.
 
 use crate::sandbox::{AGENT, NOW, Run, Sandbox};
 use crate::weeks::failing_jobs;

@@ -1,4 +1,5 @@
-//! `install`, `status` and `uninstall`, with a stand-in for crontab. The real schedulers are among the live tests.
+//! `install`, `status` and `uninstall`, with a stand-in for crontab. The real schedulers are among
+//! the live tests.
 
 use crate::sandbox::{Run, Sandbox};
 

@@ -13,7 +13,8 @@ fn answer_as_0_22(sandbox: &Sandbox) {
     sandbox.agent(|agent| agent["facts"] = json!({"dialect": dump}));
 }
 
-/// A conversation that began `seconds` from now with these tools, as Hermes 0.21.5 and later record it.
+/// A conversation that began `seconds` from now with these tools, as Hermes 0.21.5 and later record
+/// it.
 fn pin(sandbox: &Sandbox, platform: &str, seconds: i64, code: &str, tools: &[&str]) {
     let database = sandbox.database();
     let upgrade =

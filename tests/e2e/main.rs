@@ -18,6 +18,7 @@ mod later;
 mod log_forms;
 mod log_repair;
 mod logs;
+mod needs;
 mod prompt;
 mod reports;
 mod requests;

@@ -1,4 +1,5 @@
-//! tests/stored has one sample of each stored format. Every later release must open them as they are.
+//! tests/stored has one sample of each stored format. Every later release must open them as they
+//! are.
 
 use crate::agent::{Agent, lean_agent};
 use crate::sandbox::{Run, Sandbox};

@@ -34,7 +34,8 @@ impl<'a> Input<'a> {
     }
 
     /// # Panics
-    /// Unless [`Need::Measurement`] was declared. So does all else here that depends on the dialect.
+    /// Unless [`Need::Measurement`] was declared. So does all else here that depends on the
+    /// dialect.
     pub fn dialect(&self) -> &'a Dialect {
         &self.dialects()[self.assumed_dialect]
     }
@@ -51,7 +52,8 @@ impl<'a> Input<'a> {
         self.dialects().len() == 1
     }
 
-    /// The tables are the installed Hermes's, with its plugins, so a name that they lack means nothing to it.
+    /// The tables are the installed Hermes's, with its plugins, so a name that they lack means
+    /// nothing to it.
     pub fn is_dialect_asked(&self) -> bool {
         self.dialect().origin == Origin::Asked
     }

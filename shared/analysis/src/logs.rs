@@ -13,7 +13,8 @@ pub fn unknown_problems<'a>(snapshot: &Snapshot, digest: &'a Digest) -> Vec<&'a 
         if group.class != Class::Unknown || group.is_overflow {
             continue;
         }
-        // Many programs, and syslog, write no level. In a home, such lines are diagnostics that come with every start.
+        // Many programs, and syslog, write no level. In a home, such lines are diagnostics that
+        // come with every start.
         let is_judged_by_words = group.level == Level::None && !snapshot.is_of_a_home();
         if group.level >= Level::Warning || is_judged_by_words && sounds_bad(&group.template) {
             groups.push(group);

@@ -50,7 +50,8 @@ impl Shell {
         self.flags.extend([flag.to_owned(), value]);
     }
 
-    /// Names come from logs, skills and servers, so each word is quoted. Those after `--` are no flags.
+    /// Names come from logs, skills and servers, so each word is quoted. Those after `--` are no
+    /// flags.
     pub fn command(&self, tool: Tool, arguments: &[&str]) -> String {
         let program = match &self.bin_dir {
             Some(dir) => shown(dir.join(tool.name())),

@@ -35,7 +35,8 @@ pub enum SkillChange {
     Skipped,
 }
 
-/// What the candidate's first start would do to the bundled skills, beyond what the live install's does.
+/// What the candidate's first start would do to the bundled skills, beyond what the live install's
+/// does.
 pub fn skill_changes(snapshot: &Snapshot) -> Result<Vec<(&Skill, SkillChange)>> {
     let mut changes = Vec::new();
     for shipped in snapshot.shipped_skills.get()? {

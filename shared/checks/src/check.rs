@@ -10,7 +10,8 @@ use lean_snapshot::Need;
 pub struct Check {
     /// Names the check in a gap.
     pub family: &'static str,
-    /// The only rules that it can raise. They also tell an accepted finding that is gone from one not looked for.
+    /// The only rules that it can raise. They also tell an accepted finding that is gone from one
+    /// not looked for.
     pub rules: &'static [&'static str],
     /// The parts of the snapshot that it reads.
     pub needs: &'static [Need],
@@ -53,7 +54,8 @@ impl Check {
         Self { more_needs, ..self }
     }
 
-    /// For a check whose answer depends on the release. It must need the measurement, which tells the dialects.
+    /// For a check whose answer depends on the release. It must need the measurement, which tells
+    /// the dialects.
     pub(crate) const fn under_each_dialect(self) -> Self {
         Self {
             is_per_dialect: true,

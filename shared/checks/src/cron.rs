@@ -14,7 +14,8 @@ const UNLOADABLE: &str = "cron/unloadable";
 pub const CHECK: Check =
     Check::new("cron", &[FAILING, OVERDUE, UNLOADABLE], judge).needs(&[Need::Config, Need::Jobs]);
 
-/// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks change.
+/// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks
+/// change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
 /// For a gateway that has just started to catch up.
 const WARM_UP: TimeDelta = TimeDelta::minutes(5);

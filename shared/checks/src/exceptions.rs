@@ -1,4 +1,5 @@
-//! The policy's exceptions: an accepted finding becomes a note, and an exception that no longer holds is reported.
+//! The policy's exceptions: an accepted finding becomes a note, and an exception that no longer
+//! holds is reported.
 
 use crate::registry::{can_be_accepted, is_rule};
 use lean_analysis::{Input, Tool};
@@ -68,7 +69,8 @@ fn is_named(input: Input, accept: &Accept, finding: &Finding) -> bool {
     finding.rule == accept.rule && input.is_subject(&accept.subject, &finding.subject)
 }
 
-/// The symptoms of an accepted cause are accepted with it. An accepted symptom says nothing of the others.
+/// The symptoms of an accepted cause are accepted with it. An accepted symptom says nothing of the
+/// others.
 fn quiet(input: Input, accept: &Accept, findings: &mut [Finding]) {
     let first = findings
         .iter()

@@ -52,7 +52,8 @@ pub(crate) fn install(snapshot: &Snapshot, agent: &Agent, launch: &Launch) -> Re
 }
 
 pub(crate) fn secrets(snapshot: &Snapshot) -> Secrets {
-    // Secrets that cannot be read here cannot be read by Hermes either, and so are in none of its logs.
+    // Secrets that cannot be read here cannot be read by Hermes either, and so are in none of its
+    // logs.
     let Some(variables) = snapshot.variables.if_readable() else {
         return Secrets::of_home(&snapshot.home, None);
     };
@@ -91,7 +92,8 @@ fn locked_out_owner(home: &Home) -> Option<Owner> {
 
 pub(crate) fn platforms_in_use(snapshot: &Snapshot, agent: &Agent) -> Result<Names> {
     let settings = snapshot.settings.get()?;
-    // These are only further signs of use; the checks that need state.db report it if it is unreadable.
+    // These are only further signs of use; the checks that need state.db report it if it is
+    // unreadable.
     let mut seen =
         database::sources_since(&snapshot.home, snapshot.now - RECENT).unwrap_or_default();
     // A config repository has no .env, so its lists are the only sign of what is in use.

@@ -101,7 +101,8 @@ impl Gatherer {
         self.measurer.ask(&probe, self.secrets())
     }
 
-    /// Caches what was measured of a config before it was written, which saves asking the agent again.
+    /// Caches what was measured of a config before it was written, which saves asking the agent
+    /// again.
     pub fn remember(&mut self, measurement: Measurement) -> Result<()> {
         self.gather(&[Need::Config]);
         let snapshot = &self.snapshot;

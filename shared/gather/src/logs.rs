@@ -95,7 +95,8 @@ fn open_named(paths: &[PathBuf]) -> Vec<Result<Source<'static>>> {
     sources
 }
 
-/// All are opened before any is read, newest first, so that a rotation in between neither repeats nor hides one.
+/// All are opened before any is read, newest first, so that a rotation in between neither repeats
+/// nor hides one.
 fn open_in_home(home: &Home, since: Option<Time>) -> Result<Vec<Result<Source<'static>>>> {
     let dir = home.join("logs");
     let mut seen = HashSet::new();

@@ -45,7 +45,8 @@ struct Cached {
 #[derive(Clone)]
 pub struct Measurer {
     pub store: Store,
-    /// Keeps Python's bytecode for an install that has none. Profiles that are measured together share it.
+    /// Keeps Python's bytecode for an install that has none. Profiles that are measured together
+    /// share it.
     pub bytecode_store: Store,
     pub launch: Launch,
     pub measuring: Measuring,
@@ -174,7 +175,8 @@ impl Measurer {
         {
             return None;
         }
-        // A gate may have opened since, as when a browser is installed. A check reports an unreadable state.db.
+        // A gate may have opened since, as when a browser is installed. A check reports an
+        // unreadable state.db.
         let opened =
             overlooked::tools(probe.home, probe.settings, &measurement, taken).unwrap_or_default();
         opened.is_empty().then_some(measurement)

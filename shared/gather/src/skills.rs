@@ -119,7 +119,8 @@ pub(crate) fn bundled_copies(
 
 fn edits(skill: &Skill, recorded: &str, bundled: Option<&Library>) -> Result<Edits> {
     let content = Content::of(&skill.dir)?;
-    // The oldest manifests have no hashes. A cache that cannot be read only differs; any other file fails below.
+    // The oldest manifests have no hashes. A cache that cannot be read only differs; any other file
+    // fails below.
     let is_as_recorded = content
         .bundled_hash(true)
         .is_ok_and(|hash| hash == recorded);

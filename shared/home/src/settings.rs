@@ -65,7 +65,8 @@ fn read_managed() -> Option<Node> {
 }
 
 impl Settings {
-    /// An absent file is an empty one. One that Hermes cannot parse fails with a [`SyntaxError`] inside.
+    /// An absent file is an empty one. One that Hermes cannot parse fails with a [`SyntaxError`]
+    /// inside.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, files::TEXT_LIMIT)?.unwrap_or_default();
         let text = String::from_utf8(bytes).map_err(not_utf8)?;
@@ -78,7 +79,8 @@ impl Settings {
         Ok(Self::merged(text, document, read_managed()))
     }
 
-    /// For a text that only Hermes's own loader takes. All its nodes are on line 1, and none can be edited.
+    /// For a text that only Hermes's own loader takes. All its nodes are on line 1, and none can be
+    /// edited.
     pub fn as_loaded(text: String, data: &serde_json::Value) -> Result<Self> {
         let document = parse_sections(&data.to_string())?;
         Ok(Self::merged(text, document, read_managed()))
@@ -124,7 +126,8 @@ impl Settings {
         self.servers().find(|server| server.name == name)
     }
 
-    /// The names in a flag's values, which may have several with commas. A server's own name may have one too.
+    /// The names in a flag's values, which may have several with commas. A server's own name may
+    /// have one too.
     pub fn split_names(&self, values: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         for value in values {

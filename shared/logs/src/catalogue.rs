@@ -38,8 +38,8 @@ pub enum Concern {
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
-    /// Text that the message contains. `{}` stands for anything, `{subject}` for what it is about, and `{detail}`
-    /// for the part to quote.
+    /// Text that the message contains. `{}` stands for anything, `{subject}` for what it is about,
+    /// and `{detail}` for the part to quote.
     pub pattern: String,
     /// Further patterns of the same cause.
     #[serde(default)]

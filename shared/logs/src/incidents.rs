@@ -25,7 +25,7 @@ pub struct Incident {
     pub is_open: bool,
     ended: Option<Seconds>,
     /// The days on which an outage began.
-    began_on: BTreeSet<i64>,
+    pub began_on: BTreeSet<i64>,
 }
 
 impl Incident {

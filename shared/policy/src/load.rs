@@ -94,7 +94,8 @@ fn validate(policy: &Policy, root: &Node) -> Result<(), Mistake> {
     Ok(())
 }
 
-/// A key with no value is as good as absent, a name may be all digits, and one address needs no list.
+/// A key with no value is as good as absent, a name may be all digits, and one address needs no
+/// list.
 fn as_meant(value: Value, key: &str) -> Value {
     match value {
         Value::Object(fields) => fields_as_meant(fields, key).into(),

@@ -34,7 +34,8 @@ impl Source {
     }
 }
 
-/// What an agent answers when asked: the probe's output, and that of `lean-agent prompt-size --json`.
+/// What an agent answers when asked: the probe's output, and that of `lean-agent prompt-size
+/// --json`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Facts {
@@ -42,7 +43,8 @@ pub struct Facts {
     pub version: Option<String>,
     pub platforms: BTreeMap<String, PlatformFacts>,
     pub model: Option<String>,
-    /// The lists that this release's migration of the config changes, each as it was and as it will be.
+    /// The lists that this release's migration of the config changes, each as it was and as it will
+    /// be.
     pub migrated: BTreeMap<String, Migration>,
     /// Text in the prompt that the user wrote, by where it is edited.
     pub own_texts: BTreeMap<String, String>,
@@ -68,7 +70,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// The name by which a list reaches the tool. Hermes files some under another, as `browser_exec` under `browser-use`.
+    /// The name by which a list reaches the tool. Hermes files some under another, as
+    /// `browser_exec` under `browser-use`.
     fn toolset_of(&self, tool: &str) -> Option<ToolGroup> {
         let filed = ToolGroup::parse(self.owners.get(tool)?);
         if let ToolGroup::Toolset(name) = &filed
@@ -333,7 +336,8 @@ impl Figures {
                         .add_deferred(tool, before.listing_bytes.get(tool).copied().unwrap_or(0)),
                 }
             }
-            // Without the server, the other tools can fall below the threshold of tool search and be spelled out.
+            // Without the server, the other tools can fall below the threshold of tool search and
+            // be spelled out.
             if carries_deferred {
                 defer_again(cost, &before.deferred);
             }

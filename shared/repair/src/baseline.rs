@@ -69,7 +69,8 @@ fn update_prompt(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<Str
             carry_over(old, &mut new);
             earlier = Some(&old.figures);
         } else if let Some(cause) = &measurement.fallback_cause {
-            // A failed probe must not replace the agent's own figures with the fallback's. Removing the file allows it.
+            // A failed probe must not replace the agent's own figures with the fallback's. Removing
+            // the file allows it.
             bail!("{cause}");
         }
     }
@@ -144,7 +145,8 @@ fn update_disk(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<Strin
         bytes = format!("{} → {bytes}", disk_size(total_bytes(&old)));
     }
     let mut lines = vec![t!("disk-baseline", bytes)];
-    // What is accepted now will not speak again, so a first baseline must not swallow it without a word.
+    // What is accepted now will not speak again, so a first baseline must not swallow it without a
+    // word.
     for part in HeavyPart::ALL {
         if let Some(weight) = today.get(part.name())
             && weight.bytes >= HUGE

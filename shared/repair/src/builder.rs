@@ -89,7 +89,8 @@ impl<'a> PlanBuilder<'a> {
         added: &[String],
         takes_effect: TakesEffect,
     ) -> Result<()> {
-        // Later releases read a list that is stored as a string, so its names must not be taken for one.
+        // Later releases read a list that is stored as a string, so its names must not be taken for
+        // one.
         if let Some(names) = literal_list(self.settings.at(path)) {
             self.set(path, names, takes_effect)?;
         }

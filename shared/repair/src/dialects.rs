@@ -1,6 +1,7 @@
 //! Editing when it is not certain which Hermes reads the home.
 //!
-//! The edit is made once for each release that it could be. It stands only if one result is right for all of them.
+//! The edit is made once for each release that it could be. It stands only if one result is right
+//! for all of them.
 
 use crate::builder::PlanBuilder;
 use anyhow::{Result, bail};

@@ -100,8 +100,8 @@ impl Plan {
         Ok(())
     }
 
-    /// Takes in what the agent said of the edited config. The baseline comes down with it, or else the weight could grow
-    /// all the way back unseen.
+    /// Takes in what the agent said of the edited config. The baseline comes down with it, or else
+    /// the weight could grow all the way back unseen.
     pub fn add_saving(&mut self, snapshot: &Snapshot, saving: &Saving) -> Result<()> {
         let Some(config) = &mut self.config else {
             return Ok(());
@@ -135,7 +135,8 @@ impl Plan {
         Ok(())
     }
 
-    /// Records a change that a running gateway does not pick up by itself, so that a later run can remind of it.
+    /// Records a change that a running gateway does not pick up by itself, so that a later run can
+    /// remind of it.
     pub fn note_pending(&mut self, snapshot: &Snapshot) -> Result<()> {
         let needs_reload = self.takes_effect.contains(&TakesEffect::AfterMcpReload);
         let needs_restart = self.takes_effect.contains(&TakesEffect::AfterRestart);

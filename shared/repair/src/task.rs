@@ -23,7 +23,8 @@ const FOR_EDITS: [Need; 5] = [
 pub enum Task {
     /// Mends the lists, brings each platform to the rule, and shields the webhook.
     SyncAll,
-    /// The same for the whole checkup, which without a policy leaves a list that the user wrote as it is.
+    /// The same for the whole checkup, which without a policy leaves a list that the user wrote as
+    /// it is.
     SyncUnasked,
     SyncPlatforms(Vec<String>),
     MendLists,

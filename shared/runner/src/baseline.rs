@@ -21,7 +21,8 @@ pub fn update_baseline(session: &mut Session, sections: &[Section], report: &mut
 }
 
 fn update(session: &mut Session, sections: &[Section], report: &mut Report) -> Result<()> {
-    // The baseline may be a repository's, beside a home that is read-only. Then neither lock nor launch is written.
+    // The baseline may be a repository's, beside a home that is read-only. Then neither lock nor
+    // launch is written.
     let _lock = session.store.lock().ok();
     let path = session.snapshot().paths.baseline.clone();
     let mut baseline = read_baseline(&path)?;

@@ -39,7 +39,8 @@ fn generated(mut command: Command, what: &str) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
-/// Whether something is piped in, however late it starts. Cron hands over a pipe too, but closes it with nothing in it.
+/// Whether something is piped in, however late it starts. Cron hands over a pipe too, but closes it
+/// with nothing in it.
 pub fn has_piped_input() -> bool {
     let stdin = std::io::stdin();
     if stdin.is_terminal() {

@@ -24,7 +24,8 @@ pub fn isolated(
     false
 }
 
-/// Prints a panic that nothing has caught, as one in a renderer. On stdout, since Hermes's cron discards stderr.
+/// Prints a panic that nothing has caught, as one in a renderer. On stdout, since Hermes's cron
+/// discards stderr.
 pub fn guarded(flags: &Common, life: impl FnOnce() -> ExitCode) -> ExitCode {
     std::panic::set_hook(Box::new(|_| {}));
     match catch_unwind(AssertUnwindSafe(life)) {

@@ -1,4 +1,5 @@
-//! What every tool shares: the flags, running checks in isolation, the write path, printing and the exit status.
+//! What every tool shares: the flags, running checks in isolation, the write path, printing and the
+//! exit status.
 
 mod baseline;
 mod command_line;

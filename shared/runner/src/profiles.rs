@@ -38,7 +38,8 @@ pub fn collect(setup: &Setup, per_home: PerHome) -> Report {
     merged
 }
 
-/// Root has not become anyone if it owns the default profile, and must then keep out of those of other users.
+/// Root has not become anyone if it owns the default profile, and must then keep out of those of
+/// other users.
 pub fn require_own(home: &Home) -> Result<()> {
     let is_foreign = owner::is_root() && owner::uid_of(&home.dir).is_some();
     ensure!(

@@ -201,7 +201,8 @@ fn verified_plan(
     Ok(Verified { plan, measurement })
 }
 
-/// A tool that starts no agent for a check does so only if a baseline must come down with the saving.
+/// A tool that starts no agent for a check does so only if a baseline must come down with the
+/// saving.
 fn wants_verification(session: &Session) -> Result<bool> {
     if session.setup.agent() == Agent::None {
         return Ok(false);

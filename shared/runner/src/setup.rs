@@ -31,7 +31,8 @@ pub struct Setup {
     /// Each problem says how to accept it.
     pub offers_accept: bool,
     pub root: Root,
-    /// Profiles may be examined at the same time, since the run edits no file that they could share.
+    /// Profiles may be examined at the same time, since the run edits no file that they could
+    /// share.
     pub is_side_by_side: bool,
 }
 
@@ -105,7 +106,8 @@ impl Setup {
         }
     }
 
-    /// How to spell a command that acts on the same home, or measures the same requests, as this run.
+    /// How to spell a command that acts on the same home, or measures the same requests, as this
+    /// run.
     pub(crate) fn shell(&self, home: &Home) -> Shell {
         let flags = &self.flags;
         let mut shell = Shell::default();
@@ -164,7 +166,8 @@ fn name_requests(shell: &mut Shell, requests: &Requests) {
                 shell.add_flag("--port", port.to_string());
             }
             shell.tail.push("--".to_owned());
-            // A key in the user's own command line must not be printed, and a masked one would not work.
+            // A key in the user's own command line must not be printed, and a masked one would not
+            // work.
             let line = command.join(" ");
             if Secrets::default().mask_with_shapes(&line) == line {
                 shell.tail.extend_from_slice(command);

@@ -84,7 +84,8 @@ impl Work {
             return;
         }
         let flags = &session.setup.flags;
-        // A change is followed by a check. A preview or an undo speaks only of itself, unless more is asked for.
+        // A change is followed by a check. A preview or an undo speaks only of itself, unless more
+        // is asked for.
         let asks_for_more = flags.gate || flags.shows_all();
         let wants_findings = match &self.mode {
             Mode::Check => true,

@@ -160,7 +160,8 @@ impl CronLine {
         runs
     }
 
-    /// For systemd's `OnCalendar`. Where both day fields are set, cron takes either and systemd both, so there are two.
+    /// For systemd's `OnCalendar`. Where both day fields are set, cron takes either and systemd
+    /// both, so there are two.
     pub fn calendars(&self) -> Vec<String> {
         let time = format!(
             "{}:{}:00",

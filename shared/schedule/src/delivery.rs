@@ -22,7 +22,8 @@ struct Courier<'a> {
 
 pub(crate) fn deliver(session: &Session, mut report: Report) -> ExitCode {
     let flags = &session.setup.flags;
-    // A state folder that cannot be written has been reported with the history, and the news must still go out.
+    // A state folder that cannot be written has been reported with the history, and the news must
+    // still go out.
     let _lock = session.store.lock();
     let mut courier = Courier {
         session,

@@ -17,7 +17,8 @@ const REMINDER: TimeDelta = TimeDelta::hours(28 * 24 - 2);
 pub(crate) struct DeliveryState {
     format: u32,
     pub channels: BTreeMap<String, ChannelState>,
-    /// What stdout knew before the last run spoke. Only the next run can see whether Hermes delivered that.
+    /// What stdout knew before the last run spoke. Only the next run can see whether Hermes
+    /// delivered that.
     pub before_last: Option<ChannelState>,
 }
 
@@ -44,7 +45,8 @@ impl DeliveryState {
 }
 
 impl ChannelState {
-    /// Marks the warnings that are neither new, nor half as bad again, nor due for the monthly reminder.
+    /// Marks the warnings that are neither new, nor half as bad again, nor due for the monthly
+    /// reminder.
     pub fn mark(&self, report: &mut Report, now: Time) {
         let is_recent = self
             .in_full
@@ -63,7 +65,8 @@ impl ChannelState {
         }
     }
 
-    /// What has gone is forgotten, so that its return is news. Behind a gap, it may only be out of sight.
+    /// What has gone is forgotten, so that its return is news. Behind a gap, it may only be out of
+    /// sight.
     pub fn update(&mut self, report: &Report, named: &[&Finding], now: Time) {
         if report.gaps.is_empty() {
             let open: HashSet<_> = report.problems().map(identity).collect();

@@ -65,7 +65,8 @@ impl Installed {
             .collect()
     }
 
-    /// Hermes's jobs follow its `timezone` setting. Without a valid one, and for the others, the machine's zone holds.
+    /// Hermes's jobs follow its `timezone` setting. Without a valid one, and for the others, the
+    /// machine's zone holds.
     pub fn zone(&self, snapshot: &Snapshot) -> Option<Tz> {
         if self.via != Via::Hermes {
             return None;

@@ -25,7 +25,8 @@ pub fn run(mut setup: Setup) -> ExitCode {
     })
 }
 
-/// The home whose policy names the channels. The checks report it if that home, or its policy, cannot be read.
+/// The home whose policy names the channels. The checks report it if that home, or its policy,
+/// cannot be read.
 fn open_for_delivery(setup: &Setup) -> Option<Session<'_>> {
     let mut home = setup.enter_home().ok()?;
     if setup.flags.all_profiles {

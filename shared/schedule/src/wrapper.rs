@@ -1,4 +1,5 @@
-//! The script that the scheduler runs. Hermes passes no arguments, and runs anything but a `.sh` with Python.
+//! The script that the scheduler runs. Hermes passes no arguments, and runs anything but a `.sh`
+//! with Python.
 
 use anyhow::{Context, Result};
 use lean_analysis::{Shell, Tool};

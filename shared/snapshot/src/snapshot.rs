@@ -46,7 +46,8 @@ pub struct Snapshot {
     // Measurement
     /// `None` when there is, by choice, nothing to measure.
     pub measurement: Part<Option<Measurement>>,
-    /// The installed Hermes's own if it could be asked, and else each that it may have, the likeliest first.
+    /// The installed Hermes's own if it could be asked, and else each that it may have, the
+    /// likeliest first.
     pub dialects: Part<Vec<Dialect>>,
 
     // OverlookedTools
@@ -109,7 +110,8 @@ pub struct Snapshot {
     pub bundled_copies: Part<BTreeMap<PathBuf, Part<BundledCopy>>>,
 
     // ProfileCopies
-    /// By name, the skills that several profiles have. Empty for all but the default profile, which speaks for all.
+    /// By name, the skills that several profiles have. Empty for all but the default profile, which
+    /// speaks for all.
     pub profile_copies: Part<BTreeMap<String, Vec<ProfileCopy>>>,
 
     // ShippedSkills

@@ -50,7 +50,8 @@ pub struct PromptBaseline {
     /// config.yaml set something.
     #[serde(default)]
     pub had_settings: bool,
-    /// For each toolset that joined after the first baseline, the last day on which it was known to be absent.
+    /// For each toolset that joined after the first baseline, the last day on which it was known to
+    /// be absent.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub absent_on: BTreeMap<ToolGroup, NaiveDate>,
 }

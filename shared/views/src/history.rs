@@ -16,7 +16,8 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     if past.is_empty() {
         return Ok(());
     }
-    // Today's problems are not known until the policy's exceptions are applied, so their trend ends before it.
+    // Today's problems are not known until the policy's exceptions are applied, so their trend ends
+    // before it.
     let today = todays_run(input.snapshot, 0, 0);
     let until_today = [past.as_slice(), std::slice::from_ref(&today)].concat();
     let mut trends = Vec::new();

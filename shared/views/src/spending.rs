@@ -65,7 +65,8 @@ fn spending(
             spending.conversations += 1;
             spending.requests += conversation.requests;
             spending.tokens += tokens;
-            // The fixed part is the start of a request, so what is read from the cache is that first.
+            // The fixed part is the start of a request, so what is read from the cache is that
+            // first.
             spending.cached_tokens += conversation.cached_tokens.min(tokens);
         }
     }

@@ -33,7 +33,8 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let mut effective = BTreeMap::new();
     for platform in input.snapshot.platforms.get()? {
         let mut names = lists.effective(platform);
-        // Where one key opens it for all platforms, it is no list's choice, but it costs all the same.
+        // Where one key opens it for all platforms, it is no list's choice, but it costs all the
+        // same.
         if lists.resolver.tools(platform).contains("kanban_show") {
             names.insert(KANBAN.to_owned());
         }

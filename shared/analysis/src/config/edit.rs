@@ -5,7 +5,8 @@ use lean_config::{Edit, Refusal, Style};
 use lean_snapshot::{Settings, Snapshot};
 use lean_text::{path as shown, t};
 
-/// `None` if the config has that value already. Fails, with the line to type, where the edit is not safe.
+/// `None` if the config has that value already. Fails, with the line to type, where the edit is not
+/// safe.
 pub fn edited(snapshot: &Snapshot, settings: &Settings, edit: &Edit) -> Result<Option<Settings>> {
     if settings.document.root.at(&edit.path).to_json() == edit.value {
         return Ok(None);

@@ -200,7 +200,8 @@ impl<'a> List<'a> {
         }
         let is_retired = self.is_retired(&name);
         let meant = self.meant_by_unknown(&name);
-        // With no agent to ask, any other name may be a plugin's. One that only disables something does no harm.
+        // With no agent to ask, any other name may be a plugin's. One that only disables something
+        // does no harm.
         let is_certain = is_retired
             || meant.is_some()
             || self.input.is_dialect_asked() && self.is_of_a_platform();

@@ -37,7 +37,8 @@ impl Increase {
     pub const SKILLS: &'static str = "skills";
 }
 
-/// Today's figures with the same MCP servers as the earlier ones: absence is no saving, and a return no growth.
+/// Today's figures with the same MCP servers as the earlier ones: absence is no saving, and a
+/// return no growth.
 pub fn comparable(today: &Figures, earlier: &Figures) -> Figures {
     let mut figures = today.carrying(earlier);
     for server in earlier.unmeasured.keys() {

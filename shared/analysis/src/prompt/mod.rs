@@ -13,7 +13,8 @@ use lean_snapshot::{Figures, PromptBaseline, Snapshot};
 /// A rough figure, good enough to compare with half a context window.
 pub const BYTES_PER_TOKEN: u64 = 4;
 
-/// The baseline, if it comes from the same source as today's figures. The check of growth reports any other.
+/// The baseline, if it comes from the same source as today's figures. The check of growth reports
+/// any other.
 pub fn baseline_for<'a>(snapshot: &'a Snapshot, today: &Figures) -> Option<&'a PromptBaseline> {
     let baseline = snapshot.baseline.if_readable()?.prompt.as_ref()?;
     (baseline.figures.source == today.source).then_some(baseline)

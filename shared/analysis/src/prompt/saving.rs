@@ -76,7 +76,8 @@ impl Saving {
         lines
     }
 
-    /// Takes the saving out of accepted figures. Nothing rises, so growth that was never accepted stays a finding.
+    /// Takes the saving out of accepted figures. Nothing rises, so growth that was never accepted
+    /// stays a finding.
     pub fn lower(&self, accepted: &mut Figures, enabled_servers: &Names) {
         let unchanged = accepted.clone();
         for pair in self.pairs() {

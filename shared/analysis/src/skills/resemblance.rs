@@ -1,6 +1,8 @@
-//! Clusters of nearly equal texts, in time that grows with their size and not with the number of pairs.
+//! Clusters of nearly equal texts, in time that grows with their size and not with the number of
+//! pairs.
 //!
-//! A text is the set of its word pairs. A MinHash sketch proposes candidates, and the exact overlap decides.
+//! A text is the set of its word pairs. A MinHash sketch proposes candidates, and the exact overlap
+//! decides.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

@@ -59,8 +59,9 @@ fn is_powerful_toolset(toolset: &str) -> bool {
         .any(|powerful| powerful.direct_toolset == Some(toolset))
 }
 
-/// The powerful toolsets and the MCP servers that the webhook has although its own list does not name them. Kanban is
-/// among them, since a task on the board is run by a worker that has a terminal.
+/// The powerful toolsets and the MCP servers that the webhook has although its own list does not
+/// name them. Kanban is among them, since a task on the board is run by a worker that has a
+/// terminal.
 pub fn unnamed(lists: Lists) -> Result<Names> {
     if !lists.input.snapshot.platforms.get()?.contains(WEBHOOK) {
         return Ok(Names::new());
@@ -72,7 +73,8 @@ pub fn unnamed(lists: Lists) -> Result<Names> {
     Ok(names)
 }
 
-/// Taking them away has one meaning only if no bundle was chosen on purpose, and none was used there.
+/// Taking them away has one meaning only if no bundle was chosen on purpose, and none was used
+/// there.
 pub fn is_mendable(input: Input, unnamed: &Names) -> Result<bool> {
     let is_from_a_bundle = unnamed.iter().any(|name| is_powerful_toolset(name));
     Ok(!is_from_a_bundle && used_lately(input, WEBHOOK, unnamed)?.is_empty())

@@ -16,7 +16,8 @@ pub fn configured_platforms(input: Input, settings: &Settings) -> Result<Names> 
     Ok(&names | input.snapshot.platforms.get()?)
 }
 
-/// One release adds a newly shipped toolset to every list by itself. Unless it is known to be this home's, that is left out.
+/// One release adds a newly shipped toolset to every list by itself. Unless it is known to be this
+/// home's, that is left out.
 pub fn settled_tools(input: Input, resolver: Resolver, platform: &str) -> Names {
     let mut tools = resolver.tools(platform);
     if !input.is_dialect_certain() {

@@ -80,7 +80,8 @@ pub fn find(input: Input) -> Result<Vec<Idle>> {
             continue;
         }
         let is_partial = figures.tools_of(group).count() > tools.len();
-        // An empty `tools.include` would mean every tool, so a server needs one that is used and still there.
+        // An empty `tools.include` would mean every tool, so a server needs one that is used and
+        // still there.
         let can_be_trimmed = called.is_empty() || is_partial;
         let is_certain = has_long_history
             && !is_new(snapshot, figures, group)

@@ -81,7 +81,8 @@ impl<'a> Lists<'a> {
         self.resolver.toolsets(platform)
     }
 
-    /// The toolsets and servers that a list can add or remove: bundles are spelled out, and what Hermes injects is left out.
+    /// The toolsets and servers that a list can add or remove: bundles are spelled out, and what
+    /// Hermes injects is left out.
     pub fn effective(&self, platform: &str) -> Names {
         let catalog = self.resolver.catalog;
         let mut names = Names::new();
@@ -123,7 +124,8 @@ impl<'a> Lists<'a> {
             .disabled()
             .iter()
             .any(|disabled| disabled == name);
-        // Hermes adds a newly shipped toolset by itself, and the release before may not know its name.
+        // Hermes adds a newly shipped toolset by itself, and the release before may not know its
+        // name.
         let is_fleeting = catalog.recent.contains(name) && !self.input.is_dialect_certain();
         let is_withheld = self
             .resolver
@@ -174,7 +176,8 @@ pub fn plain_names<'a>(entries: impl IntoIterator<Item = &'a String>) -> Names {
         .collect()
 }
 
-/// The part of a surplus that a sync leaves. With a policy, a toolset goes even if it was used lately.
+/// The part of a surplus that a sync leaves. With a policy, a toolset goes even if it was used
+/// lately.
 pub fn spared(input: Input, platform: &str, surplus: &Names) -> Result<Names> {
     if input.snapshot.policy.toolsets.is_some() {
         return Ok(Names::new());

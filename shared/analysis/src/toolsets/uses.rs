@@ -14,7 +14,8 @@ pub struct Uses<'a> {
     usage: &'a Usage,
 }
 
-/// Those of the names that were used on the platform lately. With none, it does not look at the usage.
+/// Those of the names that were used on the platform lately. With none, it does not look at the
+/// usage.
 pub fn used_lately(input: Input, platform: &str, names: &Names) -> Result<Names> {
     let mut used = names.clone();
     if !used.is_empty() {
@@ -92,7 +93,8 @@ impl<'a> Uses<'a> {
         last.is_some_and(|last| self.snapshot.now - last < LATELY)
     }
 
-    /// The uses of other toolsets' tools that the platform has only through this one, as `web_search` through `browser`.
+    /// The uses of other toolsets' tools that the platform has only through this one, as
+    /// `web_search` through `browser`.
     fn borrowed(&self, name: &str, platform: &str) -> Vec<&'a ToolUse> {
         let catalog = self.resolver.catalog;
         let mut uses = Vec::new();

@@ -1,4 +1,5 @@
-//! Of two keys with one name Hermes takes the last, without a word. Later releases reject the whole file.
+//! Of two keys with one name Hermes takes the last, without a word. Later releases reject the whole
+//! file.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;

@@ -1,4 +1,5 @@
-//! A config that has gone since the baseline. Hermes runs on without it, with no model and every default tool.
+//! A config that has gone since the baseline. Hermes runs on without it, with no model and every
+//! default tool.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;

@@ -22,7 +22,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if names.is_empty() {
         return Ok(());
     }
-    // Beside a cli list it is a harmless leftover; without one, its owner believes in a limit that is not there.
+    // Beside a cli list it is a harmless leftover; without one, its owner believes in a limit that
+    // is not there.
     let severity = Severity::warning_if(resolver.list("cli").is_none() && !has_bundle);
     let finding = Finding::new(
         RULE,

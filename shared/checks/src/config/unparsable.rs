@@ -61,7 +61,8 @@ fn failing_open(message: String) -> Finding {
     finding(message).detail(t!("config-fails-open"))
 }
 
-/// The file has settings, and Hermes's own loader got none of them. A repeated key has a finding of its own.
+/// The file has settings, and Hermes's own loader got none of them. A repeated key has a finding of
+/// its own.
 fn is_ignored(input: Input) -> Result<bool> {
     let settings = input.snapshot.settings.get()?;
     let is_explained =

@@ -99,7 +99,8 @@ fn is_mended(input: Input, Problem { incident, entry }: Problem) -> Result<bool>
         None => Ok(false),
         // The config has just been read.
         Some(Concern::Config) => Ok(true),
-        // A plugin can bring a server too, but one that was taken out of the config is the usual case.
+        // A plugin can bring a server too, but one that was taken out of the config is the usual
+        // case.
         Some(Concern::McpServer) => Ok(settings.server(subject).is_none()),
         Some(Concern::SkillCopies) => Ok(!snapshot
             .skills

@@ -1,7 +1,8 @@
 //! Finds, in mcp-stderr.log, why a server does not start.
 //!
-//! All servers write to that file, and they start together, so the nearest header need not be the author. An error
-//! belongs to the server whose program it names, or else to the only failing one among those just started.
+//! All servers write to that file, and they start together, so the nearest header need not be the
+//! author. An error belongs to the server whose program it names, or else to the only failing one
+//! among those just started.
 
 use lean_snapshot::server::Server;
 use lean_snapshot::{Level, McpEvent, Names, Seconds, Settings, Snapshot};

@@ -1,4 +1,5 @@
-//! Warnings and errors that the catalogue does not know. They speak when they are frequent, or new since the baseline.
+//! Warnings and errors that the catalogue does not know. They speak when they are frequent, or new
+//! since the baseline.
 
 use super::how_often;
 use crate::check::{Check, Verdict};
@@ -42,7 +43,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let mut findings = Vec::new();
     for group in unknown_problems(snapshot, digest) {
         let path = &digest.paths[group.source];
-        // What MCP servers write is their own affair: it serves as the cause when Hermes says that one has failed.
+        // What MCP servers write is their own affair: it serves as the cause when Hermes says that
+        // one has failed.
         if *path == snapshot.home.join(McpEvent::FILE) {
             continue;
         }
@@ -82,7 +84,8 @@ fn is_passing_retry(group: &Group) -> bool {
     group.tally.count < LASTING_RETRIES && RETRY_SIGNS.iter().any(|sign| text.contains(sign))
 }
 
-/// The first words of the template, which are easy to type after `accept`. If they are taken, a bit of its digest follows.
+/// The first words of the template, which are easy to type after `accept`. If they are taken, a bit
+/// of its digest follows.
 fn unique_subject(group: &Group, taken: &mut Names) -> String {
     let words = group
         .template

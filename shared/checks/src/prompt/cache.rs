@@ -1,4 +1,5 @@
-//! `prompt-size --cache-check`: whatever differs between two requests makes all after it cost full price.
+//! `prompt-size --cache-check`: whatever differs between two requests makes all after it cost full
+//! price.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;

@@ -59,7 +59,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-/// Adds the heaviest parts of the platform that is the finding's subject, and the other platforms past the limit.
+/// Adds the heaviest parts of the platform that is the finding's subject, and the other platforms
+/// past the limit.
 fn explained(mut finding: Finding, input: Input, figures: &Figures, limit: u64) -> Finding {
     let cost = &figures.platforms[&finding.subject];
     let mut groups = Vec::from_iter(figures.toolsets(cost));

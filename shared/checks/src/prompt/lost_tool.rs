@@ -70,7 +70,8 @@ fn current_names(cost: &Cost) -> BTreeSet<&str> {
 fn lost_tools<'a>(pair: Pair<'a>, resolver: Resolver) -> Vec<&'a String> {
     let had = current_names(pair.before);
     let offered = current_names(pair.now);
-    // A toolset with a new tool has changed its shape, as the browser's does with another backend. It has lost no key.
+    // A toolset with a new tool has changed its shape, as the browser's does with another backend.
+    // It has lost no key.
     let mut reshaped = Names::new();
     for tool in pair.now.offered() {
         if !had.contains(current_name(tool))
@@ -96,7 +97,8 @@ fn lost_tools<'a>(pair: Pair<'a>, resolver: Resolver) -> Vec<&'a String> {
     lost
 }
 
-/// `wanted` is what the config asks for, where the name of a server or a plugin stands for its tools.
+/// `wanted` is what the config asks for, where the name of a server or a plugin stands for its
+/// tools.
 fn is_wanted(
     resolver: Resolver,
     wanted: &Names,

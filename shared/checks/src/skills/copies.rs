@@ -52,7 +52,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-/// What could not be read may be a copy of any skill. A named folder with no skill is probably the wrong one.
+/// What could not be read may be a copy of any skill. A named folder with no skill is probably the
+/// wrong one.
 fn unseen_skills(snapshot: &Snapshot, verdict: &mut Verdict) -> Result<()> {
     let library = snapshot.skills.get()?;
     for cause in &library.unreadable {

@@ -1,4 +1,5 @@
-//! A skill that is installed and never offered, by accident. One for another system, or behind a condition, is by design.
+//! A skill that is installed and never offered, by accident. One for another system, or behind a
+//! condition, is by design.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
@@ -151,8 +152,8 @@ fn malformed_condition(skill: &Skill) -> Option<Accident> {
     }
 }
 
-/// `registered` has the toolset of each tool that the agent has. Hermes compares with those, so a bundle or a server's
-/// bare name never matches.
+/// `registered` has the toolset of each tool that the agent has. Hermes compares with those, so a
+/// bundle or a server's bare name never matches.
 fn impossible_toolset(
     resolver: Resolver,
     registered: &BTreeMap<String, String>,
@@ -206,7 +207,8 @@ fn impossible_tool(
     None
 }
 
-/// A name that resembles nothing may be that of a plugin which is not installed, and that is what a condition is for.
+/// A name that resembles nothing may be that of a plugin which is not installed, and that is what a
+/// condition is for.
 fn unknown_name(why: String, meant: Option<&str>, means_something_else: bool) -> Accident {
     match meant {
         Some(meant) => Accident::certain(why, t!("did-you-mean", meant)),

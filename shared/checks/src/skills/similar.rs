@@ -1,4 +1,5 @@
-//! Different names, nearly the same text. An agent that keeps writing one skill anew is not finding the last one.
+//! Different names, nearly the same text. An agent that keeps writing one skill anew is not finding
+//! the last one.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;

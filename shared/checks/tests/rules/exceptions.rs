@@ -127,3 +127,15 @@ fn a_subject_that_looks_like_a_flag_stands_after_the_flags() {
     let command = keep(&finding).unwrap();
     assert!(command.ends_with(" -- -digest"), "{command}");
 }
+
+#[test]
+fn an_accepted_symptom_leaves_the_other_symptoms_of_its_cause() {
+    let symptom = |subject| warning(FAILING, subject).symptom_of(Cause::Gateway);
+    let outcome = apply(
+        ACCEPT_DIGEST,
+        &[FAILING],
+        vec![symptom("digest"), symptom("backup")],
+    );
+    assert_eq!(outcome.findings[0].severity, Severity::Note);
+    assert_eq!(outcome.findings[1].severity, Severity::Warning);
+}

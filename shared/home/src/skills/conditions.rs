@@ -18,7 +18,8 @@ pub struct Conditions {
 #[derive(Clone, Debug)]
 pub struct Malformed {
     pub key: &'static str,
-    /// The value, if it is a string, which Hermes reads letter by letter. It fails on anything else.
+    /// The value, if it is a string, which Hermes reads letter by letter. It fails on anything
+    /// else.
     pub text: Option<String>,
 }
 

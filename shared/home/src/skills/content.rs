@@ -53,7 +53,8 @@ impl Content {
         })
     }
 
-    /// Python makes these again by itself. Bytecode outside a cache folder counts only beside its source.
+    /// Python makes these again by itself. Bytecode outside a cache folder counts only beside its
+    /// source.
     fn is_cache(&self, file: &Path) -> bool {
         let is_bytecode = file
             .extension()
@@ -101,7 +102,8 @@ impl Content {
         Ok(files::hex(&hash.finalize()))
     }
 
-    /// A digest of each file and its run bit, caches aside. A link counts as the place that it leads to.
+    /// A digest of each file and its run bit, caches aside. A link counts as the place that it
+    /// leads to.
     pub fn digests(&self) -> Result<Digests> {
         let mut digests = Digests::new();
         for file in &self.files {

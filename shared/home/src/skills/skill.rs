@@ -13,7 +13,8 @@ const DESCRIPTION_LIMIT: usize = 60;
 #[derive(Clone, Debug, Default)]
 pub struct Skill {
     pub dir: PathBuf,
-    /// Its place among the library's roots. In a home, 0 is the home's own and the others are external.
+    /// Its place among the library's roots. In a home, 0 is the home's own and the others are
+    /// external.
     pub root: usize,
     pub folder: Folder,
     pub name: String,

@@ -1,4 +1,5 @@
-//! Which skills earn a line in the index. `skill-audit` applies this rule to Hermes, and `lean-agent` to itself.
+//! Which skills earn a line in the index. `skill-audit` applies this rule to Hermes, and
+//! `lean-agent` to itself.
 
 use super::records::Records;
 use super::skill::Skill;

@@ -164,7 +164,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The enabled servers that a job with this list of its own has, on a release that gives it any.
+    /// The enabled servers that a job with this list of its own has, on a release that gives it
+    /// any.
     pub fn servers_of_job(&self, toolsets: &[String]) -> Names {
         &self.with_servers(toolsets.iter().cloned().collect()) & &self.settings.enabled_servers()
     }

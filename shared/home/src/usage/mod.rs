@@ -41,7 +41,7 @@ pub struct Usage {
 pub struct ToolUse {
     pub calls: u64,
     /// The latest use on each platform, in Unix seconds.
-    last: BTreeMap<String, f64>,
+    pub last: BTreeMap<String, f64>,
 }
 
 impl ToolUse {

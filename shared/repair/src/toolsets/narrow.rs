@@ -10,7 +10,8 @@ use lean_text::t;
 
 const DISABLED: [&str; 2] = ["agent", "disabled_toolsets"];
 
-/// Changes one platform's list. A bundle, or the default, is spelled out only when a part of it has to go.
+/// Changes one platform's list. A bundle, or the default, is spelled out only when a part of it has
+/// to go.
 pub(super) fn adjust(
     builder: &mut PlanBuilder,
     platform: &str,
@@ -66,7 +67,8 @@ pub(super) fn drop_on(builder: &mut PlanBuilder, platform: &str, name: &str) -> 
 fn must_spell_out(resolver: Resolver, platform: &str, removed: &Names) -> bool {
     let catalog = resolver.catalog;
     let own = resolver.list(platform);
-    // Naming the default bundle would switch on what is off without a list, such as Discord's admin tools.
+    // Naming the default bundle would switch on what is off without a list, such as Discord's admin
+    // tools.
     let has_restricted = catalog
         .restricted
         .values()
@@ -88,7 +90,8 @@ fn must_spell_out(resolver: Resolver, platform: &str, removed: &Names) -> bool {
     false
 }
 
-/// Hermes switches a plugin's toolset on, and later a newly shipped one, unless it is recorded as declined.
+/// Hermes switches a plugin's toolset on, and later a newly shipped one, unless it is recorded as
+/// declined.
 fn record_as_declined(builder: &mut PlanBuilder, platform: &str, name: String) -> Result<()> {
     let dialect = builder.input.dialect();
     let record = if dialect.catalog.plugins.contains(&name) {
@@ -186,7 +189,8 @@ fn disable_toolset(builder: &mut PlanBuilder, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// `agent.disabled_toolsets` serves all platforms, also future ones, and saves spelling out their bundles.
+/// `agent.disabled_toolsets` serves all platforms, also future ones, and saves spelling out their
+/// bundles.
 fn is_common_key_better(builder: &PlanBuilder, name: &str, holders: &Names) -> Result<bool> {
     let resolver = builder.resolver()?;
     let catalog = resolver.catalog;

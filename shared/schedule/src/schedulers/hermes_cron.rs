@@ -1,4 +1,5 @@
-//! A script-only job in Hermes's own scheduler. `hermes cron` exits 0 when it fails, so each change is read back.
+//! A script-only job in Hermes's own scheduler. `hermes cron` exits 0 when it fails, so each change
+//! is read back.
 
 use crate::installed::Installed;
 use crate::own_job::own_jobs;

@@ -63,7 +63,8 @@ fn between(earlier: &Figures, today: &Figures, tolerance: &Tolerance) -> Vec<Gro
         for mut excess in excesses(pair, tolerance) {
             let mut subject = excess.increases[0].subject.clone();
             if is_upgraded && excess.increases[0].ships_with_agent {
-                // An upgrade moves weight from part to part. Only the whole says whether it costs more.
+                // An upgrade moves weight from part to part. Only the whole says whether it costs
+                // more.
                 if pair.growth() <= 0 {
                     continue;
                 }

@@ -145,3 +145,14 @@ fn unreadable_logs_are_a_gap() {
     home.logs = unreadable();
     run(RULE, &home).assert_gap("logs", DENIED);
 }
+
+#[test]
+fn an_incident_that_has_ended_speaks_if_it_began_anew_on_three_days() {
+    let mut home = home_with_incident("sync", "remedy: Log in again");
+    incident(&mut home).is_open = false;
+    incident(&mut home).began_on = [1, 2].into();
+    run(RULE, &home).assert_clean();
+
+    incident(&mut home).began_on.insert(3);
+    run(RULE, &home).assert_warning("sync");
+}

@@ -170,3 +170,25 @@ fn a_failed_measurement_is_a_gap() {
     home.measurement = unreadable();
     run(GROWTH, &home).assert_gap("prompt", DENIED);
 }
+
+#[test]
+fn a_new_toolset_is_not_dropped_if_it_is_used_or_its_use_cannot_be_read() {
+    let mut home = changed(web(1000), web(1000).tool("terminal", "terminal", 500));
+    assert!(fix(&run(GROWTH, &home).assert_warning("terminal")).is_some());
+
+    add_call(&mut home, "terminal", "cli", chrono::TimeDelta::days(1));
+    assert_eq!(fix(&run(GROWTH, &home).assert_warning("terminal")), None);
+
+    home.usage = unreadable();
+    let finding = run(GROWTH, &home)
+        .take_gap("prompt", "")
+        .assert_warning("terminal");
+    assert_eq!(fix(&finding), None);
+}
+
+#[test]
+fn a_history_that_cannot_be_read_is_a_gap() {
+    let mut home = changed(web(1000), web(1000));
+    home.history = unreadable();
+    run(GROWTH, &home).assert_gap("history", "");
+}

@@ -1,4 +1,5 @@
 use crate::support::*;
+use chrono::TimeDelta;
 use lean_snapshot::{Part, Snapshot};
 
 const RULE: &str = "toolsets/drift";
@@ -97,4 +98,15 @@ fn unreadable_usage_is_a_gap_and_no_fix_is_offered() {
     let mut home = home_where("telegram", "[web, file, terminal]");
     home.usage = unreadable();
     run(RULE, &home).assert_gap("toolsets", DENIED);
+}
+
+#[test]
+fn no_fix_takes_a_toolset_that_was_used_within_35_days() {
+    let fix_after = |ago| {
+        let mut home = home_where("telegram", "[web, file, terminal]");
+        add_call(&mut home, "terminal", "telegram", ago);
+        fix(&run(RULE, &home).assert_warning("telegram")).is_some()
+    };
+    assert!(!fix_after(TimeDelta::days(35) - TimeDelta::seconds(1)));
+    assert!(fix_after(TimeDelta::days(35)));
 }
