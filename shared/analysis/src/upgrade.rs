@@ -1,9 +1,9 @@
 //! What another install of Hermes would do on this home.
 
 use crate::Input;
-use crate::skills::{is_unedited, viewer_with_tools};
+use crate::skills::viewer_with_tools;
 use anyhow::{Context, Result, bail};
-use lean_snapshot::{Index, Library, Measurement, SKILLS_INDEX, Skill, Snapshot};
+use lean_snapshot::{Edits, Index, Library, Measurement, SKILLS_INDEX, Skill, Snapshot};
 use lean_text::t;
 
 pub struct Installs<'a> {
@@ -119,4 +119,12 @@ pub fn predicted(input: Input) -> Result<Measurement> {
         }
     }
     Ok(predicted)
+}
+
+/// Whether it is as Hermes shipped it, caches aside.
+fn is_unedited(snapshot: &Snapshot, skill: &Skill) -> Result<bool> {
+    match snapshot.bundled_copies.get()?.get(&skill.dir) {
+        Some(copy) => Ok(copy.get()?.edits != Edits::ByOwner),
+        None => Ok(false),
+    }
 }

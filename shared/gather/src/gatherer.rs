@@ -166,6 +166,10 @@ impl Gatherer {
                 self.snapshot.bundled_copies =
                     skills::bundled_copies(snapshot, self.bundled_skills()).into();
             }
+            Need::EditsOf(place) => {
+                let edits = skills::edits_of(snapshot, place, || self.bundled_skills());
+                self.snapshot.edits_of.insert(place, edits.into());
+            }
             Need::ProfileCopies => {
                 self.snapshot.profile_copies = skill_copies::across_profiles(home).into()
             }

@@ -111,13 +111,30 @@ pub(crate) fn bundled_copies(
                 moved_to = Some(path.to_owned());
             }
         }
-        let copy = edits(skill, recorded, bundled).map(|edits| BundledCopy { edits, moved_to });
+        let copy = edits(skill, recorded, || bundled).map(|edits| BundledCopy { edits, moved_to });
         copies.insert(skill.dir.clone(), copy.into());
     }
     Ok(copies)
 }
 
-fn edits(skill: &Skill, recorded: &str, bundled: Option<&Library>) -> Result<Edits> {
+pub(crate) fn edits_of<'a>(
+    snapshot: &Snapshot,
+    place: usize,
+    bundled: impl FnOnce() -> Option<&'a Library>,
+) -> Result<Edits> {
+    let skill = &snapshot.skills.get()?.skills[place];
+    match snapshot.skill_records.get()?.bundled_hash(skill) {
+        Some(recorded) => edits(skill, recorded, bundled),
+        None => Ok(Edits::ByOwner),
+    }
+}
+
+/// Most skills are as recorded, and then the install's own need not be read.
+fn edits<'a>(
+    skill: &Skill,
+    recorded: &str,
+    bundled: impl FnOnce() -> Option<&'a Library>,
+) -> Result<Edits> {
     let content = Content::of(&skill.dir)?;
     // The oldest manifests have no hashes. A cache that cannot be read only differs; any other file
     // fails below.
@@ -130,7 +147,7 @@ fn edits(skill: &Skill, recorded: &str, bundled: Option<&Library>) -> Result<Edi
     let without_caches = content.bundled_hash(false)?;
     if without_caches == recorded {
         Ok(Edits::CachesOnly)
-    } else if shipped_hash(bundled, &skill.name)? == Some(without_caches) {
+    } else if shipped_hash(bundled(), &skill.name)? == Some(without_caches) {
         Ok(Edits::StaleRecord)
     } else {
         Ok(Edits::ByOwner)

@@ -25,6 +25,8 @@ pub enum Need {
     SkillDifferences,
     /// Hashes every bundled skill.
     BundledCopies,
+    /// Hashes the one at this place in the library.
+    EditsOf(usize),
     ProfileCopies,
     ShippedSkills,
     Logs,
@@ -60,7 +62,9 @@ impl Need {
                 Self::Measurement,
             ],
             Self::SkillDifferences => &[Self::SkillCopies],
-            Self::BundledCopies => &[Self::Skills, Self::SkillRecords, Self::Measurement],
+            Self::BundledCopies | Self::EditsOf(_) => {
+                &[Self::Skills, Self::SkillRecords, Self::Measurement]
+            }
             Self::ShippedSkills => &[Self::Candidate, Self::BundledCopies],
             Self::Config
             | Self::RequestPair

@@ -4,7 +4,7 @@ use crate::config::{ConfigFile, Scheduler};
 use crate::logs::{Logs, McpEvent, OversizedLog};
 use crate::part::Part;
 use crate::runs::{RequestPair, Timetable};
-use crate::skills::{BundledCopy, ProfileCopy, Reliance, ShippedSkill, SkillCopy};
+use crate::skills::{BundledCopy, Edits, ProfileCopy, Reliance, ShippedSkill, SkillCopy};
 use crate::stored::{Baseline, DiskUse, FileText, History, Ledger, Pending};
 use crate::{
     Conversation, Gateway, Home, Host, Job, Library, Measurement, MemoryFile, Names, Records,
@@ -108,6 +108,10 @@ pub struct Snapshot {
     // BundledCopies
     /// By its folder, each skill that Hermes has copied into the home.
     pub bundled_copies: Part<BTreeMap<PathBuf, Part<BundledCopy>>>,
+
+    // EditsOf
+    /// By a bundled skill's place in the library.
+    pub edits_of: BTreeMap<usize, Part<Edits>>,
 
     // ProfileCopies
     /// By name, the skills that several profiles have. Empty for all but the default profile, which

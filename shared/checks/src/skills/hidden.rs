@@ -4,10 +4,10 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::Input;
-use lean_analysis::skills::{is_unedited, place, viewer};
+use lean_analysis::skills::{place, viewer};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::spelling::near_miss;
-use lean_snapshot::{Hidden, Host, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
+use lean_snapshot::{Edits, Hidden, Host, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
 use lean_text::t;
 use std::collections::BTreeMap;
 
@@ -40,14 +40,16 @@ impl Accident {
 
 /// A fault that Hermes itself ships is not the user's to mend.
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let skills = &input.snapshot.skills.get()?.skills;
+    let mut needs = Vec::new();
     for input in input.each_dialect() {
-        for (skill, accident) in accidents(input)? {
-            if accident.is_certain && is_bundled(input.snapshot, skill) {
-                return Ok(vec![Need::BundledCopies]);
+        for (index, accident) in accidents(input)? {
+            if accident.is_certain && is_bundled(input.snapshot, &skills[index]) {
+                needs.push(Need::EditsOf(index));
             }
         }
     }
-    Ok(Vec::new())
+    Ok(needs)
 }
 
 /// Other checks report records that cannot be read.
@@ -60,7 +62,8 @@ fn is_bundled(snapshot: &Snapshot, skill: &Skill) -> bool {
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
-    for (skill, accident) in accidents(input)? {
+    for (index, accident) in accidents(input)? {
+        let skill = &snapshot.skills.get()?.skills[index];
         let Accident {
             why,
             advice,
@@ -68,9 +71,9 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         } = accident;
         let mut is_as_shipped = false;
         if is_certain && is_bundled(snapshot, skill) {
-            match is_unedited(snapshot, skill) {
-                Ok(is_unedited) => is_as_shipped = is_unedited,
-                Err(error) => verdict.gap("skills", format!("{error:#}")),
+            match snapshot.edits_of[&index].get() {
+                Ok(edits) => is_as_shipped = *edits != Edits::ByOwner,
+                Err(cause) => verdict.gap("skills", cause.to_string()),
             }
         }
         let name = &skill.name;
@@ -88,7 +91,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
+/// By each skill's place in the library.
+fn accidents(input: Input) -> Result<BTreeMap<usize, Accident>> {
     let resolver = input.resolver()?;
     let viewer = viewer(input.snapshot, None)?;
     let unmeasured = BTreeMap::new();
@@ -96,8 +100,8 @@ fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
         .snapshot
         .measured()
         .map_or(&unmeasured, |found| &found.facts.owners);
-    let mut found = Vec::new();
-    for skill in &input.snapshot.skills.get()?.skills {
+    let mut found = BTreeMap::new();
+    for (index, skill) in input.snapshot.skills.get()?.skills.iter().enumerate() {
         let accident = match viewer.hides(skill) {
             Some(Hidden::OtherSystem) if !viewer.disabled.contains(&skill.name) => {
                 wrong_system(skill, viewer.host)
@@ -111,7 +115,7 @@ fn accidents(input: Input<'_>) -> Result<Vec<(&Skill, Accident)>> {
                 .or(impossible_tool(resolver, registered, skill)),
         };
         if let Some(accident) = accident {
-            found.push((skill, accident));
+            found.insert(index, accident);
         }
     }
     Ok(found)

@@ -1,11 +1,12 @@
 //! The text that shows a conversation its skills.
 
 use super::library::Library;
-use super::precedence::is_shadowed;
+use super::precedence::nearest_folder;
 use super::skill::Skill;
 use super::viewer::Viewer;
 use crate::dialect::SkillRules;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 /// The listed skills, by category and name.
 pub struct Index<'a> {
@@ -15,10 +16,10 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(library: &'a Library, viewer: &Viewer, rules: SkillRules) -> Self {
-        let shared = if rules.index_names_paths {
-            library.shared_names()
+        let by_path = if rules.index_names_paths {
+            namesake_listings(library, rules)
         } else {
-            BTreeMap::new()
+            HashMap::new()
         };
         let mut index = Self {
             library,
@@ -29,9 +30,9 @@ impl<'a> Index<'a> {
             if viewer.hides(skill).is_some() {
                 continue;
             }
-            if let Some(namesakes) = shared.get(skill.name.as_str()) {
-                if let Some(name) = listed_name(library, skill, namesakes, rules) {
-                    index.list(name, skill);
+            if let Some(listing) = by_path.get(&(skill.root, skill.dir.as_path())) {
+                if listing.is_shown {
+                    index.list(listing.name.clone(), skill);
                 }
             } else if seen.insert(&skill.name) || skill.is_own() {
                 index.list(skill.name.clone(), skill);
@@ -79,29 +80,58 @@ impl<'a> Index<'a> {
     }
 }
 
-/// The name under which a release that lists by path shows one of several namesakes, if at all.
-fn listed_name(
-    library: &Library,
-    skill: &Skill,
-    namesakes: &[&Skill],
-    rules: SkillRules,
-) -> Option<String> {
-    if is_shadowed(skill, namesakes) {
-        return None;
+/// How a release that lists by path shows a skill that shares its name.
+struct Listing {
+    name: String,
+    is_shown: bool,
+}
+
+/// By root and folder, since one root may lie within another.
+fn namesake_listings(library: &Library, rules: SkillRules) -> HashMap<(usize, &Path), Listing> {
+    let mut listings = HashMap::new();
+    let shared = library.shared_names();
+    if shared.is_empty() {
+        return listings;
     }
-    if let Some(winner) = library.winner(namesakes, rules) {
-        return (winner.dir == skill.dir).then_some(skill.name.clone());
-    }
-    let path = library.relative(skill);
-    let spelled = lean_text::path(path);
-    let mut rivals = Vec::new();
-    for other in &library.skills {
-        if other.answers_to(&spelled)
-            || other.dir_name == skill.dir_name && library.relative(other) == path
-        {
-            rivals.push(other);
+    let answering = skills_by_spelling(library);
+    for (name, namesakes) in shared {
+        let nearest = nearest_folder(&namesakes);
+        let winner = library.winner(&namesakes, rules);
+        for skill in namesakes {
+            // One whose folder alone has this name is listed under its own.
+            if skill.name != name {
+                continue;
+            }
+            let (listed_as, loaded) = match winner {
+                Some(winner) => (name.to_owned(), Some(winner)),
+                None => {
+                    let path = lean_text::path(library.relative(skill));
+                    let loaded = library.winner(&answering[&path], rules);
+                    (path, loaded)
+                }
+            };
+            let is_shown =
+                skill.folder == nearest && loaded.is_some_and(|loaded| loaded.dir == skill.dir);
+            listings.insert(
+                (skill.root, skill.dir.as_path()),
+                Listing {
+                    name: listed_as,
+                    is_shown,
+                },
+            );
         }
     }
-    let winner = library.winner(&rivals, rules)?;
-    (winner.dir == skill.dir).then_some(spelled)
+    listings
+}
+
+/// Each skill under its name, that of its folder, and its path.
+fn skills_by_spelling(library: &Library) -> HashMap<String, Vec<&Skill>> {
+    let mut skills = HashMap::<_, Vec<_>>::new();
+    for skill in &library.skills {
+        let path = lean_text::path(library.relative(skill));
+        for spelling in BTreeSet::from([skill.name.clone(), skill.dir_name.clone(), path]) {
+            skills.entry(spelling).or_default().push(skill);
+        }
+    }
+    skills
 }

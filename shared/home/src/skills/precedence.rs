@@ -1,6 +1,7 @@
 //! Which of several skills with one name Hermes loads.
 
 use super::library::Library;
+use super::scan::Folder;
 use super::skill::Skill;
 use crate::dialect::{SkillRules, all_skill_rules};
 use std::collections::{BTreeMap, HashSet};
@@ -32,7 +33,8 @@ impl Library {
     pub fn winner<'a>(&self, namesakes: &[&'a Skill], rules: SkillRules) -> Option<&'a Skill> {
         let mut contenders = namesakes.to_vec();
         if rules.nearer_folder_wins {
-            contenders.retain(|skill| !is_shadowed(skill, namesakes));
+            let nearest = nearest_folder(namesakes);
+            contenders.retain(|skill| skill.folder == nearest);
         }
         contenders.sort_by_key(|skill| self.depth(skill));
         let (first, others) = contenders.split_first()?;
@@ -76,9 +78,13 @@ impl Library {
     }
 }
 
-/// A namesake lies in a nearer kind of folder.
-pub(super) fn is_shadowed(skill: &Skill, namesakes: &[&Skill]) -> bool {
-    namesakes.iter().any(|other| other.folder < skill.folder)
+/// A skill in any other kind of folder is shadowed.
+pub(super) fn nearest_folder(namesakes: &[&Skill]) -> Folder {
+    namesakes
+        .iter()
+        .map(|skill| skill.folder)
+        .min()
+        .unwrap_or_default()
 }
 
 /// Hermes compares SKILL.md alone.

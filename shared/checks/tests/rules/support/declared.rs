@@ -49,6 +49,9 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
         Need::SkillCopies => to.skill_copies = from.skill_copies.clone(),
         Need::SkillDifferences => to.differing_texts = from.differing_texts.clone(),
         Need::BundledCopies => to.bundled_copies = from.bundled_copies.clone(),
+        Need::EditsOf(place) => {
+            to.edits_of.insert(place, from.edits_of[&place].clone());
+        }
         Need::ProfileCopies => to.profile_copies = from.profile_copies.clone(),
         Need::ShippedSkills => to.shipped_skills = from.shipped_skills.clone(),
         Need::Logs => to.logs = from.logs.clone(),
