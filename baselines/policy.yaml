@@ -10,7 +10,14 @@ prompt:
   ceiling: 120 KB               # Stops creep across baseline refreshes
   do_not_contact: [bank]        # MCP servers that measuring neither starts nor contacts
   time_limit: 100               # Default. Seconds for the agent to answer; its MCP servers get a quarter
-  price: {input: 0.50, cached: 0.05, currency: USD}   # Yours, for a million tokens
+  price:                        # Yours, for a million tokens. Without it, what Hermes has recorded
+    input: 0.50
+    cached: 0.05                # This and the next two are as `input` when left out
+    cache_write: 0.60
+    output: 2.00
+    currency: USD
+    models:                     # Those that cost otherwise
+      small-model: {input: 0.10, cached: 0.01, cache_write: 0.10, output: 0.40}
 
 # A chat platform's list = the source's list - exclusions + its extras. With this section, having less is drift too.
 # `toolsets-sync --init` writes it from the lists as they stand.
@@ -22,6 +29,11 @@ toolsets:
     telegram: {exclude: [file]}
 
 idle: {min_days: 35, min_sessions: 20}   # Default. The history needed before "idle" is more than a note
+
+spend:
+  growth: 100%                  # Default. How far a week may lie above a usual one
+  floor: {tokens: 2M, money: 1} # Default. Less in a week is no news; tokens count where there is no price
+  budget: {tokens: 300M, money: 40}   # For a calendar month
 
 skills:
   tiers:                        # Archives idle skills. `tiers: {}` takes the defaults

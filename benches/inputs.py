@@ -84,6 +84,12 @@ def with_profiles(small: Home, path: Path, count: int) -> Home:
     return home
 
 
+def drop_triggers(database: sqlite3.Connection) -> None:
+    """They keep the index of full-text search, which would take most of the time."""
+    for (trigger,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+        database.execute(f"DROP TRIGGER {trigger}")
+
+
 def add_messages(path: Path, count: int) -> None:
     """Conversations of forty messages, of which half are tool calls and their results."""
     rng, now = random.Random(count), time.time()
@@ -102,12 +108,50 @@ def add_messages(path: Path, count: int) -> None:
         )
 
     with closing(sqlite3.connect(path)) as database, database:
-        for (trigger,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
-            database.execute(f"DROP TRIGGER {trigger}")
+        drop_triggers(database)
         sessions = ((f"b{number}", now - number * 600) for number in range(count // 40))
         database.executemany("INSERT INTO sessions (id, source, started_at) VALUES (?, 'telegram', ?)", sessions)
         columns = "session_id, role, content, tool_calls, tool_name, timestamp"
         database.executemany(f"INSERT INTO messages ({columns}) VALUES (?, ?, ?, ?, ?, ?)", map(message, range(count)))
+
+
+def add_spending(path: Path, days: int) -> None:
+    """A job that runs every 15 minutes, and one chat that lasts all the time. Each session has its system prompt."""
+    rng, now = random.Random(days), time.time()
+    with closing(sqlite3.connect(path)) as database, database:
+        drop_triggers(database)
+        (prompt,) = database.execute("SELECT system_prompt FROM sessions").fetchone()
+
+        def add(session: str, source: str, turns: list[float]) -> None:
+            counts = (2 * len(turns), 55_000 * len(turns))
+            database.execute(
+                "INSERT INTO sessions (id, source, model, system_prompt, started_at, api_call_count, input_tokens)"
+                " VALUES (?, ?, 'deepseek-chat', ?, ?, ?, ?)",
+                (session, source, prompt, turns[0], *counts),
+            )
+            database.execute(
+                "INSERT INTO session_model_usage (session_id, model, api_call_count, input_tokens, first_seen, last_seen)"
+                " VALUES (?, 'deepseek-chat', ?, ?, ?, ?)",
+                (session, *counts, turns[0], turns[-1]),
+            )
+            call = json.dumps([{"id": "c", "type": "function", "function": {"name": "terminal", "arguments": "{}"}}])
+            for moment in turns:
+                result = "word " * rng.randrange(400)
+                turn = [
+                    ("user", "Look.", None),
+                    ("assistant", "", call),
+                    ("tool", result, None),
+                    ("assistant", "[SILENT]", None),
+                ]
+                database.executemany(
+                    "INSERT INTO messages (session_id, role, content, tool_calls, timestamp) VALUES (?, ?, ?, ?, ?)",
+                    ((session, *message, moment) for message in turn),
+                )
+
+        moments = [now - quarter * 900 for quarter in range(days * 96, 0, -1)]
+        for moment in moments:
+            add(time.strftime("cron_watch_%Y%m%d_%H%M%S", time.gmtime(moment)), "cron", [moment])
+        add("chat", "telegram", moments[::5])
 
 
 def heavy(small: Home, path: Path) -> Home:

@@ -73,6 +73,13 @@ def row(what: str, ours: Cost, peer: str, theirs: Cost) -> str:
     return f"| {what} | {ours} | {peer} | {theirs} | {ratio:.{int(ratio < 10)}f}× |"
 
 
+def with_spending(small: Home, work: Path, days: int) -> Home:
+    home = small.copy(work / f"days{days}")
+    inputs.add_spending(home.path / "state.db", days)
+    home.run("prompt-size", "--show")
+    return home
+
+
 def peers(small: Home, work: Path) -> Iterator[str]:
     yield "| Job | Ours | Beside | Theirs | Ratio |\n|---|--:|---|--:|--:|"
     five = measure(small, EACH_PLATFORM)
@@ -99,6 +106,13 @@ def peers(small: Home, work: Path) -> Iterator[str]:
     yield row(
         "`toolsets-sync`, a million messages", measure(talked, "toolsets-sync"), "`sqlite3` on the same rows", scan
     )
+
+    account = "prompt-size --show --json"
+    aged, older = (with_spending(small, work, days) for days in (91, 910))
+    ours = measure(aged, account)
+    yield row(f"`{account}`, 91 days of use", ours, "`agentburn`", measure(aged, f"{TOOLS}/agentburn"))
+    yield row("the same", ours, "itself on 910 days", measure(older, account))
+    shutil.rmtree(older.path)
 
     linted = measure(small, f"{TOOLS}/agnix {small.path}/skills")
     yield row(

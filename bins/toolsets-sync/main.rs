@@ -4,7 +4,7 @@ use clap::Parser;
 use lean_analysis::Tool;
 use lean_checks::{config, gateway, toolsets};
 use lean_gather::Measuring;
-use lean_repair::{Removals, Task};
+use lean_repair::{Removals, Restoring, Task};
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use std::process::ExitCode;
 
@@ -23,12 +23,31 @@ struct Cli {
         conflicts_with = "rollback"
     )]
     drop: Vec<String>,
-    /// Limit the sync, or --drop, to this platform
+    /// Limit the sync, --drop, --drop-idle or --restore to this platform
     #[arg(long, value_name = "NAME", conflicts_with_all = ["rollback", "init", "mend"])]
     platform: Vec<String>,
     /// Only remove what is reported as idle
     #[arg(long, conflicts_with = "rollback")]
     drop_idle: bool,
+    /// Only put the tools that were never called behind tool search, where they stay in reach
+    #[arg(long, conflicts_with_all = ["drop", "drop_idle", "platform", "mend", "rollback", "init"])]
+    defer_idle: bool,
+    /// Only give this cron job the toolsets that it needs, and no others
+    #[arg(
+        long,
+        value_name = "NAME",
+        allow_hyphen_values = true,
+        conflicts_with_all = ["drop", "drop_idle", "defer_idle", "platform", "mend", "rollback", "init"]
+    )]
+    job: Vec<String>,
+    /// Only undo the removal or deferral of this toolset, MCP server or tool; with --job, for that job
+    #[arg(
+        long,
+        value_name = "NAME",
+        allow_hyphen_values = true,
+        conflicts_with_all = ["drop", "drop_idle", "defer_idle", "mend", "rollback", "init"]
+    )]
+    restore: Vec<String>,
     /// Only mend damaged lists
     #[arg(long, conflicts_with_all = ["drop", "drop_idle", "rollback", "init"])]
     mend: bool,
@@ -46,6 +65,16 @@ impl Cli {
     fn task(&self) -> Task {
         if self.init {
             Task::InitPolicy
+        } else if !self.restore.is_empty() {
+            Task::Restore(Restoring {
+                names: self.restore.clone(),
+                platforms: self.platform.clone(),
+                jobs: self.job.clone(),
+            })
+        } else if !self.job.is_empty() {
+            Task::FitJobs(self.job.clone())
+        } else if self.defer_idle {
+            Task::DeferIdle
         } else if self.drop_idle || !self.drop.is_empty() {
             Task::Drop(Removals {
                 names: self.drop.clone(),

@@ -66,7 +66,7 @@ fn a_used_server_keeps_the_tools_that_were_called() {
     assert!(
         sandbox
             .read("config.yaml")
-            .ends_with("    tools:\n      include: [find]\n")
+            .ends_with("    tools:\n      exclude: [print]\n")
     );
 }
 

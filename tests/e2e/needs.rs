@@ -5,7 +5,7 @@ use crate::sandbox::{AGENT, days_ago};
 use crate::troubled::TroubledHome;
 use lean_analysis::Tool;
 use lean_home::Home;
-use lean_repair::{Removals, Task};
+use lean_repair::{Removals, Restoring, Task};
 use lean_report::Report;
 use lean_runner::{Common, Session, Setup};
 
@@ -22,6 +22,17 @@ fn every_task() -> Vec<Task> {
         Task::MendLists,
         Task::Drop(removals(false)),
         Task::Drop(removals(true)),
+        Task::Drop(Removals {
+            platforms: vec!["cli".into()],
+            ..removals(true)
+        }),
+        Task::DeferIdle,
+        Task::FitJobs(vec!["backup".into()]),
+        Task::Restore(Restoring {
+            names: vec!["docs".into()],
+            platforms: Vec::new(),
+            jobs: Vec::new(),
+        }),
         Task::InitPolicy,
         Task::TidySkills,
         Task::WakeSkills(vec!["deploy".into()]),

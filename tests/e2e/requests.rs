@@ -1,6 +1,6 @@
-//! Any agent's request: saved, captured, compared and priced.
+//! Any agent's request: saved, captured and compared.
 
-use crate::sandbox::{NOW, Run, Sandbox};
+use crate::sandbox::{Run, Sandbox};
 use serde_json::{Value, json};
 
 fn tool(name: &str, description: &str) -> Value {
@@ -152,27 +152,4 @@ assert b"[DONE]" in urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/cha
         .exits(2)
         .says("sent no request")
         .says("no key");
-}
-
-#[test]
-fn money_comes_from_the_turns_and_a_price_of_the_users_own() {
-    let sandbox = Sandbox::new("");
-    sandbox.talk("cli", 1.0, &[]).talk("cli", 40.0, &[]);
-    let columns = "ALTER TABLE sessions ADD api_call_count DEFAULT 10; ALTER TABLE sessions ADD cache_read_tokens DEFAULT 1000";
-    sandbox.database().execute_batch(columns).unwrap();
-    sandbox
-        .run("prompt-size --show")
-        .says("~")
-        .says("prompt.price");
-    assert!(sandbox.json("prompt-size")["prompt"]["cli"]["tools"].is_number());
-    sandbox.write(
-        "lean/policy.yaml",
-        "prompt: {price: {input: 2, cached: 0.5}}",
-    );
-    let report = sandbox.json(&format!("prompt-size --show --now {NOW}"));
-    let tokens = report["prompt"]["cli"]["tokens"]["total"].as_f64().unwrap();
-    assert_eq!(
-        report["spending"]["cli"]["per_month"],
-        ((10.0 * tokens - 1000.0) * 2.0 + 500.0) / 1e6
-    );
 }

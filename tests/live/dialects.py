@@ -38,6 +38,8 @@ def dump(home: Home) -> str:
     home.run("prompt-size", "--fresh")
     facts = json.loads(home.read("lean/cache/measurement.json"))["measurement"]["facts"]
     assert facts["unread"] == {}
+    # Only a Hermes that can be asked has its tools deferred.
+    del facts["dialect"]["levers"]
     return spelled(without_foreign(facts["dialect"])) + "\n"
 
 

@@ -36,7 +36,8 @@ model: {{default: deepseek-chat, provider: custom, base_url: "{url}/v1", api_key
 toolsets: [hermes-cli, kanban]  # tried once
 platform_toolsets:
   cli: [clarify, cronjob, file, memory, session_search, skills, terminal, todo, vision, web]
-mcp_discovery_timeout: 20
+mcp_discovery_timeout: 60
+mcp_single_query_discovery_timeout: 60
 mcp_servers:
   files:
     command: {live}/path/node

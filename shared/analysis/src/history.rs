@@ -1,13 +1,18 @@
 //! Adds a scheduled run to the history, and follows the lowest point since the baseline.
 
 use crate::prompt::{Saving, baseline_for};
-use lean_snapshot::{DiskUse, History, LowestDisk, LowestPrompt, Need, Run, Settings, Snapshot};
+use crate::spend::Account;
+use lean_snapshot::{
+    DiskUse, History, LowestDisk, LowestPrompt, Need, Run, Settings, Snapshot, SpentMonth,
+};
 use std::collections::BTreeMap;
 
-pub const NEEDS: &[Need] = &[Need::Measurement, Need::Disk, Need::Baseline];
+pub const NEEDS: &[Need] = &[Need::Measurement, Need::Disk, Need::Baseline, Need::Spend];
 
 /// Five years of weeks.
 const MOST_RUNS: usize = 260;
+/// So many runs must fit a file that is read whole.
+const MOST_ROWS: usize = 20;
 
 /// What could not be measured is left out, and counts among the gaps.
 pub fn todays_run(snapshot: &Snapshot, problems: u64, gaps: u64) -> Run {
@@ -23,7 +28,14 @@ pub fn todays_run(snapshot: &Snapshot, problems: u64, gaps: u64) -> Run {
         gaps,
         totals,
         disk: snapshot.disk.if_readable().map(total_bytes),
+        spending: spending(snapshot),
     }
+}
+
+fn spending(snapshot: &Snapshot) -> Option<SpentMonth> {
+    let mut month = Account::of(snapshot).ok()?.month();
+    month.rows.truncate(MOST_ROWS);
+    (!month.rows.is_empty()).then_some(month)
 }
 
 pub fn total_bytes(disk: &DiskUse) -> u64 {

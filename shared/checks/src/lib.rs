@@ -5,6 +5,7 @@
 
 mod check;
 pub mod config;
+pub mod costs;
 pub mod cron;
 mod dialects;
 pub mod disk;
@@ -15,6 +16,7 @@ pub mod prompt;
 mod registry;
 pub mod schedule;
 pub mod skills;
+pub mod spend;
 pub mod toolsets;
 pub mod upgrade;
 

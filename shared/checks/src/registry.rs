@@ -1,12 +1,15 @@
 //! All checks, and all rules.
 
 use crate::check::Check;
-use crate::{config, cron, disk, gateway, logs, prompt, schedule, skills, toolsets, upgrade};
+use crate::{
+    config, cron, disk, gateway, logs, prompt, schedule, skills, spend, toolsets, upgrade,
+};
 
 /// What `weekly-checkup` runs.
 pub fn weekly() -> Vec<Check> {
     [
         config::CHECKS,
+        spend::CHECKS,
         prompt::CHECKS,
         toolsets::CHECKS,
         &[gateway::CHECK],

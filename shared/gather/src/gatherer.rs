@@ -2,7 +2,7 @@
 
 use crate::config::{self, Agent};
 use crate::logs::{self, LogOptions};
-use crate::measurer::{Measurer, Measuring};
+use crate::measurer::{Measurer, Measuring, job_shapes};
 use crate::requests::Requests;
 use crate::{oversized, skill_copies, skills, state};
 use anyhow::{Context, Result};
@@ -12,18 +12,19 @@ use lean_home::dialect::{Answers, Dialect};
 use lean_home::gateway::Gateway;
 use lean_home::install::Install;
 use lean_home::secrets::Secrets;
+use lean_home::sessions::Sessions;
 use lean_home::skills::{Library, Records, Scan};
+use lean_home::spend::{self, Habits, Spend};
 use lean_home::usage::Usage;
-use lean_home::{Settings, cron, database, memory};
+use lean_home::{Settings, cron, memory};
 use lean_prompt::{Measurement, Source, overlooked};
-use lean_snapshot::{Ledger, Names, Need, Part, Pending, Snapshot, Timetable, Unreadable};
+use lean_snapshot::{
+    History, Job, Ledger, Names, Need, Part, Pending, Snapshot, Timetable, Unreadable,
+};
 use lean_text::{path as shown, t};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-
-/// How far back conversations are read.
-const MONTH: TimeDelta = TimeDelta::days(30);
 
 #[derive(Default)]
 pub struct Options {
@@ -42,6 +43,7 @@ pub struct Gatherer {
     /// Gathered with [`Need::Config`].
     pub install: Part<Install>,
     gathered: BTreeSet<Need>,
+    sessions: OnceCell<Part<Sessions>>,
     scans: OnceCell<Part<Vec<Scan>>>,
     bundled_skills: OnceCell<Option<Library>>,
     secrets: OnceCell<Secrets>,
@@ -55,6 +57,7 @@ impl Gatherer {
             measurer,
             install: Part::NotGathered,
             gathered: BTreeSet::new(),
+            sessions: OnceCell::new(),
             scans: OnceCell::new(),
             bundled_skills: OnceCell::new(),
             secrets: OnceCell::new(),
@@ -83,6 +86,7 @@ impl Gatherer {
         self.snapshot = self.snapshot.without_parts();
         self.install = Part::NotGathered;
         self.gathered.clear();
+        self.sessions.take();
         self.scans.take();
         self.bundled_skills.take();
         self.secrets.take();
@@ -93,18 +97,19 @@ impl Gatherer {
         self.secrets.get_or_init(|| config::secrets(&self.snapshot))
     }
 
-    /// What the home's agent would send with these settings. No cache is used.
-    pub fn measure_with(&self, settings: &Settings) -> Result<Measurement> {
-        let probe = self
+    /// What the home's agent would send with these settings and jobs. No cache is used.
+    pub fn measure_with(&self, settings: &Settings, jobs: &[Job]) -> Result<Measurement> {
+        let mut probe = self
             .measurer
             .probe(&self.snapshot, self.install.get()?, settings)?;
+        probe.job_shapes = job_shapes(jobs);
         self.measurer.ask(&probe, self.secrets())
     }
 
     /// Caches what was measured of a config before it was written, which saves asking the agent
     /// again.
     pub fn remember(&mut self, measurement: Measurement) -> Result<()> {
-        self.gather(&[Need::Config]);
+        self.gather(&[Need::Config, Need::Jobs]);
         let snapshot = &self.snapshot;
         let probe = self
             .measurer
@@ -131,11 +136,9 @@ impl Gatherer {
                 let since = snapshot.now - snapshot.policy.logs.window.span();
                 self.snapshot.refused_writes = memory::refused_writes(home, since).into();
             }
-            Need::Conversations => {
-                self.snapshot.conversations =
-                    database::conversations_since(home, snapshot.now - MONTH).into();
-            }
-            Need::Usage => self.snapshot.usage = Usage::read(home).into(),
+            Need::Spend => self.snapshot.spend = self.spend().into(),
+            Need::Habits => self.snapshot.habits = self.habits().into(),
+            Need::Usage => self.snapshot.usage = self.usage().into(),
             Need::Reliance => self.snapshot.reliance = self.reliance().into(),
             Need::Jobs => {
                 let jobs = cron::jobs(home);
@@ -200,8 +203,16 @@ impl Gatherer {
                 self.snapshot.history = state::read_history(&snapshot.paths.dir).into()
             }
             Need::Ledger => self.snapshot.ledger = state::read_ledger(&snapshot.paths.dir).into(),
+            Need::Journal => {
+                self.snapshot.journal = state::read_journal(&snapshot.paths.dir).into()
+            }
+            Need::Backups => self.snapshot.backups = state::backups(&self.measurer.store).into(),
+            Need::Sightings => {
+                self.snapshot.sightings = state::sightings(snapshot, &self.measurer.store).into()
+            }
             Need::StoredFiles => {
                 let paths = snapshot.paths.clone();
+                self.snapshot.history_file = state::file_text(paths.dir.join(History::FILE));
                 self.snapshot.policy_file = state::file_text(paths.policy);
                 self.snapshot.baseline_file = state::file_text(paths.baseline);
                 self.snapshot.ledger_file = state::file_text(paths.dir.join(Ledger::FILE));
@@ -320,7 +331,7 @@ impl Gatherer {
         let pair = match &self.options.requests {
             Some(requests) => requests.pair(&self.snapshot),
             None => {
-                self.gather(&[Need::Config]);
+                self.gather(&[Need::Config, Need::Jobs]);
                 self.measurer.ask_twice(&self.snapshot, &self.install)
             }
         };
@@ -340,6 +351,25 @@ impl Gatherer {
 
     fn reliance(&self) -> Result<lean_snapshot::Reliance> {
         skills::reliance(&self.snapshot, self.scans()?)
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        Usage::read(&self.snapshot.home, self.sessions()?)
+    }
+
+    fn spend(&self) -> Result<Spend> {
+        Spend::read(&self.snapshot.home, self.sessions()?, self.snapshot.now)
+    }
+
+    fn habits(&self) -> Result<BTreeMap<String, Habits>> {
+        let since = self.snapshot.now - TimeDelta::weeks(1);
+        spend::habits(&self.snapshot.home, self.sessions()?, since)
+    }
+
+    /// Several parts start from this table, whose rows can each hold a whole prompt.
+    fn sessions(&self) -> Result<&Sessions> {
+        let read = || Sessions::read(&self.snapshot.home).into();
+        Ok(self.sessions.get_or_init(read).get()?)
     }
 
     /// Several parts start from this walk of the skills' folders.

@@ -3,6 +3,7 @@
 use crate::progress;
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::TimeDelta;
+use lean_home::cron::JobShape;
 use lean_home::install::{Install, Runtime};
 use lean_home::secrets::Secrets;
 use lean_home::skills::Scan;
@@ -11,11 +12,11 @@ use lean_prompt::{
     Facts, Fingerprint, Launch, Measurement, Probe, SharedServers, Tokenizer, Unmeasured,
     overlooked, recorded,
 };
-use lean_snapshot::{Part, RequestPair, Snapshot};
+use lean_snapshot::{Job, Part, RequestPair, Snapshot};
 use lean_store::Store;
 use lean_text::t;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,6 +60,17 @@ pub struct Measurer {
     pub shared_servers: Option<Arc<SharedServers>>,
 }
 
+/// Jobs of the same shape send the same, so each shape is measured once.
+pub(crate) fn job_shapes(jobs: &[Job]) -> BTreeSet<JobShape> {
+    let mut shapes = BTreeSet::new();
+    for job in jobs {
+        if !job.no_agent {
+            shapes.extend(job.shape());
+        }
+    }
+    shapes
+}
+
 impl Measurer {
     pub fn require_sound_policy(&self) -> Result<()> {
         ensure!(self.policy_is_sound, t!("needs-policy"));
@@ -88,6 +100,10 @@ impl Measurer {
         self.require_sound_policy()?;
         let mut probe = self.probe_of_no_platform(snapshot, install, settings)?;
         probe.platforms = snapshot.platforms.get()?;
+        // Jobs that cannot be read do not run, and have a finding of their own.
+        if let Some(jobs) = snapshot.jobs.if_readable() {
+            probe.job_shapes = job_shapes(jobs);
+        }
         Ok(probe)
     }
 
@@ -104,6 +120,7 @@ impl Measurer {
             settings,
             variables: snapshot.variables.get()?,
             platforms: &NO_PLATFORMS,
+            job_shapes: BTreeSet::new(),
             not_contacted: &snapshot.policy.prompt.do_not_contact,
             launch: &self.launch,
             bytecode: None,

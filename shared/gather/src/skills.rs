@@ -37,7 +37,7 @@ pub(crate) fn bundles(home: &Home) -> Result<Names> {
 pub(crate) fn reliance(snapshot: &Snapshot, scans: &[Scan]) -> Result<Reliance> {
     let mut used = Names::new();
     for job in snapshot.jobs.get()? {
-        used.extend(job.skills.clone());
+        used.extend(job.skill_names().map(str::to_owned));
     }
     for (name, record) in &snapshot.skill_records.get()?.usage {
         if record.uses > 0 {

@@ -14,10 +14,12 @@ pub mod platform_use;
 pub mod platforms;
 pub mod secrets;
 pub mod server;
+pub mod sessions;
 pub mod settings;
 pub mod skills;
 pub mod sparse;
 pub mod spelling;
+pub mod spend;
 pub mod toolsets;
 pub mod usage;
 
@@ -41,6 +43,10 @@ pub fn parse_time(text: &str) -> Option<Time> {
             .earliest()
     };
     text.parse().ok().or_else(|| Some(local()?.to_utc()))
+}
+
+pub fn local_day(time: Time) -> chrono::NaiveDate {
+    time.with_timezone(&chrono::Local).date_naive()
 }
 
 /// For a person to read.

@@ -115,6 +115,17 @@ impl Settings {
         Document::parse(&self.text).ok()?.root.at(path).switch()
     }
 
+    /// Every value in the file, in whichever section.
+    pub fn all_values(&self) -> Names {
+        let mut values = Names::new();
+        collect_values(&self.document.root, &mut values);
+        // Where only Hermes's own loader takes the text, the sections above are all that is known.
+        if let Ok(whole) = Document::parse(&self.text) {
+            collect_values(&whole.root, &mut values);
+        }
+        values
+    }
+
     pub fn servers(&self) -> impl Iterator<Item = Server<'_>> {
         self.at(&["mcp_servers"])
             .entries()
@@ -165,6 +176,18 @@ impl Settings {
             .one_or_many()
             .iter()
             .any(|name| name.contains("kanban"))
+    }
+}
+
+fn collect_values(node: &Node, values: &mut Names) {
+    if let Some(text) = node.str() {
+        values.insert(text.trim().to_owned());
+    }
+    for item in node.list().unwrap_or_default() {
+        collect_values(item, values);
+    }
+    for entry in node.entries() {
+        collect_values(&entry.value, values);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The sections of the policy, their keys and their defaults.
 
 use crate::notify::Notify;
-use crate::units::{self, Days, Percent, Size};
+use crate::units::{self, Count, Days, Percent, Size};
 use chrono::NaiveDate;
+use lean_home::spend::Rates;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -33,6 +34,7 @@ section! {
         prompt: Prompt,
         toolsets: Option<Toolsets>,
         idle: Idle,
+        spend: Spend,
         skills: Skills,
         logs: Logs,
         disk: Disk,
@@ -50,7 +52,7 @@ section! {
         do_not_contact: Vec<String>,
         /// Seconds that the agent has to answer. Its MCP servers get a quarter of that.
         time_limit: u16 = 100,
-        /// What the model's input costs. There is no default.
+        /// What tokens cost. Without it, what Hermes has recorded.
         price: Option<Price>,
     }
 }
@@ -89,6 +91,33 @@ section! {
         min_days: u16 = 35,
         /// Only a person's conversations count.
         min_sessions: u64 = 20,
+    }
+}
+
+section! {
+    Spend {
+        /// How far a week may lie above a usual one.
+        growth: Percent = Percent(100.0),
+        floor: Floor,
+        budget: Budget,
+    }
+}
+
+section! {
+    /// Less than this in a week is no news.
+    Floor {
+        /// Counts where there is no price.
+        tokens: Count = Count(2_000_000),
+        money: f64 = 1.0,
+    }
+}
+
+section! {
+    /// For a calendar month.
+    Budget {
+        tokens: Option<Count>,
+        /// In the currency of `prompt.price`, or else in USD.
+        money: Option<f64>,
     }
 }
 
@@ -152,9 +181,28 @@ pub struct Price {
     pub input: f64,
     /// For what the provider reads from its cache. Default: as `input`.
     pub cached: Option<f64>,
+    /// For what it writes there. Default: as `input`.
+    pub cache_write: Option<f64>,
+    /// Default: as `input`.
+    pub output: Option<f64>,
+    /// The models that cost otherwise.
+    #[serde(default)]
+    pub models: BTreeMap<String, Rates>,
     /// Shown beside the sums, such as USD.
     #[serde(default)]
     pub currency: String,
+}
+
+impl Price {
+    pub fn rates_of(&self, model: &str) -> Rates {
+        let usual = Rates {
+            input: self.input,
+            cached: self.cached,
+            cache_write: self.cache_write,
+            output: self.output,
+        };
+        self.models.get(model).copied().unwrap_or(usual)
+    }
 }
 
 /// A finding that the user lives with. It becomes a note.

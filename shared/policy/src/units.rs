@@ -30,6 +30,11 @@ quantity! {
 }
 
 quantity! {
+    /// `200M`, `500K`, or a plain number.
+    Count(u64), lean_text::parse_count
+}
+
+quantity! {
     /// `7d`, `12h` or `2w`.
     Days(f64), lean_text::parse_days
 }

@@ -19,6 +19,7 @@ def learn(home: Path, unread: dict[str, str]) -> dict[str, Any]:
         "config_version": config_version,
         "catalog": catalog,
         "commands": commands,
+        "levers": levers,
         "lists": lambda: list_rules(cleared(home)),
         "skills": lambda: skill_rules(cleared(home)),
         "yaml": lambda: yaml_rules(cleared(home)),
@@ -67,6 +68,15 @@ def catalog() -> dict[str, Any]:
 def commands() -> list[str]:
     registry = need("COMMAND_REGISTRY", "hermes_cli.commands")
     return sorted({word for command in registry for word in (command.name, *command.aliases)})
+
+
+def levers() -> dict[str, Any]:
+    defaults = need("ToolSearchConfig", "tools.tool_search").from_raw(None)
+    deferred = getattr(defaults, "effective_defer_tools", None)
+    return {
+        "deferred_by_default": None if deferred is None else sorted(deferred),
+        "resets_chats": hasattr(need("GatewayConfig", "gateway.config"), "get_reset_policy"),
+    }
 
 
 def resolved(own: Any, platform: str = "cli", disabled: Any = None) -> set[str]:

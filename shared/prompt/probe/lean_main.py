@@ -15,6 +15,7 @@ import lean_dialect
 import lean_guard
 import lean_mcp
 import lean_migration
+import lean_prices
 import lean_request
 import lean_runtime
 import lean_scratch
@@ -58,6 +59,7 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
         if job["recordings"] is not None:
             sharing.install()
         facts |= measure(home, job)
+        facts["prices"] = lean_dialect.attempt("prices", lean_prices.table, unread) or {}
         recordings = sharing.finish()
     elif config:
         facts["config"] = config
@@ -113,12 +115,15 @@ def measure(home: Path, job: dict[str, Any]) -> dict[str, Any]:
         gateway_platforms=[name for name in job["platforms"] if name not in lean_request.OUTSIDE_GATEWAY],
         gateway_directory=lean_request.gateway_directory(),
     )
+    # Before the platforms, which turn this process into a gateway.
+    jobs = [lean_request.job_request(shape, setup) | {"shape": shape} for shape in job["job_shapes"]]
     platforms = lean_request.first_requests(job["platforms"], setup)
-    for request in platforms.values():
+    for request in [*platforms.values(), *jobs]:
         lean_scratch.restore_paths(request, home, job)
     identify = find("tool_pin_version", "tools.mcp_tool_agent")
     return {
         "platforms": platforms,
+        "jobs": jobs,
         "model": str(lean_request.model_arguments(config)["model"]),
         "own_texts": lean_request.own_texts(home, config),
         "directory": setup.gateway_directory,

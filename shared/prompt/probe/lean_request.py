@@ -13,6 +13,7 @@ from lean_hermes import call, config_version, disabled_toolsets, find, need, rep
 NOT_SET = {"", ".", "auto", "cwd"}
 OUTSIDE_GATEWAY = ("cli", "cron")
 SCHEDULER = "cron.scheduler"
+DESTINATION = "HERMES_CRON_AUTO_DELIVER_PLATFORM"
 # From here on jobs have memory, and a platform can skip context files. Both are decided in the middle of a turn,
 # where they cannot be asked.
 CONFIG_OF_0_20_6 = 39
@@ -75,12 +76,24 @@ def enter_gateway() -> None:
             forget()
 
 
-def first_request(platform: str, setup: Setup) -> dict[str, Any]:
+def job_request(shape: dict[str, Any], setup: Setup) -> dict[str, Any]:
+    """For a job with a list of its own."""
+    toolsets = need("_resolve_cron_enabled_toolsets", SCHEDULER)({"enabled_toolsets": shape["list"]}, setup.raw)
+    os.environ[DESTINATION] = shape["destination"]
+    try:
+        return first_request("cron", setup, toolsets)
+    finally:
+        del os.environ[DESTINATION]
+
+
+def first_request(platform: str, setup: Setup, toolsets: list[str] | None = None) -> dict[str, Any]:
     # A CLI runs wherever its user stands, so it is measured in an empty folder.
     os.environ["TERMINAL_CWD"] = os.getcwd() if platform == "cli" else setup.gateway_directory
     os.environ["HERMES_SESSION_PLATFORM"] = "" if platform in OUTSIDE_GATEWAY else platform
     os.environ["HERMES_PLATFORM"] = os.environ["HERMES_SESSION_PLATFORM"]
     arguments = agent_arguments(platform, setup) | model_arguments(setup.config) | {"quiet_mode": True}
+    if toolsets is not None:
+        arguments["enabled_toolsets"] = toolsets
     agent = call(need("AIAgent", "run_agent"), platform=platform, **arguments)
     parts = [agent._build_system_prompt()]
     if platform not in (*OUTSIDE_GATEWAY, "api_server"):

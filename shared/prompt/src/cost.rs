@@ -120,6 +120,10 @@ impl Cost {
         weights
     }
 
+    pub fn offers(&self, tool: &str) -> bool {
+        self.tool_bytes.contains_key(tool) || self.deferred.contains(tool)
+    }
+
     /// Every tool that the model can call.
     pub fn offered(&self) -> impl Iterator<Item = &String> {
         self.tool_bytes.keys().chain(&self.deferred)

@@ -72,6 +72,7 @@ impl Fingerprint {
         let environment = probe.environment();
         self.add(env!("CARGO_PKG_VERSION"));
         self.add(format!("{:?}", probe.platforms));
+        self.add(format!("{:?}", probe.job_shapes));
         self.add(format!("{:?}", probe.not_contacted));
         self.add(format!("{:?}", environment.variables()));
         self.add(environment.install_switch());

@@ -1,8 +1,10 @@
 //! What the probe's Python half, in `probe/`, is sent.
 
 use crate::sharing::Recordings;
+use lean_home::cron::JobShape;
 use lean_home::{Home, Names, Settings};
 use serde::Serialize;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The text for `python -c`. It loads the modules from the job.
@@ -34,6 +36,7 @@ pub(crate) const MODULES: &[Module] = &[
     module!("lean_sharing"),
     module!("lean_mcp"),
     module!("lean_request"),
+    module!("lean_prices"),
     module!("lean_dialect"),
     module!("lean_migration"),
     module!("lean_main"),
@@ -80,6 +83,8 @@ pub(crate) struct Job<'a> {
     pub linked: Vec<String>,
     /// With none, Hermes is only asked how it reads the config.
     pub platforms: &'a Names,
+    /// Of the cron jobs that have a list of their own.
+    pub job_shapes: &'a BTreeSet<JobShape>,
     /// The MCP servers of the config that are to be started.
     pub servers: Names,
     /// For the servers that plugins bring, which only Hermes knows of.

@@ -25,7 +25,8 @@ pub use deferred::{TOOL_SEARCH, TOOL_SEARCH_TOOLS};
 pub use environment::Launch;
 pub use fingerprint::Fingerprint;
 pub use measurement::{
-    Facts, Figures, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool, Unmeasured,
+    Facts, Figures, JobCost, Measurement, PlatformFacts, Source, Tokenizer, Tokens, Tool,
+    Unmeasured,
 };
 pub use probe::Probe;
 pub use request::{Request, json_size};

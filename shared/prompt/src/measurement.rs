@@ -2,7 +2,10 @@
 
 use crate::{Cost, Request, deferred, sections};
 use lean_home::Names;
+use lean_home::cron::{Job, JobShape};
 use lean_home::dialect::Answers;
+use lean_home::sessions::CRON;
+use lean_home::spend::Rates;
 use lean_home::toolsets::ToolGroup;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -42,6 +45,10 @@ pub struct Facts {
     pub agent: Source,
     pub version: Option<String>,
     pub platforms: BTreeMap<String, PlatformFacts>,
+    /// For the cron jobs that have a list of their own.
+    pub jobs: Vec<JobFacts>,
+    /// Hermes's own table, in USD, by provider and model.
+    pub prices: BTreeMap<String, BTreeMap<String, Rates>>,
     pub model: Option<String>,
     /// The lists that this release's migration of the config changes, each as it was and as it will
     /// be.
@@ -72,7 +79,7 @@ pub struct Facts {
 impl Facts {
     /// The name by which a list reaches the tool. Hermes files some under another, as
     /// `browser_exec` under `browser-use`.
-    fn toolset_of(&self, tool: &str) -> Option<ToolGroup> {
+    pub fn toolset_of(&self, tool: &str) -> Option<ToolGroup> {
         let filed = ToolGroup::parse(self.owners.get(tool)?);
         if let ToolGroup::Toolset(name) = &filed
             && let Some(catalog) = &self.dialect.catalog
@@ -101,6 +108,20 @@ pub struct PlatformFacts {
     pub offered: Names,
     pub toolsets: Names,
     pub context_length: Option<u64>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct JobFacts {
+    pub shape: JobShape,
+    #[serde(flatten)]
+    pub found: PlatformFacts,
+}
+
+/// What a job of this shape sends.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct JobCost {
+    pub shape: JobShape,
+    pub cost: Cost,
 }
 
 /// Why a server's tools are missing.
@@ -142,6 +163,8 @@ pub struct Measurement {
     pub figures: Figures,
     /// With every prompt and schema taken out.
     pub facts: Facts,
+    #[serde(default)]
+    pub jobs: Vec<JobCost>,
     /// Why the agent could not be asked, when the figures come from state.db instead.
     pub fallback_cause: Option<String>,
     /// By platform. Empty unless they were asked for.
@@ -196,6 +219,11 @@ impl Measurement {
                 .extend(sections::skill_lines(&found.request.system));
             figures.platforms.insert(platform.clone(), cost);
         }
+        let mut jobs = Vec::new();
+        for JobFacts { shape, found } in std::mem::take(&mut facts.jobs) {
+            let cost = cost_of(&found, &facts, &figures.unmeasured, mask);
+            jobs.push(JobCost { shape, cost });
+        }
         facts.own_texts.clear();
         for found in facts.platforms.values_mut() {
             found.request = Request::default();
@@ -203,9 +231,19 @@ impl Measurement {
         Self {
             figures,
             facts,
+            jobs,
             fallback_cause: None,
             tokens: BTreeMap::new(),
         }
+    }
+
+    /// `None` where only Hermes could tell, and was not asked.
+    pub fn cost_of_job(&self, job: &Job) -> Option<&Cost> {
+        let Some(shape) = job.shape() else {
+            return self.figures.platforms.get(CRON);
+        };
+        let measured = self.jobs.iter().find(|measured| measured.shape == shape)?;
+        Some(&measured.cost)
     }
 
     pub fn context_length(&self) -> Option<u64> {
@@ -284,6 +322,12 @@ impl Figures {
 
     pub fn has_group(&self, group: &ToolGroup) -> bool {
         self.tools_of(group).next().is_some()
+    }
+
+    /// Whether it is behind tool search on some platform.
+    pub fn defers(&self, tool: &str) -> bool {
+        let mut costs = self.platforms.values();
+        costs.any(|cost| cost.deferred.contains(tool))
     }
 
     pub fn has_server(&self, name: &str) -> bool {

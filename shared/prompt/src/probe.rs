@@ -7,6 +7,7 @@ use crate::measurement::{Facts, Source, Unmeasured};
 use crate::scratch::Scratch;
 use crate::sharing::{LocalServer, Recordings, SharedServers};
 use anyhow::{Context, Result, anyhow, bail};
+use lean_home::cron::JobShape;
 use lean_home::dotenv::Variables;
 use lean_home::install::{Install, Runtime};
 use lean_home::{Home, Names, Settings, files};
@@ -33,6 +34,8 @@ pub struct Probe<'a> {
     pub settings: &'a Settings,
     pub variables: &'a Variables,
     pub platforms: &'a Names,
+    /// Of the cron jobs that have a list of their own.
+    pub job_shapes: BTreeSet<JobShape>,
     /// MCP servers that the policy keeps from being started.
     pub not_contacted: &'a [String],
     pub launch: &'a Launch,
@@ -236,6 +239,7 @@ impl Probe<'_> {
             copied: job::files_to_copy(self.home),
             linked: job::folders_to_link(self.home, self.settings),
             platforms: self.platforms,
+            job_shapes: &self.job_shapes,
             servers: self.servers_to_start(),
             not_contacted: self.not_contacted,
             server_seconds: self.time_limit.as_secs_f64() * SERVERS_SHARE_OF_TIME,

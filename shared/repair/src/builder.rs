@@ -1,6 +1,7 @@
 //! A plan in the making: the config as edited so far, and the steps beside it.
 
-use crate::plan::{ConfigChange, Plan, TakesEffect};
+use crate::plan::{Plan, TakesEffect};
+use crate::{cuts, jobs};
 use anyhow::{Result, bail};
 use lean_analysis::Input;
 use lean_analysis::config::edited;
@@ -120,6 +121,7 @@ impl<'a> PlanBuilder<'a> {
     /// The edits of the config become the plan's first step.
     pub fn finish(mut self) -> Result<Plan> {
         let snapshot = self.input.snapshot;
+        jobs::finish(snapshot, &mut self.plan)?;
         if self.edits.is_empty() || self.settings.text == snapshot.settings.get()?.text {
             return Ok(self.plan);
         }
@@ -144,13 +146,12 @@ impl<'a> PlanBuilder<'a> {
                 new: self.settings.text.clone(),
             },
         );
-        let config = ConfigChange {
-            gains: self.gains()?,
-            settings: self.settings,
-        };
+        let cuts = cuts::between(self.input, snapshot.settings.get()?, &self.settings)?;
+        self.plan.effects.cuts.extend(cuts);
         Ok(Plan {
             summary,
-            config: Some(config),
+            gains: self.gains()?,
+            settings: Some(self.settings),
             ..self.plan
         })
     }

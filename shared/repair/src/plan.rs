@@ -1,10 +1,9 @@
 //! The steps of one repair, and what is said about them.
 
 use anyhow::{Result, ensure};
-use lean_analysis::prompt::Saving;
 use lean_analysis::toolsets::gains::Gains;
 use lean_policy::PolicyEditor;
-use lean_snapshot::{FileText, Settings, Snapshot, pretty_json};
+use lean_snapshot::{Effects, FileText, Job, Names, Settings, Snapshot, pretty_json};
 use lean_store::Step;
 use lean_text::{list, path as shown, t};
 use serde::Serialize;
@@ -20,19 +19,28 @@ pub struct Plan {
     pub left: Vec<String>,
     /// One for each edit or move.
     pub takes_effect: Vec<TakesEffect>,
-    pub config: Option<ConfigChange>,
+    /// The config, if the plan edits it.
+    pub settings: Option<Settings>,
+    pub jobs: Vec<JobEdit>,
+    /// On any release that the home's Hermes may be.
+    pub gains: Gains,
+    /// The toolsets, servers and tools that the user has asked back.
+    pub may_gain: Names,
+    /// For the journal.
+    pub effects: Effects,
 }
 
 #[derive(Clone, Debug)]
-pub struct ConfigChange {
-    pub settings: Settings,
-    /// On any release that the home's Hermes may be.
-    pub gains: Gains,
+pub struct JobEdit {
+    /// As it is today.
+    pub job: Job,
+    pub list: Vec<String>,
 }
 
 /// When a running agent has a change, from the soonest to the latest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TakesEffect {
+    NextRunOfJob,
     NextMessage,
     NewConversation,
     AfterMcpReload,
@@ -46,6 +54,7 @@ impl TakesEffect {
             return t!("live-no-gateway");
         }
         match self {
+            Self::NextRunOfJob => t!("live-next-run"),
             Self::NextMessage => t!("live-next-message"),
             Self::NewConversation => t!("live-new-conversation"),
             Self::AfterMcpReload => t!("live-reload-mcp"),
@@ -62,6 +71,7 @@ impl Plan {
         self.conflicts.extend(other.conflicts);
         self.left.extend(other.left);
         self.takes_effect.extend(other.takes_effect);
+        self.effects.absorb(other.effects);
     }
 
     /// Brings one of our own JSON files up to date, unless it is.
@@ -100,32 +110,25 @@ impl Plan {
         Ok(())
     }
 
-    /// Takes in what the agent said of the edited config. The baseline comes down with it, or else
-    /// the weight could grow all the way back unseen.
-    pub fn add_saving(&mut self, snapshot: &Snapshot, saving: &Saving) -> Result<()> {
-        let Some(config) = &mut self.config else {
-            return Ok(());
-        };
-        config.gains.extend(saving.gains());
-        self.summary.extend(saving.lines());
-        let mut baseline = snapshot.baseline.get()?.clone();
-        if let Some(prompt) = &mut baseline.prompt
-            && prompt.figures.source == saving.source()
-        {
-            saving.lower(&mut prompt.figures, &config.settings.enabled_servers());
+    pub fn changes_requests(&self) -> bool {
+        self.settings.is_some() || !self.jobs.is_empty()
+    }
+
+    /// The job as the plan leaves it.
+    pub fn edited(&self, job: &Job) -> Job {
+        let mut edited = job.clone();
+        if let Some(edit) = self.jobs.iter().find(|edit| edit.job.id == job.id) {
+            edited.toolsets = edit.list.clone();
         }
-        if baseline != *snapshot.baseline.get()? {
-            self.write_json(snapshot.baseline_file.get()?, &baseline)?;
-            self.summary.push(t!("baseline-lowered"));
-        }
-        Ok(())
+        edited
     }
 
     pub fn refuse_gains(&self) -> Result<()> {
         let mut lines = Vec::new();
-        if let Some(config) = &self.config {
-            for (platform, tools) in &config.gains {
-                lines.push(t!("gains", platform, tools = list(tools)));
+        for (platform, tools) in &self.gains {
+            let unasked = tools - &self.may_gain;
+            if !unasked.is_empty() {
+                lines.push(t!("gains", platform, tools = list(unasked)));
             }
         }
         ensure!(

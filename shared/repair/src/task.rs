@@ -2,15 +2,17 @@
 
 use crate::builder::PlanBuilder;
 use crate::plan::Plan;
-use crate::toolsets::{self, Removals};
-use crate::{duplicates, logs, tiers};
+use crate::toolsets::{self, Removals, Restoring};
+use crate::{duplicates, jobs, logs, tiers};
 use anyhow::Result;
 use lean_analysis::Input;
+use lean_analysis::toolsets::{fit, idle};
 use lean_policy::Policy;
 use lean_snapshot::Need;
 
 /// To edit the config, and to follow the edit up in the baseline and with the gateway.
-const FOR_EDITS: [Need; 5] = [
+const FOR_EDITS: [Need; 6] = [
+    Need::Journal,
     Need::Measurement,
     Need::Jobs,
     Need::Baseline,
@@ -29,6 +31,10 @@ pub enum Task {
     SyncPlatforms(Vec<String>),
     MendLists,
     Drop(Removals),
+    DeferIdle,
+    Restore(Restoring),
+    /// Gives each of these jobs the toolsets that it needs, and no others.
+    FitJobs(Vec<String>),
     /// Writes the policy's `toolsets` section from the lists as they stand.
     InitPolicy,
     /// Moves redundant copies to the backup, and applies the tiers.
@@ -48,8 +54,10 @@ impl Task {
         let mut needs = FOR_EDITS.to_vec();
         match self {
             Self::SyncAll | Self::SyncUnasked | Self::SyncPlatforms(_) => needs.push(Need::Usage),
-            Self::Drop(Removals { idle: true, .. }) => needs.push(Need::Reliance),
-            Self::MendLists | Self::Drop(_) | Self::InitPolicy => {}
+            Self::Drop(Removals { idle: true, .. }) => needs.extend(idle::NEEDS),
+            Self::DeferIdle => needs.extend([idle::NEEDS, &[Need::Skills]].concat()),
+            Self::FitJobs(_) => needs.extend(fit::NEEDS),
+            Self::MendLists | Self::Drop(_) | Self::Restore(_) | Self::InitPolicy => {}
             Self::TidySkills => {
                 needs.push(Need::SkillDifferences);
                 if policy.skills.tiers.is_some() {
@@ -72,6 +80,9 @@ impl Task {
             Self::SyncPlatforms(platforms) => toolsets::sync_named(&mut builder, platforms)?,
             Self::MendLists => toolsets::mend(&mut builder)?,
             Self::Drop(removals) => toolsets::remove(&mut builder, removals)?,
+            Self::DeferIdle => toolsets::defer_idle(&mut builder)?,
+            Self::Restore(restoring) => toolsets::restore(&mut builder, restoring)?,
+            Self::FitJobs(names) => jobs::fit_lists(input, &mut builder.plan, names)?,
             Self::InitPolicy => toolsets::init_policy(input, &mut builder.plan)?,
             Self::TidySkills => {
                 duplicates::plan(input, &mut builder.plan)?;

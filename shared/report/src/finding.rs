@@ -1,12 +1,14 @@
 //! What a check can say.
 
+use crate::cost::MonthlyCost;
 use lean_text::t;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Ordered from worst to mildest.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -34,6 +36,9 @@ pub struct Finding {
     pub location: Option<Location>,
     /// How bad it is, in the rule's own unit, so that a later run can tell "clearly worse".
     pub weight: Option<u64>,
+    /// What it adds to each request, from which its monthly cost is worked out.
+    pub bytes_by_platform: BTreeMap<String, u64>,
+    pub monthly: Option<MonthlyCost>,
     pub profile: Option<String>,
     /// Findings that share a cause are reported as one.
     pub cause: Option<Cause>,
@@ -61,6 +66,8 @@ pub enum Cause {
     /// An MCP server that fails.
     Server(String),
     Skill(String),
+    /// A model that costs more than it should.
+    Model(String),
     Gateway,
 }
 
@@ -118,6 +125,8 @@ impl Finding {
             remedies: Vec::new(),
             location: None,
             weight: None,
+            bytes_by_platform: BTreeMap::new(),
+            monthly: None,
             profile: None,
             cause: None,
             is_symptom: false,
@@ -170,6 +179,20 @@ impl Finding {
         }
     }
 
+    pub fn bytes_by_platform(self, bytes_by_platform: BTreeMap<String, u64>) -> Self {
+        Self {
+            bytes_by_platform,
+            ..self
+        }
+    }
+
+    pub fn monthly(self, cost: MonthlyCost) -> Self {
+        Self {
+            monthly: Some(cost),
+            ..self
+        }
+    }
+
     pub fn cause(self, cause: Cause) -> Self {
         Self {
             cause: Some(cause),
@@ -206,11 +229,16 @@ impl Finding {
         in_profile(&self.profile, &self.message)
     }
 
+    pub(crate) fn details_and_cost(&self) -> Vec<String> {
+        let mut lines = self.details.clone();
+        lines.extend(self.monthly.as_ref().map(MonthlyCost::line));
+        lines
+    }
+
     /// The lines below the headline.
     pub fn body(&self) -> impl Iterator<Item = String> {
-        self.details
-            .iter()
-            .cloned()
+        self.details_and_cost()
+            .into_iter()
             .chain(self.remedies.iter().map(Remedy::line))
     }
 }

@@ -1,7 +1,8 @@
 //! The report as its reader counts it: findings that are alike make one item.
 
 use crate::finding::in_profile;
-use crate::{Batch, Finding, Gap, Remedy, Report, Severity};
+use crate::ranking::BatchKey;
+use crate::{Batch, Finding, Gap, MonthlyCost, Remedy, Report, Severity};
 use lean_text::t;
 use std::collections::HashMap;
 
@@ -24,7 +25,7 @@ impl<'a> Item<'a> {
         Self {
             severity: Some(finding.severity),
             headline: finding.headline(),
-            details: finding.details.clone(),
+            details: finding.details_and_cost(),
             remedies: finding.remedies.clone(),
             findings: vec![finding],
         }
@@ -33,10 +34,15 @@ impl<'a> Item<'a> {
     /// The first finding's `batch` speaks for them all.
     fn of_batch(batch: &Batch, findings: Vec<&'a Finding>) -> Self {
         let first = findings[0];
+        let mut details = vec![batch_entries(&findings)];
+        let costs = findings
+            .iter()
+            .filter_map(|finding| finding.monthly.as_ref());
+        details.extend(MonthlyCost::sum(costs).map(|sum| sum.line()));
         Self {
             severity: Some(first.severity),
             headline: in_profile(&first.profile, &batch.headline),
-            details: vec![batch_entries(&findings)],
+            details,
             remedies: batch.remedies.clone(),
             findings,
         }
@@ -145,8 +151,7 @@ impl Report {
             if finding.severity != severity {
                 continue;
             }
-            if finding.batch.is_some() {
-                let key = (finding.rule, &finding.profile);
+            if let Some(key) = BatchKey::of(finding) {
                 if let Some(index) = index_of_batch.get(&key) {
                     groups[*index].push(finding);
                     continue;

@@ -1,7 +1,7 @@
 //! The JSON format.
 
 use crate::finding::{Finding, Gap, Location, Remedy, Severity};
-use crate::{Report, Status};
+use crate::{MonthlyCost, Report, Status};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -39,14 +39,17 @@ struct FindingRecord {
     related: Vec<FindingRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<Location>,
+    /// What it costs in a month. Findings are ranked by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    monthly: Option<MonthlyCost>,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<String>,
 }
 
 impl From<Finding> for FindingRecord {
     fn from(finding: Finding) -> Self {
-        let mut lines = vec![finding.message];
-        lines.extend(finding.details);
+        let mut lines = finding.details_and_cost();
+        lines.insert(0, finding.message);
         let remedy_lines: Vec<_> = finding.remedies.iter().map(Remedy::line).collect();
         Self {
             rule: finding.rule,
@@ -57,6 +60,7 @@ impl From<Finding> for FindingRecord {
             remedies: finding.remedies,
             related: finding.related.into_iter().map(Self::from).collect(),
             location: finding.location,
+            monthly: finding.monthly,
             profile: finding.profile,
         }
     }

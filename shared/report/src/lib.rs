@@ -1,6 +1,7 @@
 //! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
 
 mod chart;
+mod cost;
 mod diff;
 mod finding;
 mod html;
@@ -9,11 +10,13 @@ mod json;
 mod markdown;
 mod message;
 mod prometheus;
+mod ranking;
 mod safe;
 mod text;
 mod view;
 
 pub use chart::{Tile, TileKind, Treemap, Trend};
+pub use cost::MonthlyCost;
 pub use diff::unified_diff;
 pub use finding::{Batch, Cause, Finding, Gap, Location, Remedy, Severity};
 pub use item::Item;
@@ -143,7 +146,7 @@ impl Report {
         }
     }
 
-    /// Puts the worst first, and folds the findings of one cause into the first of them.
+    /// Puts the worst and then the costliest first, and folds the findings of one cause into the first of them.
     pub fn consolidate(&mut self) {
         self.findings
             .sort_by_key(|finding| (finding.severity, finding.is_symptom));
@@ -159,5 +162,6 @@ impl Report {
             }
             self.findings.push(finding);
         }
+        ranking::rank(&mut self.findings);
     }
 }

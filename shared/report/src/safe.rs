@@ -141,6 +141,9 @@ impl Sanitizer {
             batch.entry = self.short(&batch.entry);
             self.remedies(&mut batch.remedies);
         }
+        if let Some(cost) = &mut finding.monthly {
+            cost.currency = self.short(&cost.currency);
+        }
         if let Some(location) = &mut finding.location {
             location.file = self.line(&location.file);
         }

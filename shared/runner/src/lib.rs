@@ -5,11 +5,13 @@ mod baseline;
 mod command_line;
 mod flags;
 mod isolation;
+mod journal;
 mod output;
 mod profiles;
 mod repair;
 mod session;
 mod setup;
+mod verification;
 mod work;
 
 pub use baseline::{remember_launch, update_baseline};

@@ -1,26 +1,18 @@
 //! `--diff`, `--apply` and `--rollback`: the one path by which a home is changed.
 
 use crate::isolation::isolated;
+use crate::journal;
 use crate::session::Session;
-use anyhow::{Result, anyhow, bail};
+use crate::verification::{Verified, verified_plan};
+use anyhow::{Context, Result};
 use lean_analysis::Tool;
-use lean_analysis::prompt::Saving;
-use lean_gather::{Agent, Measuring};
+use lean_home::cron::LIST_KEY;
 use lean_policy::PolicyEditor;
-use lean_prompt::{Figures, Measurement};
 use lean_repair::{Plan, Task};
 use lean_report::{Report, unified_diff};
-use lean_snapshot::Need;
-use lean_store::{Change, Step};
+use lean_snapshot::{Effects, Need};
+use lean_store::{BackupSummary, Change, Step, Store};
 use lean_text::{path as shown, t};
-use lean_views::Sections;
-
-/// A plan that the agent has been asked about.
-struct Verified {
-    plan: Plan,
-    /// Of the config that the plan writes.
-    measurement: Option<Measurement>,
-}
 
 pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Report) -> Result<()> {
     let _lock = session.store.lock()?;
@@ -36,10 +28,13 @@ pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Rep
         .rollback(&session.snapshot().home, only_of, id)?;
     report
         .actions
-        .push(t!("undone", id = undone.id, tool = undone.tool));
+        .push(t!("undone", id = &undone.id, tool = undone.tool));
     for line in undone.lines {
         report.actions.push(format!("  {line}"));
     }
+    isolated("repair", report, |_| {
+        journal::mark_undone(&session.store, &undone.id)
+    });
     session.reload();
     if session.snapshot().running_gateway().is_some() {
         report.actions.push(t!("undone-live"));
@@ -63,6 +58,19 @@ pub(crate) fn preview(
         });
     }
     for step in &whole.steps {
+        if let Step::SetJobList {
+            path,
+            job,
+            old,
+            new,
+        } = step
+        {
+            let name = format!("{} ({job})", shown(path));
+            let line = |list| format!("{LIST_KEY}: {list}\n");
+            report
+                .diff
+                .extend(unified_diff([&name, &name], &line(old), &line(new), 0));
+        }
         // Our own JSON files are not for people to read.
         if let Step::Replace { path, old, new } = step
             && path.extension() != Some("json".as_ref())
@@ -109,6 +117,10 @@ pub(crate) fn apply(
     let committed = change.finish();
     tell(report, &done, t!("changed"), has_failed);
     if let Some(committed) = committed {
+        isolated("repair", report, |_| {
+            record(&store, &committed.summary, done.effects)
+        });
+        session.reload();
         let input = session.input(&[]);
         if let Some(latest) = done.takes_effect.iter().max() {
             report.actions.push(latest.advice(input.snapshot));
@@ -118,10 +130,22 @@ pub(crate) fn apply(
             .push(t!("backup-in", path = shown(&committed.backup)));
         report.actions.push(t!(
             "undo",
-            command = input.command(tool, &["--rollback", &committed.id])
+            command = input.command(tool, &["--rollback", &committed.summary.id])
         ));
     }
     Ok(())
+}
+
+fn record(store: &Store, backup: &BackupSummary, effects: Effects) -> Result<()> {
+    let change = lean_snapshot::Change {
+        id: backup.id.clone(),
+        time: backup.time,
+        tool: backup.tool.clone(),
+        undone: false,
+        paths: backup.paths.clone(),
+        effects,
+    };
+    journal::add(store, change).with_context(|| t!("not-recorded"))
 }
 
 /// A failed task has its gap, and "nothing to change" would contradict that.
@@ -168,62 +192,6 @@ fn carry_out(
         session.gatherer.remember(measurement)?;
     }
     Ok(())
-}
-
-fn verified_plan(
-    session: &mut Session,
-    task: &Task,
-    may_grant: bool,
-    report: &mut Report,
-) -> Result<Verified> {
-    session.require_sound_policy()?;
-    let needs = task.needs(&session.snapshot().policy);
-    let mut plan = task.plan(session.input(&needs), may_grant)?;
-    let mut measurement = None;
-    // A change that cannot be checked is not made, unless by choice.
-    if let Some(config) = &plan.config
-        && wants_verification(session)?
-    {
-        let before = figures_before(session)
-            .map_err(|error| anyhow!(t!("unverified", cause = format!("{error:#}"))))?;
-        let after = measurement.insert(session.gatherer.measure_with(&config.settings)?);
-        let saving = Saving::new(&before, &after.figures);
-        report.attach(Sections {
-            saving: Some(saving.bytes()),
-            ..Sections::default()
-        });
-        plan.add_saving(session.snapshot(), &saving)?;
-    }
-    if !may_grant {
-        plan.refuse_gains()?;
-    }
-    plan.note_pending(session.snapshot())?;
-    Ok(Verified { plan, measurement })
-}
-
-/// A tool that starts no agent for a check does so only if a baseline must come down with the
-/// saving.
-fn wants_verification(session: &Session) -> Result<bool> {
-    if session.setup.agent() == Agent::None {
-        return Ok(false);
-    }
-    Ok(session.gatherer.measurer.measuring != Measuring::CachedOnly
-        || session.snapshot().baseline.get()?.prompt.is_some())
-}
-
-fn figures_before(session: &Session) -> Result<Figures> {
-    let snapshot = session.snapshot();
-    match snapshot.measurement.get()? {
-        Some(Measurement {
-            fallback_cause: Some(cause),
-            ..
-        }) => bail!("{cause}"),
-        Some(measurement) => Ok(measurement.figures.clone()),
-        None => Ok(session
-            .gatherer
-            .measure_with(snapshot.settings.get()?)?
-            .figures),
-    }
 }
 
 /// With a backup, as for any change.

@@ -4,7 +4,7 @@ use crate::isolation::isolated;
 use crate::setup::Setup;
 use anyhow::{Result, ensure};
 use lean_analysis::{Input, MoreNeeds, Shell};
-use lean_checks::{Check, exceptions};
+use lean_checks::{Check, costs, exceptions};
 use lean_gather::{Gatherer, Measurer, Options};
 use lean_home::install::Install;
 use lean_home::skills::Host;
@@ -182,10 +182,14 @@ impl<'a> Session<'a> {
         self.sanitizer.take();
     }
 
-    /// Runs the checks, then applies the policy's exceptions.
+    /// Runs the checks, applies the policy's exceptions, and prices what is left.
     pub fn check(&mut self, checks: &[Check], report: &mut Report) {
         let examined = self.run_checks(checks, report);
         exceptions::apply(self.input(&[]), &examined, &mut report.findings);
+        costs::apply(
+            self.input(costs::needs(&report.findings)),
+            &mut report.findings,
+        );
     }
 
     /// Runs each apart from the others' failures. Gives the rules whose checks ran to their end.

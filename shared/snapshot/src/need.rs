@@ -12,7 +12,9 @@ pub enum Need {
     RequestPair,
     Memory,
     RefusedWrites,
-    Conversations,
+    /// Reads the counts of tokens in state.db.
+    Spend,
+    Habits,
     /// Reads every tool call in state.db.
     Usage,
     Reliance,
@@ -37,6 +39,9 @@ pub enum Need {
     Baseline,
     History,
     Ledger,
+    Journal,
+    Backups,
+    Sightings,
     StoredFiles,
     Timetable,
 }
@@ -45,15 +50,15 @@ impl Need {
     /// What is gathered first, and may be read as well.
     pub fn includes(self) -> &'static [Self] {
         match self {
-            Self::Measurement
-            | Self::Memory
+            Self::Measurement => &[Self::Config, Self::Jobs],
+            Self::Memory
             | Self::GatewayState
             | Self::Skills
             | Self::Logs
             | Self::AllLogs
             | Self::OversizedLogs
             | Self::McpEvents => &[Self::Config],
-            Self::OverlookedTools | Self::Candidate => &[Self::Measurement],
+            Self::OverlookedTools | Self::Candidate | Self::Sightings => &[Self::Measurement],
             Self::Reliance => &[Self::Config, Self::Usage, Self::Jobs, Self::SkillRecords],
             Self::SkillCopies => &[
                 Self::Skills,
@@ -69,7 +74,10 @@ impl Need {
             Self::Config
             | Self::RequestPair
             | Self::RefusedWrites
-            | Self::Conversations
+            | Self::Spend
+            | Self::Habits
+            | Self::Journal
+            | Self::Backups
             | Self::Usage
             | Self::Jobs
             | Self::SkillRecords

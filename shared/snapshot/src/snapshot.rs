@@ -7,8 +7,8 @@ use crate::runs::{RequestPair, Timetable};
 use crate::skills::{BundledCopy, Edits, ProfileCopy, Reliance, ShippedSkill, SkillCopy};
 use crate::stored::{Baseline, DiskUse, FileText, History, Ledger, Pending};
 use crate::{
-    Conversation, Gateway, Home, Host, Job, Library, Measurement, MemoryFile, Names, Records,
-    Running, Settings, Time, Usage, Variables,
+    Change, Gateway, Habits, Home, Host, Job, Journal, Library, Measurement, MemoryFile, Names,
+    Records, Running, Settings, Sightings, Spend, Time, Usage, Variables,
 };
 use lean_home::dialect::Dialect;
 use lean_policy::Policy;
@@ -68,9 +68,12 @@ pub struct Snapshot {
     /// The writes to memory that failed lately.
     pub refused_writes: Part<u64>,
 
-    // Conversations
-    /// Those of the last month.
-    pub conversations: Part<Vec<Conversation>>,
+    // Spend
+    pub spend: Part<Spend>,
+
+    // Habits
+    /// By id, those of each job that has run in the last week.
+    pub habits: Part<BTreeMap<String, Habits>>,
 
     // Usage
     pub usage: Part<Usage>,
@@ -147,7 +150,19 @@ pub struct Snapshot {
     // Ledger
     pub ledger: Part<Ledger>,
 
+    // Journal
+    pub journal: Part<Journal>,
+
+    // Backups
+    /// The changes that still have one, without their effects.
+    pub backups: Part<Vec<Change>>,
+
+    // Sightings
+    /// With today's tools in it.
+    pub sightings: Part<Sightings>,
+
     // StoredFiles
+    pub history_file: Part<FileText>,
     pub policy_file: Part<FileText>,
     pub baseline_file: Part<FileText>,
     pub ledger_file: Part<FileText>,

@@ -1,6 +1,6 @@
 //! The files of the state folder. docs/formats.md has the promise that goes with them.
 
-use crate::{Figures, Names, Time, ToolGroup};
+use crate::{Figures, Names, SpentMonth, Time, ToolGroup};
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -161,6 +161,8 @@ pub struct Run {
     pub totals: BTreeMap<String, u64>,
     /// The bytes of the home's heavy parts.
     pub disk: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spending: Option<SpentMonth>,
 }
 
 /// The baseline's figures, less every saving that a scheduled run has seen since.

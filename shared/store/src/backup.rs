@@ -7,7 +7,9 @@ use lean_home::{Time, files};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-pub(crate) const FORMAT: u32 = 1;
+/// The newest that is understood. Only a change of a job needs it.
+pub(crate) const FORMAT: u32 = 2;
+const FORMAT_WITHOUT_JOBS: u32 = 1;
 const FOLDER: &str = "backups";
 const MANIFEST: &str = "manifest.json";
 const BACKUPS_KEPT: usize = 20;
@@ -44,6 +46,47 @@ pub(crate) enum Entry {
         path: PathBuf,
         copy: String,
     },
+    /// `old` and `new` are JSON. The `copy` of the whole file is for people, and not for undoing.
+    #[serde(rename = "job-list")]
+    JobList {
+        path: PathBuf,
+        copy: String,
+        job: String,
+        old: String,
+        new: String,
+    },
+}
+
+impl Entry {
+    fn path(&self) -> &Path {
+        match self {
+            Self::Replaced { path, .. }
+            | Self::Moved { path, .. }
+            | Self::Trimmed { path, .. }
+            | Self::JobList { path, .. } => path,
+        }
+    }
+}
+
+/// What a backup tells of its change.
+pub struct BackupSummary {
+    pub id: String,
+    pub time: Time,
+    pub tool: String,
+    pub undone: bool,
+    /// Relative to the home, where they are inside it.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Store {
+    /// Those whose manifest can be read, the oldest first.
+    pub fn backups(&self) -> Result<Vec<BackupSummary>> {
+        Ok(Backups::read(self)?
+            .sound
+            .iter()
+            .map(Backup::summary)
+            .collect())
+    }
 }
 
 pub(crate) struct Backup {
@@ -62,7 +105,7 @@ impl Backup {
         };
         create_dirs(&dir, Access::Private)?;
         let manifest = Manifest {
-            format: FORMAT,
+            format: FORMAT_WITHOUT_JOBS,
             tool: tool.to_owned(),
             sequence: last_sequence.saturating_add(1),
             time,
@@ -76,12 +119,29 @@ impl Backup {
         files::name(&self.dir)
     }
 
+    pub fn summary(&self) -> BackupSummary {
+        let mut paths = Vec::from_iter(
+            self.manifest
+                .entries
+                .iter()
+                .map(|entry| entry.path().to_owned()),
+        );
+        paths.dedup();
+        BackupSummary {
+            id: self.id(),
+            time: self.manifest.time,
+            tool: self.manifest.tool.clone(),
+            undone: self.manifest.undone,
+            paths,
+        }
+    }
+
     /// Whether it has, for any of the entries, a moved folder or a log's lines, which exist nowhere
     /// else.
     pub fn holds_only_copy(&self, entries: &[Entry]) -> bool {
         entries.iter().any(|entry| match entry {
             // An earlier version of a file has a successor.
-            Entry::Replaced { .. } => false,
+            Entry::Replaced { .. } | Entry::JobList { .. } => false,
             Entry::Moved { copy, .. } | Entry::Trimmed { copy, .. } => self.dir.join(copy).exists(),
         })
     }

@@ -1,7 +1,8 @@
 //! Carries out plans: for each, its backups first, then each step.
 
 use crate::atomic::{Access, Written, replace, replace_unchanged};
-use crate::backup::{Backup, Backups, Entry};
+use crate::backup::{Backup, BackupSummary, Backups, Entry, FORMAT};
+use crate::job_list;
 use crate::moving::move_dir;
 use crate::restore::restore;
 use crate::state::Store;
@@ -25,7 +26,7 @@ pub struct Change<'a> {
 }
 
 pub struct Committed {
-    pub id: String,
+    pub summary: BackupSummary,
     pub backup: PathBuf,
 }
 
@@ -94,7 +95,7 @@ impl Change<'_> {
         // The change is made; an old backup that will not go is no reason to say otherwise.
         let _ = Backups::prune(self.store);
         Some(Committed {
-            id: backup.id(),
+            summary: backup.summary(),
             backup: backup.dir,
         })
     }
@@ -112,7 +113,9 @@ impl Change<'_> {
 fn copy_name(index: usize, step: &Step) -> String {
     let name = files::name(step.path());
     match step {
-        Step::Replace { .. } | Step::Retire { .. } => format!("{index}-{name}"),
+        Step::Replace { .. } | Step::SetJobList { .. } | Step::Retire { .. } => {
+            format!("{index}-{name}")
+        }
         Step::Trim { .. } => format!("{index}-{name}.gz"),
     }
 }
@@ -133,6 +136,18 @@ fn add_entries(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
                     None => None,
                 };
                 Entry::Replaced { path, copy, digest }
+            }
+            Step::SetJobList { job, old, new, .. } => {
+                let whole = files::read_required(step.path(), files::DATA_LIMIT)?;
+                replace(&backup.dir.join(&copy), &whole, Access::Private)?;
+                backup.manifest.format = FORMAT;
+                Entry::JobList {
+                    path,
+                    copy,
+                    job: job.clone(),
+                    old: old.clone(),
+                    new: new.clone(),
+                }
             }
             Step::Retire { .. } => Entry::Moved { path, copy },
             Step::Trim { .. } => Entry::Trimmed { path, copy },
@@ -157,6 +172,12 @@ fn take_step(step: &Step, copy: &Path) -> Result<Written> {
             let expected = old.as_deref().map(str::as_bytes);
             replace_unchanged(path, expected, new.as_bytes())
         }
+        Step::SetJobList {
+            path,
+            job,
+            old,
+            new,
+        } => job_list::set(path, job, old, new),
         Step::Retire { path, twin, digest } => {
             ensure_unchanged(path, digest)?;
             ensure_unchanged(twin, digest)?;

@@ -3,6 +3,7 @@
 mod atomic;
 mod backup;
 mod change;
+mod job_list;
 mod moving;
 mod refill;
 mod restore;
@@ -12,6 +13,7 @@ mod step;
 mod trim;
 
 pub use atomic::{Access, Written, create_dirs, replace};
+pub use backup::BackupSummary;
 pub use change::{Change, Committed};
 pub use moving::move_dir;
 pub use rollback::{POLICY_TOOL, Undone};

@@ -3,7 +3,9 @@
 mod units;
 
 pub use fluent_bundle::FluentArgs;
-pub use units::{disk_size, exact, parse_days, parse_size, percent, size};
+pub use units::{
+    disk_size, exact, money, parse_count, parse_days, parse_size, percent, rounded, size,
+};
 
 use fluent_bundle::FluentResource;
 use fluent_bundle::concurrent::FluentBundle;
@@ -84,6 +86,7 @@ macro_rules! messages {
             include_str!(concat!("../locales/", $code, "/common.ftl")),
             include_str!(concat!("../locales/", $code, "/prompt.ftl")),
             include_str!(concat!("../locales/", $code, "/toolsets.ftl")),
+            include_str!(concat!("../locales/", $code, "/spend.ftl")),
             include_str!(concat!("../locales/", $code, "/skills.ftl")),
             include_str!(concat!("../locales/", $code, "/logs.ftl")),
             include_str!(concat!("../locales/", $code, "/checkup.ftl")),

@@ -10,31 +10,46 @@ const MOST_DAYS: f64 = 36_500.0;
 
 /// A request's size, in decimal units: `840 B`, `8.3 KB`, `122 KB`.
 pub fn size(bytes: u64) -> String {
-    scaled(bytes, 1000.0, ["KB", "MB", "GB"])
+    scaled(bytes, 1000.0, [" B", " KB", " MB", " GB"])
 }
 
 /// A file's size, in binary units as `du` and Hermes's settings have them.
 pub fn disk_size(bytes: u64) -> String {
-    scaled(bytes, 1024.0, ["KiB", "MiB", "GiB"])
+    scaled(bytes, 1024.0, [" B", " KiB", " MiB", " GiB"])
 }
 
-fn scaled(bytes: u64, step: f64, units: [&str; 3]) -> String {
-    let mut value = bytes as f64;
+/// A count of tokens: `840`, `8.3K`, `122M`.
+pub fn rounded(count: u64) -> String {
+    scaled(count, 1000.0, ["", "K", "M", "B"])
+}
+
+fn scaled(number: u64, step: f64, units: [&str; 4]) -> String {
+    let [mut unit, larger_units @ ..] = units;
+    let mut value = number as f64;
     if value < step {
-        return format!("{bytes} B");
+        return format!("{number}{unit}");
     }
-    let mut unit = "B";
-    for larger in units {
+    for larger in larger_units {
         if value >= step {
             value /= step;
             unit = larger;
         }
     }
     if value < ROUNDS_TO_TEN {
-        format!("{value:.1} {unit}")
+        format!("{value:.1}{unit}")
     } else {
-        format!("{value:.0} {unit}")
+        format!("{value:.0}{unit}")
     }
+}
+
+/// `31.20 USD`. What costs anything is never written as 0.
+pub fn money(amount: f64, currency: &str) -> String {
+    let figure = if amount > 0.0 && amount < 0.005 {
+        "<0.01".to_owned()
+    } else {
+        format!("{amount:.2}")
+    };
+    format!("{figure} {currency}").trim_end().to_owned()
 }
 
 /// `121,759`.
@@ -78,6 +93,23 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     Ok((number * f64::from(factor)).round() as u64)
 }
 
+/// `200M`, `500K`, `1.5B` or a plain number.
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    const EXPECTED: &str = "expected a count such as 500K or 200M";
+
+    let (number, unit) = quantity(&text.replace('_', "")).ok_or(EXPECTED)?;
+    let factor = match unit.as_str() {
+        "" => 1.0,
+        "k" => 1e3,
+        "万" => 1e4,
+        "m" => 1e6,
+        "亿" => 1e8,
+        "b" | "g" => 1e9,
+        _ => return Err(EXPECTED.to_owned()),
+    };
+    Ok((number * factor).round() as u64)
+}
+
 /// `7d`, `12h`, `30m` or `2w`, in days. A bare number is days.
 pub fn parse_days(text: &str) -> Result<f64, String> {
     const EXPECTED: &str = "expected a span such as 7d or 12h";
@@ -110,6 +142,17 @@ mod tests {
             [disk_size(21 << 20), exact(1_002_003)],
             ["21 MiB", "1,002,003"]
         );
+    }
+
+    #[test]
+    fn counts_and_money_are_written_and_read() {
+        assert_eq!([rounded(840), rounded(61_400_000)], ["840", "61M"]);
+        assert_eq!(
+            [money(3.456, "USD"), money(0.001, "")],
+            ["3.46 USD", "<0.01"]
+        );
+        assert_eq!(parse_count("1.5 m"), Ok(1_500_000));
+        assert!(parse_count("5 MB").is_err());
     }
 
     #[test]

@@ -6,10 +6,10 @@ use lean_analysis::Input;
 use lean_analysis::history::todays_run;
 use lean_report::Trend;
 use lean_snapshot::{Need, Run};
-use lean_text::{disk_size, exact, size, t};
+use lean_text::{disk_size, exact, rounded, size, t};
 
 pub const VIEW: View =
-    View::new("history", draw).needs(&[Need::History, Need::Measurement, Need::Disk]);
+    View::new("history", draw).needs(&[Need::History, Need::Measurement, Need::Disk, Need::Spend]);
 
 fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let past = &input.snapshot.history.get()?.runs;
@@ -26,6 +26,9 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
             run.totals.get(platform).copied()
         }));
     }
+    trends.push(trend(t!("trend-tokens"), rounded, &until_today, |run| {
+        Some(run.spending.as_ref()?.whole.tokens)
+    }));
     trends.push(trend(t!("trend-disk"), disk_size, &until_today, |run| {
         run.disk.filter(|bytes| *bytes > 0)
     }));

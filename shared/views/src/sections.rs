@@ -1,14 +1,16 @@
 //! The figures of the JSON format. docs/report.schema.json is generated from these types.
 
+use chrono::NaiveDate;
+use lean_analysis::spend::PriceSource;
 use lean_snapshot::tiers::Tier;
 use lean_snapshot::{
-    Class, Cost, DiskUse, Level, MemoryFile, Names, Run, Source, Time, Tokens, ToolGroup, Trend,
-    Unmeasured,
+    Class, Cost, Cut, DiskUse, Level, MemoryFile, Names, Run, Source, SpendingFigures, SpentMonth,
+    Time, Tokens, ToolGroup, Trend, Unmeasured,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What the document holds besides findings and gaps.
 #[derive(JsonSchema)]
@@ -25,12 +27,15 @@ pub struct AllSections {
 pub struct Sections {
     /// By platform, the bytes per request that a repair saves. Negative where it grows.
     pub saving: Option<BTreeMap<String, i64>>,
+    /// The same for each job with a list of its own.
+    pub saving_by_job: Option<BTreeMap<String, i64>>,
     /// By platform. With `--against`, the prediction.
     pub prompt: Option<BTreeMap<String, PlatformPrompt>>,
     pub measurement: Option<MeasurementFacts>,
     pub upgrade: Option<Upgrade>,
-    /// By platform, the fixed cost over the last 30 days.
-    pub spending: Option<BTreeMap<String, Spending>>,
+    pub spending: Option<Spending>,
+    /// With `weekly-checkup changes`.
+    pub changes: Option<Vec<ChangeRecord>>,
     pub memory: Option<Vec<MemoryFile>>,
     pub toolsets: Option<Toolsets>,
     /// By skill.
@@ -70,15 +75,69 @@ pub struct Upgrade {
     pub live: BTreeMap<String, Cost>,
 }
 
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct Spending {
-    pub conversations: u64,
+    #[serde(flatten)]
+    pub month: SpentMonth,
+    /// Where the money comes from.
+    pub price_sources: BTreeSet<PriceSource>,
+    /// Those for which Hermes has no count of tokens. They are in no figure.
+    pub uncounted_sessions: usize,
+    pub models: Vec<ModelSpending>,
+    /// By the local calendar, so the first and the last are partial.
+    pub days: Vec<DaySpending>,
+    /// The costliest five, with their side tasks.
+    pub conversations: Vec<ConversationSpending>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ModelSpending {
+    pub name: String,
+    #[serde(flatten)]
+    pub figures: SpendingFigures,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct DaySpending {
+    pub day: NaiveDate,
+    #[serde(flatten)]
+    pub figures: SpendingFigures,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ConversationSpending {
+    pub id: String,
+    /// Of its job or platform.
+    pub name: String,
+    pub started: Time,
+    #[serde(flatten)]
+    pub figures: SpendingFigures,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ChangeRecord {
+    /// For `--rollback`, while its backup is kept.
+    pub id: String,
+    pub time: Time,
+    pub tool: String,
+    pub undone: bool,
+    pub files: Vec<String>,
+    pub cuts: BTreeSet<Cut>,
+    pub restored: BTreeSet<Cut>,
+    /// Saved, at the use of the 30 days before. Negative where the requests grew.
+    pub predicted_tokens_a_month: Option<i64>,
+    pub recorded: Option<RecordedSaving>,
+}
+
+/// The requests since a change, of the jobs and platforms that it touched.
+#[derive(Serialize, JsonSchema)]
+pub struct RecordedSaving {
     pub requests: u64,
     pub tokens: u64,
-    pub cached_tokens: u64,
-    /// In the policy's currency.
-    pub per_conversation: Option<f64>,
-    pub per_month: Option<f64>,
+    /// What they would have taken at the mean of the 30 days before.
+    pub tokens_as_before: u64,
+    /// The change is older than the five weeks that are read.
+    pub is_partial: bool,
 }
 
 #[skip_serializing_none]

@@ -1,17 +1,17 @@
 //! The fixed cost of each request, compared from one set of figures to another.
 
 mod difference;
+mod following;
+mod job_saving;
 mod labels;
 mod saving;
 
 pub use difference::{Increase, Pair, comparable, largest_gains, settled_prompt, version_change};
+pub use job_saving::{JobSaving, MeasuredJobs};
 pub use labels::{group_label, section_label};
 pub use saving::Saving;
 
 use lean_snapshot::{Figures, PromptBaseline, Snapshot};
-
-/// A rough figure, good enough to compare with half a context window.
-pub const BYTES_PER_TOKEN: u64 = 4;
 
 /// The baseline, if it comes from the same source as today's figures. The check of growth reports
 /// any other.

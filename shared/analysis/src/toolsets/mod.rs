@@ -1,8 +1,12 @@
 //! Which platform gets which tools, and which of them are used.
 
+pub mod deferral;
 pub mod exposure;
+pub mod fit;
 pub mod gains;
 pub mod idle;
+pub mod idle_on_platform;
+mod novelty;
 pub mod sync;
 mod uses;
 

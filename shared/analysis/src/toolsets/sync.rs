@@ -5,7 +5,7 @@ use anyhow::Result;
 use lean_policy::Toolsets;
 use lean_snapshot::dialect::Kanban;
 use lean_snapshot::toolsets::{KANBAN, plain_name};
-use lean_snapshot::{Names, Resolver, Settings, Snapshot, ToolGroup, platforms};
+use lean_snapshot::{Cut, Names, Resolver, Settings, Snapshot, ToolGroup, platforms};
 
 pub const RULE: &str = "toolsets/drift";
 
@@ -152,9 +152,20 @@ impl<'a> Lists<'a> {
         let actual = self.effective(platform);
         let mut surplus = self.not_covered(&actual, &allowed);
         surplus.retain(|name| !self.is_native(name, platform) || own.exclude.contains(name));
+        surplus.retain(|name| !self.was_restored(name, platform));
         let mut missing = self.not_covered(&allowed, &actual);
         missing.retain(|name| self.is_choice(name, platform));
         Deviation { surplus, missing }
+    }
+
+    /// A journal that cannot be read is a gap of the checks that need it whole.
+    fn was_restored(&self, name: &str, platform: &str) -> bool {
+        let cut = Cut::FromPlatform {
+            group: name.to_owned(),
+            platform: platform.to_owned(),
+        };
+        let journal = self.input.snapshot.journal.if_readable();
+        journal.is_some_and(|journal| journal.restored().contains(&cut))
     }
 
     /// The names that have a tool which none of the others has.

@@ -4,7 +4,7 @@ use crate::Input;
 use anyhow::Result;
 use chrono::TimeDelta;
 use lean_snapshot::toolsets::{KANBAN, current_name, plain_name};
-use lean_snapshot::{Names, Resolver, Snapshot, ToolUse, Usage};
+use lean_snapshot::{Names, Resolver, Snapshot, Time, ToolUse, Usage};
 
 const LATELY: TimeDelta = TimeDelta::days(35);
 
@@ -85,12 +85,16 @@ impl<'a> Uses<'a> {
     }
 
     fn is_used_lately(&self, name: &str, platform: &str) -> bool {
+        let last = self.last_on(name, platform);
+        last.is_some_and(|last| self.snapshot.now - last < LATELY)
+    }
+
+    pub fn last_on(&self, name: &str, platform: &str) -> Option<Time> {
         let mut uses = self.borrowed(name, platform);
         for tool in self.called_tools(name) {
             uses.push(&self.usage.tools[tool]);
         }
-        let last = uses.iter().filter_map(|used| used.last_on(platform)).max();
-        last.is_some_and(|last| self.snapshot.now - last < LATELY)
+        uses.iter().filter_map(|used| used.last_on(platform)).max()
     }
 
     /// The uses of other toolsets' tools that the platform has only through this one, as

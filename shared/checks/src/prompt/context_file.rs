@@ -6,6 +6,7 @@ use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Need, Section};
 use lean_text::{size, t};
+use std::collections::BTreeMap;
 
 const RULE: &str = "prompt/context-file";
 pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement]);
@@ -18,6 +19,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         return Ok(());
     };
     let mut files = Vec::new();
+    let mut bytes_by_platform = BTreeMap::new();
     for (platform, cost) in &measurement.figures.platforms {
         // There the user has chosen the folder.
         if platform == "cli" || platform == "request" {
@@ -28,6 +30,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
                 && bytes > HEAVY
             {
                 files.push((bytes, file));
+                *bytes_by_platform.entry(platform.clone()).or_default() += bytes;
             }
         }
     }
@@ -41,7 +44,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         verdict.add(
             Finding::new(RULE, Severity::Warning, file, message)
                 .advice(t!("context-file-advice"))
-                .weight(bytes),
+                .weight(bytes)
+                .bytes_by_platform(bytes_by_platform),
         );
     }
     Ok(())

@@ -2,10 +2,10 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::prompt::{BYTES_PER_TOKEN, baseline_for, group_label};
+use lean_analysis::prompt::{baseline_for, group_label};
 use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
-use lean_snapshot::{Figures, Need};
+use lean_snapshot::{BYTES_PER_TOKEN, Figures, Need};
 use lean_text::{exact, list, percent, size, t};
 use std::cmp::Reverse;
 

@@ -13,7 +13,7 @@ use lean_text::{list, size, t};
 use std::cmp::Reverse;
 
 pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
-    .needs(&[Need::Measurement])
+    .needs(&[Need::Measurement, Need::Journal])
     .more_needs(more_needs)
     .under_each_dialect();
 
@@ -94,8 +94,12 @@ fn too_much(lists: Lists, platform: &str, deviation: &Deviation) -> Result<Findi
     } else {
         t!("drift-more", platform, source = source(snapshot), names)
     };
-    let mut finding =
-        Finding::new(RULE, Severity::Warning, platform, message).weight(surplus.len() as u64);
+    let bytes = surplus
+        .iter()
+        .map(|name| bytes_on(snapshot, platform, name));
+    let mut finding = Finding::new(RULE, Severity::Warning, platform, message)
+        .weight(surplus.len() as u64)
+        .bytes_by_platform([(platform.to_owned(), bytes.sum())].into());
     if lists.resolver.list(platform).is_none() {
         finding = finding.detail(t!("drift-no-list"));
     }

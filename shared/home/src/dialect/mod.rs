@@ -7,7 +7,7 @@ mod rules;
 pub use catalog::{Catalog, current_name};
 pub use releases::all_skill_rules;
 pub(crate) use releases::newest;
-pub use rules::{Kanban, ListRules, SkillRules, YamlRules};
+pub use rules::{Kanban, Levers, ListRules, SkillRules, YamlRules};
 
 use crate::Names;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,9 @@ pub struct Dialect {
     pub lists: ListRules,
     pub skills: SkillRules,
     pub yaml: YamlRules,
+    /// Known only of a Hermes that was asked.
+    #[serde(skip)]
+    pub levers: Option<Levers>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +52,7 @@ pub struct Answers {
     pub lists: Option<ListRules>,
     pub skills: Option<SkillRules>,
     pub yaml: Option<YamlRules>,
+    pub levers: Option<Levers>,
 }
 
 impl Dialect {
@@ -96,6 +100,7 @@ impl Answers {
             lists: self.lists?,
             skills: self.skills?,
             yaml: self.yaml?,
+            levers: self.levers.clone(),
         })
     }
 
@@ -110,6 +115,7 @@ impl Answers {
         dialect.lists = self.lists.unwrap_or(dialect.lists);
         dialect.skills = self.skills.unwrap_or(dialect.skills);
         dialect.yaml = self.yaml.unwrap_or(dialect.yaml);
+        dialect.levers = self.levers.clone();
     }
 }
 
@@ -122,6 +128,7 @@ impl From<Dialect> for Answers {
             lists: Some(dialect.lists),
             skills: Some(dialect.skills),
             yaml: Some(dialect.yaml),
+            levers: dialect.levers,
         }
     }
 }

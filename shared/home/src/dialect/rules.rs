@@ -1,5 +1,6 @@
 //! The ways in which releases differ. `probe/lean_dialect.py` has the trial for each.
 
+use crate::Names;
 use serde::{Deserialize, Serialize};
 
 /// How `platform_toolsets`, `agent.disabled_toolsets` and a job's list are read.
@@ -26,6 +27,16 @@ pub struct ListRules {
     pub jobs_get_servers: bool,
     /// `cron.allow_agent_scheduling` lets a job have the toolset `cronjob`.
     pub jobs_may_schedule: bool,
+}
+
+/// The settings that this release has for spending less.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Levers {
+    /// What `tools.tool_search.defer` has when it is not set. `None` where there is no such key,
+    /// and tool search takes only the tools of MCP servers and plugins.
+    pub deferred_by_default: Option<Names>,
+    /// The gateway itself ends chats by `session_reset`. Later releases leave that to a plugin.
+    pub resets_chats: bool,
 }
 
 /// What switches kanban's tools on.

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 
 /// Has its function nested, or that function's fields as its own.
 #[derive(Deserialize)]
-pub(super) struct Call<'a> {
+pub(crate) struct Call<'a> {
     #[serde(borrow)]
     pub id: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -21,7 +21,7 @@ pub(super) struct Call<'a> {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Function<'a> {
+pub(crate) struct Function<'a> {
     #[serde(borrow, default)]
     pub name: Cow<'a, str>,
     /// Left unparsed, since only those of two tools matter.
@@ -29,7 +29,7 @@ pub(super) struct Function<'a> {
     arguments: Option<&'a RawValue>,
 }
 
-pub(super) fn parse(json: &str) -> Vec<Call<'_>> {
+pub(crate) fn parse(json: &str) -> Vec<Call<'_>> {
     if json.is_empty() {
         return Vec::new();
     }
@@ -46,6 +46,11 @@ impl<'a> Call<'a> {
 }
 
 impl Function<'_> {
+    /// As they are stored.
+    pub fn arguments_text(&self) -> &str {
+        self.arguments.map_or("", RawValue::get)
+    }
+
     /// The skill that a call of `skill_view` loads.
     /// Reading one of its other files is part of the same use.
     pub fn viewed_skill(&self) -> Option<String> {

@@ -1,14 +1,15 @@
 //! Which tools were called, where and when.
 
-mod calls;
+pub(crate) mod calls;
 
 use crate::dialect::current_name;
 use crate::dotenv::Variables;
-use crate::{Home, Time, database, files, from_seconds};
+use crate::sessions::{Session, Sessions, Starter};
+use crate::{Home, Names, Time, database, files, from_seconds};
 use anyhow::Result;
 use calls::{Call, Function};
 use rusqlite::{Connection, Row};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::path::PathBuf;
 
@@ -35,6 +36,25 @@ pub struct Usage {
     /// A person's conversations, and the start of the first.
     pub conversations: u64,
     pub since: Option<Time>,
+    /// All conversations of each platform, also those with no person in them.
+    pub platforms: BTreeMap<String, Experience>,
+    /// By id.
+    pub jobs: HashMap<String, JobUse>,
+}
+
+/// How much history there is to judge by.
+#[derive(Clone, Copy, Debug)]
+pub struct Experience {
+    pub conversations: u64,
+    pub since: Time,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct JobUse {
+    /// Those that reached the model.
+    pub runs: u64,
+    /// All that it or its subagents ever called, by their newest names.
+    pub tools: Names,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,9 +62,21 @@ pub struct ToolUse {
     pub calls: u64,
     /// The latest use on each platform, in Unix seconds.
     pub last: BTreeMap<String, f64>,
+    /// The days on which it was called, counted from 1970.
+    pub days: BTreeSet<i64>,
 }
 
 impl ToolUse {
+    pub fn day_of(seconds: f64) -> i64 {
+        const SECONDS_IN_A_DAY: f64 = 86_400.0;
+        (seconds / SECONDS_IN_A_DAY) as i64
+    }
+
+    pub fn days_used_since(&self, since: Time) -> usize {
+        let first_day = Self::day_of(since.timestamp() as f64);
+        self.days.range(first_day..).count()
+    }
+
     pub fn last_on(&self, platform: &str) -> Option<Time> {
         self.last.get(platform).copied().map(from_seconds)
     }
@@ -111,55 +143,46 @@ impl CompactedCalls {
 }
 
 impl Usage {
-    pub fn read(home: &Home) -> Result<Self> {
+    pub fn read(home: &Home, sessions: &Sessions) -> Result<Self> {
         database::history(home, |connection| {
             let mut usage = Self::default();
-            let platforms = usage.read_sessions(connection)?;
-            usage.read_messages(connection, &platforms)?;
+            for session in sessions.beginnings() {
+                usage.count_conversation(session);
+            }
+            usage.read_messages(connection, sessions)?;
             Ok(usage)
         })
     }
 
-    /// Counts the conversations, and gives each one's platform by its id.
-    fn read_sessions(
-        &mut self,
-        connection: &Connection,
-    ) -> rusqlite::Result<HashMap<String, String>> {
-        let known = database::columns(connection, "sessions")?;
-        let parent = database::column_or(&known, "parent_session_id", "NULL");
-        let mut statement = connection.prepare(&format!(
-            "SELECT id, source, started_at, {parent} FROM sessions"
-        ))?;
-        let mut rows = statement.query([])?;
-        let mut platforms: HashMap<String, String> = HashMap::new();
-        while let Some(row) = rows.next()? {
-            let id: String = row.get(0)?;
-            let mut platform: String = row.get(1)?;
-            let parent: Option<String> = row.get(3)?;
-            if parent.is_none() && !AUTOMATIC.contains(&platform.as_str()) {
-                let started = from_seconds(row.get(2)?);
-                self.conversations += 1;
-                self.since = Some(started.min(self.since.unwrap_or(started)));
-            }
-            // A subagent works for its parent's platform.
-            if platform == "subagent"
-                && let Some(parent) = parent
-                && let Some(inherited) = platforms.get(&parent)
-            {
-                platform = inherited.clone();
-            }
-            platforms.insert(id, platform);
+    /// They come in the order of their start.
+    fn count_conversation(&mut self, session: &Session) {
+        let platform = session.starter.platform();
+        let since = from_seconds(session.started);
+        if !AUTOMATIC.contains(&platform) {
+            self.conversations += 1;
+            self.since.get_or_insert(since);
         }
-        Ok(platforms)
+        let none_yet = Experience {
+            conversations: 0,
+            since,
+        };
+        let experience = self.platforms.entry(platform.to_owned());
+        experience.or_insert(none_yet).conversations += 1;
+        if let Starter::Job(id) = &session.starter
+            && session.bill.counts.requests > 0
+        {
+            self.jobs.entry(id.clone()).or_default().runs += 1;
+        }
     }
 
     fn read_messages(
         &mut self,
         connection: &Connection,
-        platforms: &HashMap<String, String>,
+        sessions: &Sessions,
     ) -> rusqlite::Result<()> {
         let mut statement = connection.prepare(&Message::query(connection)?)?;
         let mut compacted = CompactedCalls::default();
+        let unknown = Starter::Platform(String::new());
         let mut last_id = i64::MIN;
         loop {
             let page_start = last_id;
@@ -167,12 +190,13 @@ impl Usage {
             while let Some(row) = rows.next()? {
                 let message = Message::from_row(row)?;
                 last_id = message.id;
-                let platform = platforms.get(message.session).map_or("", String::as_str);
+                let session = sessions.get(message.session);
+                let starter = session.map_or(&unknown, |session| &session.starter);
                 // A result shows that its tool was used, but it is the call that is counted.
-                self.record(message.tool, platform, message.time, 0);
+                self.record(message.tool, starter, message.time, 0);
                 for call in calls::parse(message.calls) {
                     if !compacted.is_copy(&message, &call) {
-                        self.record_call(&call.into_function(), platform, message.time);
+                        self.record_call(&call.into_function(), starter, message.time);
                     }
                 }
             }
@@ -182,18 +206,18 @@ impl Usage {
         }
     }
 
-    fn record_call(&mut self, function: &Function, platform: &str, time: f64) {
-        self.record(&function.name, platform, time, 1);
+    fn record_call(&mut self, function: &Function, starter: &Starter, time: f64) {
+        self.record(&function.name, starter, time, 1);
         if let Some(skill) = function.viewed_skill() {
             self.skills.entry(skill).or_default().push(time);
         }
         for tool in function.bridged_tools() {
-            self.record(&tool, platform, time, 1);
+            self.record(&tool, starter, time, 1);
         }
     }
 
-    /// Does without the maps' `entry`, which would copy both names for every row.
-    fn record(&mut self, tool: &str, platform: &str, time: f64, calls: u64) {
+    /// Does without the maps' `entry`, which would copy the names for every row.
+    fn record(&mut self, tool: &str, starter: &Starter, time: f64, calls: u64) {
         if tool.is_empty() {
             return;
         }
@@ -203,10 +227,22 @@ impl Usage {
             None => self.tools.entry(tool.to_owned()).or_default(),
         };
         known.calls += calls;
-        if let Some(last) = known.last.get_mut(platform) {
+        if calls > 0 {
+            known.days.insert(ToolUse::day_of(time));
+        }
+        if let Some(last) = known.last.get_mut(starter.platform()) {
             *last = last.max(time);
         } else {
-            known.last.insert(platform.to_owned(), time);
+            known.last.insert(starter.platform().to_owned(), time);
+        }
+        if let Starter::Job(id) = starter {
+            let job = match self.jobs.get_mut(id) {
+                Some(job) => job,
+                None => self.jobs.entry(id.clone()).or_default(),
+            };
+            if !job.tools.contains(tool) {
+                job.tools.insert(tool.to_owned());
+            }
         }
     }
 }

@@ -1,14 +1,19 @@
 //! Repairs of the lists of toolsets.
 
+mod defer;
 mod init;
 mod narrow;
 mod remove;
+mod restore;
 mod sync;
 
+pub(crate) use defer::defer_idle;
 pub(crate) use init::init_policy;
 pub(crate) use narrow::drop_everywhere;
 pub use remove::Removals;
 pub(crate) use remove::remove;
+pub use restore::Restoring;
+pub(crate) use restore::restore;
 pub(crate) use sync::{mend, sync_all, sync_named, sync_unasked};
 
 use anyhow::{Result, ensure};

@@ -8,7 +8,7 @@ use lean_snapshot::toolsets::{KANBAN, LISTS, NO_MCP, plain_name};
 use lean_snapshot::{Names, Resolver};
 use lean_text::t;
 
-const DISABLED: [&str; 2] = ["agent", "disabled_toolsets"];
+pub(super) const DISABLED: [&str; 2] = ["agent", "disabled_toolsets"];
 
 /// Changes one platform's list. A bundle, or the default, is spelled out only when a part of it has
 /// to go.

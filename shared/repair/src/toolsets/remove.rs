@@ -7,10 +7,12 @@ use crate::dialects::edit_as_asked;
 use crate::plan::TakesEffect::AfterMcpReload;
 use anyhow::{Context, Result, bail, ensure};
 use lean_analysis::toolsets::idle::{self, Idle};
+use lean_analysis::toolsets::idle_on_platform;
 use lean_snapshot::dialect::Kanban;
 use lean_snapshot::server::HELPERS;
 use lean_snapshot::spelling::near_miss;
 use lean_snapshot::toolsets::{KANBAN, plain_name};
+use lean_snapshot::{Cut, Figures, Names};
 use lean_text::{list, t};
 
 #[derive(Clone, Debug)]
@@ -37,11 +39,13 @@ pub(crate) fn remove(builder: &mut PlanBuilder, removals: &Removals) -> Result<(
         })?;
     }
     if *idle {
-        ensure!(
-            platforms.is_empty() || !names.is_empty(),
-            t!("idle-is-global")
-        );
-        remove_idle(builder)?;
+        let figures = idle::figures_of_a_home(snapshot)?.with_context(|| t!("agent-none"))?;
+        if platforms.is_empty() {
+            remove_idle(builder)?;
+        }
+        for platform in platforms {
+            remove_idle_on(builder, figures, platform)?;
+        }
     }
     Ok(())
 }
@@ -89,13 +93,9 @@ fn require_removable(builder: &PlanBuilder, name: &str) -> Result<()> {
 
 fn remove_idle(builder: &mut PlanBuilder) -> Result<()> {
     let input = builder.input;
-    ensure!(
-        input.snapshot.measurement.get()?.is_some(),
-        t!("agent-none")
-    );
     for idle in idle::find(input)? {
         let name = idle.group.name();
-        if !idle.is_reported(input) {
+        if !idle.is_droppable(input) {
             continue;
         }
         if idle.is_partial {
@@ -107,7 +107,20 @@ fn remove_idle(builder: &mut PlanBuilder) -> Result<()> {
     Ok(())
 }
 
-/// Leaves a used MCP server only the tools that are used.
+fn remove_idle_on(builder: &mut PlanBuilder, figures: &Figures, platform: &str) -> Result<()> {
+    let input = builder.input;
+    if !idle_on_platform::has_long_history(input.snapshot, platform)? {
+        builder.plan.left.push(t!("too-little-history", platform));
+        return Ok(());
+    }
+    for name in idle_on_platform::find(input, figures, platform)?.keys() {
+        edit_as_asked(builder, name, |builder| drop_on(builder, platform, name))?;
+    }
+    Ok(())
+}
+
+/// Switches off the idle tools of a used MCP server. It writes `exclude`, which is the list that
+/// `hermes tools enable` edits, unless the user's own `include` overrides that.
 fn trim_server(builder: &mut PlanBuilder, idle: &Idle) -> Result<()> {
     let snapshot = builder.input.snapshot;
     let name = idle.group.name();
@@ -120,43 +133,47 @@ fn trim_server(builder: &mut PlanBuilder, idle: &Idle) -> Result<()> {
     let measured = snapshot.measured().with_context(is_down)?;
     let own_names = measured.facts.servers.get(name).with_context(is_down)?;
 
-    let used: Vec<_> = measured
-        .figures
-        .tools_of(&idle.group)
-        .filter(|tool| !idle.tools.contains(*tool))
-        .collect();
-    let is_used = |own: &str| used.iter().any(|tool| server.is_tool(tool, own));
-    let included: Vec<_> = own_names
-        .iter()
-        .filter(|own| is_used(own))
-        .cloned()
-        .collect();
-    if included.is_empty() {
-        // Only Hermes's helpers are used, and an empty `include` would mean every tool.
-        builder.add_to_list(
-            &["mcp_servers", name, "tools", "exclude"],
-            &Vec::from_iter(own_names.clone()),
+    let wire_name = |own: &str| idle.tools.iter().find(|tool| server.is_tool(tool, own));
+    let mut removed = own_names.clone();
+    removed.retain(|own| wire_name(own).is_some());
+    let key = |last| ["mcp_servers", name, "tools", last];
+    let included = Names::from_iter(server.entry.get("tools").get("include").one_or_many());
+    let mut kept = own_names - &removed;
+    kept.retain(|own| {
+        measured
+            .figures
+            .tools_of(&idle.group)
+            .any(|tool| server.is_tool(tool, own))
+    });
+    // An empty `include` would mean every tool.
+    if !included.is_empty() && !kept.is_empty() {
+        let stays = |own: &str| kept.contains(own);
+        builder.change_list(
+            &key("include"),
+            stays,
+            &Vec::from_iter(kept.clone()),
             AfterMcpReload,
         )?;
-    } else {
-        builder.change_list(
-            &["mcp_servers", name, "tools", "include"],
-            is_used,
-            &included,
+    } else if !removed.is_empty() {
+        builder.add_to_list(
+            &key("exclude"),
+            &Vec::from_iter(removed.clone()),
             AfterMcpReload,
         )?;
     }
     for helpers in HELPERS {
-        let are_idle = helpers
-            .tools
-            .iter()
-            .all(|own| idle.tools.iter().any(|tool| server.is_tool(tool, own)));
-        if are_idle {
-            builder.set(
-                &["mcp_servers", name, "tools", helpers.switch],
-                false,
-                AfterMcpReload,
-            )?;
+        if helpers.tools.iter().all(|own| wire_name(own).is_some()) {
+            builder.set(&key(helpers.switch), false, AfterMcpReload)?;
+            removed.extend(helpers.tools.map(str::to_owned));
+        }
+    }
+    for own_name in removed {
+        if let Some(tool) = wire_name(&own_name) {
+            builder.plan.effects.cuts.insert(Cut::FromServer {
+                group: name.to_owned(),
+                tool: tool.clone(),
+                own_name,
+            });
         }
     }
     Ok(())

@@ -112,6 +112,13 @@ fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
     };
     let mut finding = Finding::new(GROWTH, Severity::Warning, subject, message)
         .weight(gain)
+        .bytes_by_platform(
+            growth
+                .platforms
+                .iter()
+                .map(|name| (name.clone(), gain))
+                .collect(),
+        )
         .details(growth.version_change.clone());
     for increase in growth.increases.iter().take(MOST_PARTS_SHOWN) {
         if increase.bytes * NEGLIGIBLE >= growth.increases[0].bytes {

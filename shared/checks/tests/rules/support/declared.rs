@@ -29,7 +29,11 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
         Need::RequestPair => to.request_pair = from.request_pair.clone(),
         Need::Memory => to.memory = from.memory.clone(),
         Need::RefusedWrites => to.refused_writes = from.refused_writes.clone(),
-        Need::Conversations => to.conversations = from.conversations.clone(),
+        Need::Spend => to.spend = from.spend.clone(),
+        Need::Habits => to.habits = from.habits.clone(),
+        Need::Journal => to.journal = from.journal.clone(),
+        Need::Backups => to.backups = from.backups.clone(),
+        Need::Sightings => to.sightings = from.sightings.clone(),
         Need::Usage => to.usage = from.usage.clone(),
         Need::Reliance => to.reliance = from.reliance.clone(),
         Need::Jobs => {
@@ -63,6 +67,7 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
         Need::History => to.history = from.history.clone(),
         Need::Ledger => to.ledger = from.ledger.clone(),
         Need::StoredFiles => {
+            to.history_file = from.history_file.clone();
             to.policy_file = from.policy_file.clone();
             to.baseline_file = from.baseline_file.clone();
             to.ledger_file = from.ledger_file.clone();

@@ -1,5 +1,7 @@
 use crate::support::*;
-use lean_snapshot::{Snapshot, Source};
+use chrono::TimeDelta;
+use lean_snapshot::dialect::Levers;
+use lean_snapshot::{Cut, Snapshot, Source};
 
 const RULE: &str = "toolsets/idle";
 
@@ -43,14 +45,73 @@ fn with_fewer_than_20_conversations_it_is_a_note() {
     run(RULE, &home).assert_note("web");
 }
 
+/// The checkup first looked 60 days ago.
+fn see_first(home: &mut Snapshot, tool: &str, ago: TimeDelta) {
+    let sightings = edit(&mut home.sightings);
+    sightings.since = Some(now() - DAY * 60);
+    let tools = sightings.first_seen.entry("cli".to_owned()).or_default();
+    tools.insert(tool.to_owned(), now() - ago);
+}
+
 #[test]
-fn a_new_toolset_has_35_days_to_be_used() {
+fn a_new_toolset_has_35_days_from_its_first_sighting_to_be_used() {
     let mut home = home_that_sends(web(500));
     set_baseline(&mut home, Requests::on("cli"));
-    prompt_baseline(&mut home).taken = now() - DAY * 34;
     run(RULE, &home).assert_note("web");
 
-    prompt_baseline(&mut home).taken = now() - DAY * 35;
+    see_first(&mut home, "web_search", DAY * 35 - SECOND);
+    run(RULE, &home).assert_note("web");
+
+    see_first(&mut home, "web_search", DAY * 35);
+    run(RULE, &home).assert_warning("web");
+}
+
+#[test]
+fn a_new_tool_of_a_used_server_is_not_idle_with_the_old_ones() {
+    let requests = Requests::on("cli")
+        .tool("mcp-github", "mcp__github__search", 700)
+        .tool("mcp-github", "mcp__github__merge", 500)
+        .tool("mcp-github", "mcp__github__review", 900);
+    let mut home = home_that_sends(requests);
+    set_config(&mut home, "mcp_servers: {github: {command: serve}}");
+    call(&mut home, "mcp__github__search");
+    see_first(&mut home, "mcp__github__merge", DAY * 60);
+    see_first(&mut home, "mcp__github__review", DAY);
+    assert_eq!(run(RULE, &home).assert_warning("github").weight, Some(500));
+}
+
+#[test]
+fn deferring_is_offered_first_where_this_hermes_can_do_it() {
+    let mut home = home_that_sends(web(500));
+    call(&mut home, "terminal");
+    dialect(&mut home).levers = Some(Levers::default());
+    let finding = run(RULE, &home).assert_warning("web");
+    assert_eq!(fix(&finding), Some("toolsets-sync --drop web --apply"));
+
+    dialect(&mut home).levers = Some(Levers {
+        deferred_by_default: Some(names(&[])),
+        ..Levers::default()
+    });
+    let finding = run(RULE, &home).assert_warning("web");
+    assert_eq!(fix(&finding), Some("toolsets-sync --defer-idle --apply"));
+    assert_says(&finding, "instead: toolsets-sync --drop web --apply");
+
+    set_config(&mut home, "tools: {tool_search: {enabled: off}}");
+    let finding = run(RULE, &home).assert_warning("web");
+    assert_eq!(fix(&finding), Some("toolsets-sync --drop web --apply"));
+}
+
+#[test]
+fn what_was_restored_is_not_idle_until_it_is_cut_again() {
+    let mut home = home_that_sends(web(500));
+    let cut = Cut::FromPlatform {
+        group: "web".to_owned(),
+        platform: "cli".to_owned(),
+    };
+    add_change(&mut home, DAY * 2).restored.insert(cut.clone());
+    run(RULE, &home).assert_clean();
+
+    add_change(&mut home, DAY).cuts.insert(cut);
     run(RULE, &home).assert_warning("web");
 }
 

@@ -1,3 +1,5 @@
+mod deferred_in_use;
 mod drift;
 mod exposed;
 mod idle;
+mod idle_on_platform;

@@ -1,10 +1,18 @@
 //! Hermes's scheduled jobs.
 
+mod list_edit;
+
+pub use list_edit::{LIST_KEY, ListPlace};
+
 use crate::{Home, Time, files, from_seconds, parse_time};
 use anyhow::{Result, bail};
 use lean_text::{path as shown, t};
 use regex::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+/// Below the home.
+pub const JOBS_FILE: &str = "cron/jobs.json";
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -17,9 +25,13 @@ pub struct Job {
     pub no_agent: bool,
     pub schedule: Option<String>,
     pub deliver: Option<String>,
+    /// That of the chat in which it was made.
+    pub origin_platform: Option<String>,
     pub skills: Vec<String>,
     /// Empty when the job takes the `cron` platform's.
     pub toolsets: Vec<String>,
+    /// The same, as the file has it.
+    pub list_json: String,
     pub next_run: Option<Time>,
     pub last_run: Option<Time>,
     pub has_failed: bool,
@@ -27,6 +39,15 @@ pub struct Job {
     pub delivery_error: Option<String>,
     /// The run whose delivery failed had nothing to say, which some platforms count as a failure.
     pub had_nothing_to_deliver: bool,
+}
+
+/// What sets a job's request apart from that of the `cron` platform.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub struct JobShape {
+    pub list: Vec<String>,
+    /// The platform to which it delivers, which later releases describe in the prompt. Empty for
+    /// none.
+    pub destination: String,
 }
 
 impl Job {
@@ -50,8 +71,10 @@ impl Job {
             no_agent: record["no_agent"] == true,
             schedule: string(&record["schedule"]["expr"]),
             deliver: string(&record["deliver"]),
+            origin_platform: string(&record["origin"]["platform"]),
             skills,
-            toolsets: strings(&record["enabled_toolsets"]),
+            toolsets: strings(&record[LIST_KEY]),
+            list_json: record[LIST_KEY].to_string(),
             next_run: record["next_run_at"].as_str().and_then(parse_time),
             last_run: record["last_run_at"].as_str().and_then(parse_time),
             // Hermes sets the state when it cannot work out the next run.
@@ -60,6 +83,33 @@ impl Job {
             delivery_error: string(&record["last_delivery_error"]),
             had_nothing_to_deliver: false,
         }
+    }
+
+    /// `None` when the job takes the `cron` platform's. Later releases take an empty one for no tools, and
+    /// earlier ones for no list.
+    pub fn own_list(&self) -> Option<&Vec<String>> {
+        (self.list_json == "[]" || !self.toolsets.is_empty()).then_some(&self.toolsets)
+    }
+
+    /// `None` for a job that is measured as the `cron` platform.
+    pub fn shape(&self) -> Option<JobShape> {
+        let targets = self.deliver.as_deref().unwrap_or("");
+        let destination = match targets.split([',', ':']).next().map(str::trim) {
+            Some("origin") => self.origin_platform.as_deref().unwrap_or(""),
+            Some("local") | None => "",
+            Some(platform) => platform,
+        };
+        Some(JobShape {
+            list: self.own_list()?.clone(),
+            destination: destination.to_owned(),
+        })
+    }
+
+    /// Without the folders by which the job may name them.
+    pub fn skill_names(&self) -> impl Iterator<Item = &str> {
+        self.skills
+            .iter()
+            .filter_map(|path| path.rsplit('/').next())
     }
 
     /// Why the last message did not arrive, if there was one.
@@ -137,7 +187,7 @@ fn without_half_emoji(escape: &Captures) -> String {
 }
 
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
-    let path = home.join("cron/jobs.json");
+    let path = home.join(JOBS_FILE);
     let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else {
         return Ok(Vec::new());
     };

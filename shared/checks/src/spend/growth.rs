@@ -1,0 +1,236 @@
+//! The last seven days, far above the weeks before.
+
+use super::{conversation_label, job};
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use lean_analysis::Input;
+use lean_analysis::spend::{self, Account, Amount, Entry, Payer, Period, Scale, Total, jobs};
+use lean_analysis::toolsets::fit;
+use lean_report::{Cause, Finding, Severity};
+use lean_snapshot::{Job, Need, Snapshot, WEEKS_READ};
+use lean_text::{exact, rounded, t};
+
+const RULE: &str = "spend/growth";
+pub const CHECK: Check = Check::new("spend", &[RULE], judge)
+    .needs(spend::NEEDS)
+    .more_needs(more_needs);
+
+/// A home's first week says little about what is usual.
+const LEAST_EARLIER_WEEKS: i32 = 2;
+/// Jobs are regular, so one that has grown speaks when it adds this share to a usual week.
+const NOTABLE_SHARE: f64 = 0.25;
+const MOST: f64 = 0.5;
+
+/// The last week beside a usual one.
+#[derive(Clone, Copy)]
+struct Comparison {
+    week: Total,
+    usual: Total,
+}
+
+impl Comparison {
+    fn rise(&self) -> Amount {
+        self.week.amount.beyond(self.usual.amount)
+    }
+}
+
+struct Weeks<'a> {
+    account: Account<'a>,
+    /// The whole weeks of history before the last.
+    earlier: i32,
+    scale: Scale,
+}
+
+impl<'a> Weeks<'a> {
+    fn of(snapshot: &'a Snapshot) -> Result<Self> {
+        let account = Account::of(snapshot)?;
+        let earlier = account.age().num_weeks().min(WEEKS_READ.into()) as i32 - 1;
+        let mut amounts = Vec::new();
+        for weeks in 0..=earlier {
+            amounts.push(Total::of(account.during(Period::WeeksAgo(weeks))).amount);
+        }
+        Ok(Self {
+            scale: Scale::for_all(&amounts),
+            account,
+            earlier,
+        })
+    }
+
+    /// The usual week is the second highest, so that neither a holiday nor one spike sets it.
+    fn compare(&self, counts: impl Fn(&Entry<'a>) -> bool) -> Comparison {
+        let total = |weeks| {
+            let entries = self.account.during(Period::WeeksAgo(weeks));
+            Total::of(entries.filter(|entry| counts(entry)))
+        };
+        let mut earlier: Vec<Total> = (1..=self.earlier).map(total).collect();
+        earlier.sort_by(|one, other| self.size(other).total_cmp(&self.size(one)));
+        let place = if earlier.len() > 2 { 1 } else { 0 };
+        Comparison {
+            week: total(0),
+            usual: earlier[place],
+        }
+    }
+
+    fn size(&self, total: &Total) -> f64 {
+        self.scale.of(&total.amount)
+    }
+
+    fn is_far_above(&self, comparison: &Comparison) -> bool {
+        let snapshot = self.account.snapshot;
+        let factor = 1.0 + snapshot.policy.spend.growth.0 / 100.0;
+        self.size(&comparison.week) >= self.size(&comparison.usual) * factor
+            && comparison.rise().is_above_floor(snapshot)
+    }
+
+    /// Of all that have a key in the last week, the one that rose most.
+    fn steepest<Key: Ord + Copy>(
+        &self,
+        key: impl Fn(&Entry<'a>) -> Key,
+    ) -> Option<(Key, Comparison)> {
+        let mut all = Vec::new();
+        for found in Total::by(self.account.last_week(), &key).into_keys() {
+            all.push((found, self.compare(|entry| key(entry) == found)));
+        }
+        let rise = |comparison: &Comparison| self.scale.of(&comparison.rise());
+        all.into_iter()
+            .max_by(|(_, one), (_, other)| rise(one).total_cmp(&rise(other)))
+    }
+}
+
+/// The week has grown, and this payer did most for that.
+struct Growth<'a> {
+    whole: Comparison,
+    payer: Payer<'a>,
+    own: Comparison,
+}
+
+fn find<'a>(weeks: &Weeks<'a>) -> Option<Growth<'a>> {
+    if weeks.earlier < LEAST_EARLIER_WEEKS {
+        return None;
+    }
+    let whole = weeks.compare(|_| true);
+    let (payer, own) = weeks.steepest(|entry| entry.payer)?;
+    let adds_much =
+        |rise: Amount| weeks.scale.of(&rise) >= weeks.size(&whole.usual) * NOTABLE_SHARE;
+    let has_job_grown = matches!(payer, Payer::Job(_))
+        && weeks.is_far_above(&own)
+        && adds_much(own.rise())
+        && adds_much(whole.rise());
+    // Somebody who is back after a month, or whose history was pruned, has no usual week.
+    let has_all_grown = whole.usual.amount.tokens > 0 && weeks.is_far_above(&whole);
+    (has_job_grown || has_all_grown).then_some(Growth { whole, payer, own })
+}
+
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    match find(&Weeks::of(input.snapshot)?) {
+        Some(growth) if growth.payer.job(input.snapshot).is_some() => {
+            Ok([fit::NEEDS, &jobs::more_needs(input)?].concat())
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let weeks = Weeks::of(snapshot)?;
+    let Some(growth) = find(&weeks) else {
+        return Ok(());
+    };
+    let Growth { whole, payer, own } = &growth;
+    let message = t!(
+        "spend-growth",
+        week = whole.week.amount.spelled(snapshot),
+        usual = whole.usual.amount.spelled(snapshot)
+    );
+    let mut finding = Finding::new(RULE, Severity::Warning, payer.name(snapshot), message)
+        .weight(whole.week.amount.tokens)
+        .monthly(whole.rise().for_a_month().as_monthly_cost(snapshot))
+        .detail(t!(
+            "spend-growth-payer",
+            payer = payer.label(snapshot),
+            amount = own.week.amount.spelled(snapshot),
+            requests = exact(own.week.counts.requests),
+            usual = rounded(own.usual.amount.tokens),
+            usual_requests = exact(own.usual.counts.requests)
+        ));
+    if let Some(line) = conversation_line(&weeks, &growth) {
+        finding = finding.detail(line);
+    }
+    finding = with_model(&weeks, &growth, finding);
+    if let Payer::Job(_) = payer {
+        snapshot.jobs.get()?;
+        finding = match payer.job(snapshot) {
+            Some(job) if job.is_active => with_remedies(input, &weeks.account, job, finding)?,
+            // The owner has dealt with it.
+            _ => Finding {
+                severity: Severity::Note,
+                ..finding
+            },
+        };
+    }
+    verdict.add(finding);
+    Ok(())
+}
+
+/// If one conversation makes most of a platform's rise.
+fn conversation_line(weeks: &Weeks, growth: &Growth) -> Option<String> {
+    let Payer::Platform(_) = growth.payer else {
+        return None;
+    };
+    let own = weeks
+        .account
+        .last_week()
+        .filter(|entry| entry.payer == growth.payer);
+    let (id, total) = Total::by(own, |entry| &entry.conversation.id)
+        .into_iter()
+        .max_by(|(_, one), (_, other)| weeks.size(one).total_cmp(&weeks.size(other)))?;
+    let rise = weeks.compare(|entry| entry.conversation.id == *id).rise();
+    if weeks.scale.share(&rise, &growth.own.rise()) < MOST {
+        return None;
+    }
+    let mut entries = weeks.account.last_week();
+    let conversation = entries
+        .find(|entry| entry.conversation.id == *id)?
+        .conversation;
+    Some(t!(
+        "spend-growth-conversation",
+        conversation = conversation_label(conversation),
+        id,
+        amount = total.amount.spelled(weeks.account.snapshot)
+    ))
+}
+
+/// Names a model that had a small share before, and now makes most of the rise.
+fn with_model(weeks: &Weeks, growth: &Growth, mut finding: Finding) -> Finding {
+    let Some((model, own)) = weeks.steepest(|entry| &*entry.charge.bill.model) else {
+        return finding;
+    };
+    let scale = weeks.scale;
+    let was_minor = growth.whole.usual.amount.tokens > 0
+        && scale.share(&own.usual.amount, &growth.whole.usual.amount) < MOST;
+    if !was_minor || scale.share(&own.rise(), &growth.whole.rise()) < MOST {
+        return finding;
+    }
+    let snapshot = weeks.account.snapshot;
+    let amount = own.week.amount.spelled(snapshot);
+    let usual = own.usual.amount.spelled(snapshot);
+    finding = finding.detail(t!("spend-growth-model", model, amount, usual));
+    // With about as many tokens as before, it is the model's price alone.
+    if Scale::Tokens.share(&growth.whole.rise(), &growth.whole.usual.amount) < NOTABLE_SHARE {
+        finding.subject = model.to_owned();
+    }
+    finding.symptom_of(Cause::Model(model.to_owned()))
+}
+
+fn with_remedies(input: Input, account: &Account, job: &Job, finding: Finding) -> Result<Finding> {
+    let mut finding = finding;
+    let wasteful = jobs::wasteful(input, account)?;
+    // Otherwise its own finding has the fix.
+    if wasteful.iter().all(|waste| waste.heavy.job.id != job.id)
+        && let Some(fit) = fit::worthwhile(input, job)?
+    {
+        finding = job::with_fix(input, finding, job, &fit)?;
+    }
+    let command = input.hermes_command(&["cron", "pause", &job.id]);
+    Ok(finding.advice(t!("spend-growth-job-advice", command)))
+}

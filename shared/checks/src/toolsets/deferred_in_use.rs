@@ -1,0 +1,71 @@
+//! A tool that a repair deferred, and that has come into regular use.
+
+use crate::check::{Check, Verdict};
+use anyhow::Result;
+use chrono::TimeDelta;
+use lean_analysis::toolsets::idle::figures_of_a_home;
+use lean_analysis::{Input, Tool};
+use lean_report::{Batch, Finding, Remedy, Severity};
+use lean_snapshot::toolsets::current_name;
+use lean_snapshot::{Cut, Need, Snapshot};
+use lean_text::t;
+
+const RULE: &str = "toolsets/deferred-in-use";
+pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
+    .needs(&[Need::Measurement, Need::Journal])
+    .more_needs(more_needs);
+
+const LATELY: TimeDelta = TimeDelta::days(14);
+const REGULAR_DAYS: usize = 3;
+
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    if deferred_by_a_repair(input.snapshot)?.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(vec![Need::Usage])
+}
+
+fn deferred_by_a_repair(snapshot: &Snapshot) -> Result<Vec<&str>> {
+    let mut tools = Vec::new();
+    let Some(figures) = figures_of_a_home(snapshot)? else {
+        return Ok(tools);
+    };
+    for cut in snapshot.journal.get()?.standing_cuts() {
+        if let Cut::Deferral { tool, .. } = cut
+            && figures.defers(tool)
+        {
+            tools.push(tool.as_str());
+        }
+    }
+    Ok(tools)
+}
+
+fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
+    let snapshot = input.snapshot;
+    let mut in_use = Vec::new();
+    for tool in deferred_by_a_repair(snapshot)? {
+        if let Some(used) = snapshot.usage.get()?.tools.get(current_name(tool))
+            && let days = used.days_used_since(snapshot.now - LATELY)
+            && days >= REGULAR_DAYS
+        {
+            in_use.push((tool, days));
+        }
+    }
+    let restore = |names: &str| input.command(Tool::ToolsetsSync, &["--restore", names, "--apply"]);
+    let all_names = Vec::from_iter(in_use.iter().map(|(tool, _)| *tool)).join(",");
+    for (tool, days) in in_use {
+        let batch = Batch {
+            headline: t!("deferred-in-use-batch"),
+            entry: tool.to_owned(),
+            remedies: vec![Remedy::Fix(restore(&all_names))],
+        };
+        let message = t!("deferred-in-use", tool, days, span = LATELY.num_days());
+        verdict.add(
+            Finding::new(RULE, Severity::Warning, tool, message)
+                .detail(t!("deferred-in-use-cost"))
+                .fix(restore(tool))
+                .batch(batch),
+        );
+    }
+    Ok(())
+}

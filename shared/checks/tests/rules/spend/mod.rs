@@ -1,0 +1,6 @@
+mod budget;
+mod cache;
+mod growth;
+mod job;
+mod long_chat;
+mod model;

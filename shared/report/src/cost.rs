@@ -1,0 +1,39 @@
+//! What a finding costs in a month.
+
+use lean_text::{money, rounded, t};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// An estimate, at the present use.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct MonthlyCost {
+    pub tokens: u64,
+    /// Null where the price is not known.
+    pub money: Option<f64>,
+    pub currency: String,
+}
+
+impl MonthlyCost {
+    /// `None` if there are none.
+    pub(crate) fn sum<'a>(mut costs: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let mut sum = costs.next()?.clone();
+        for cost in costs {
+            sum.tokens += cost.tokens;
+            sum.money = sum.money.zip(cost.money).map(|(one, other)| one + other);
+        }
+        Some(sum)
+    }
+
+    pub(crate) fn line(&self) -> String {
+        let tokens = rounded(self.tokens);
+        let amount = match self.money {
+            Some(sum) => t!(
+                "tokens-and-money",
+                tokens,
+                money = money(sum, &self.currency)
+            ),
+            None => t!("tokens-alone", tokens),
+        };
+        t!("monthly-cost", amount)
+    }
+}

@@ -1,0 +1,110 @@
+
+tokens-alone = { $tokens } tokens
+tokens-and-money = { $tokens } tokens ({ $money })
+share-of-tokens = { $share } of your tokens
+share-of-bill = { $share } of your bill
+monthly-cost = This costs about { $amount } a month.
+payer-job = job { $name }
+payer-task = side task { $name }
+conversation-label = { $platform } chat of { $day }
+
+spending-title = Where the tokens went in the last 30 days
+trend-tokens = tokens in 30 days
+spending-total = all
+spending-by-model = By model
+spending-by-day = By day
+spending-conversations = The costliest conversations, by their first day
+spending-fixed = fixed: the system prompt and the tools, estimated from today's size.
+spending-uncounted = Hermes has no count of tokens for { $count } { $count ->
+    [one] session
+   *[other] sessions
+}, which these figures leave out.
+column-requests = requests
+column-cached = cached
+column-fixed = fixed
+column-money = money
+price-note = money: { $sources }.
+price-policy = at the policy's price
+price-recorded = as Hermes recorded it
+price-table = by Hermes's own price table
+price-no-output = The policy has no price for output, so that counts as input.
+no-price = { $tokens } tokens have no known price. Set prompt.price in the policy.
+
+job-share = Job { $name } is { $share }
+job-week = It takes { $amount } a week.
+job-fit = Each request carries { $bytes } of prompt and tools, { $unused } of it for tools that it never called. The fix leaves it { $kept }.
+job-fit-none = Each request carries { $bytes } of prompt and tools, { $unused } of it for tools, and it never called one. The fix leaves it none.
+job-silent = { $share } of its runs wake the model to say nothing.
+job-silent-advice = To save those, ask the agent to give { $name } a script with a wake gate, or to run it less often.
+job-script = { $share } of its runs wake the model only to run the same command.
+job-script-advice = To save those, ask the agent to make that command the script of { $name }, with no_agent if its output can be sent as it is.
+spend-growth = The last 7 days took { $week }, and a usual week { $usual }
+spend-growth-payer = The largest rise is { $payer }: { $amount } in { $requests } requests, usually { $usual } in { $usual_requests }.
+spend-growth-conversation = One conversation took { $amount }: the { $conversation } ({ $id }).
+spend-growth-model = The model { $model } took { $amount }, usually { $usual }.
+spend-growth-job-advice = Ask the agent to run it less often, or stop it for now: { $command }
+long-chat = The { $conversation } is { $share }
+long-chat-history = Its { $requests } requests in 30 days each carried about { $history } tokens of history.
+long-chat-new = Sending /new once a day would save about { $share } of that chat.
+long-chat-reset = For Hermes to do so by itself, set session_reset.mode to daily in config.yaml.
+long-chat-reset-plugin = This Hermes follows session_reset only with the plugin hermes-session-reset-policy.
+cache-fell = Cache reads fell from { $before } to { $now } of the input, with the model { $model }
+cache-fell-week = It took { $amount } in the last 7 days.
+cache-fell-advice = If the model or the provider is new, see whether it caches prompts. If not, look for a part of the prompt that changes: { $command }
+side-model = Side tasks run on { $model }, which the config does not name: { $tasks }
+side-model-week = They took { $amount } in the last 7 days.
+side-model-advice = To choose their model, set `provider` and `model` in config.yaml under { $keys }
+over-budget = This month is heading for { $month }, and the budget is { $budget }
+budget-so-far = So far: { $amount }
+budget-largest = The largest part is { $payer }: { $share } in the last 7 days.
+budget-unpriced = the budget is in money, and { $tokens } of the month's tokens have no known price; set prompt.price in the policy
+
+defer-explained = That puts every tool that was never called behind tool search, where it stays in reach.
+defer-explained-mcp = This Hermes defers all MCP tools or none, so the used ones go behind tool search too. All stay in reach.
+or-drop = Or remove instead: { $command }
+deferral-unknown = only an installed Hermes can tell whether it defers tools; name it with --agent
+deferral-off = tool search is switched off by tools.tool_search.enabled, so nothing was deferred
+deferral-no-history = state.db has no tool call yet, so it cannot tell which tools are idle
+deferral-early = The history is short (days: { $days }). The checkup offers a tool back if it comes into regular use.
+deferred-in-use = The deferred tool { $tool } was used on { $days } of the last { $span } days
+deferred-in-use-batch = Deferred tools are now in regular use
+deferred-in-use-cost = The model has to look it up first, which takes one more request.
+idle-on-platform = { $platform } never called { $names }, at { $bytes } per request
+too-little-history = Left { $platform }: it has too little history to call anything idle.
+
+no-such-job = there is no job { $name }. { $hint }
+jobs-are = The jobs are: { $names }
+job-ambiguous = several jobs are named { $name }; give the id: { $ids }
+job-has-no-model = job { $name } runs no model, and so has no tools
+job-too-new = job { $name } has { $runs } recorded runs, and it takes { $least } to tell which tools it needs
+job-unmeasured = the list of job { $name } is changed only when the installed Hermes can measure it
+job-list-set = Job { $name }, enabled_toolsets: [{ $toolsets }]
+job-is-gone = { $path } no longer has the job { $job }
+job-list-edited = the list of job { $job } was edited since, so nothing was undone. It was { $list }
+jobs-not-editable = jobs.json is not strict JSON, so it was left alone; Hermes rewrites it when a job runs
+jobs-locked = another program has held { $path } for 30 s, so no job was changed
+live-next-run = The job has the change from its next run.
+saves-a-month = At the last 30 days' use, that saves about { $tokens } tokens a month.
+
+cannot-restore = no repair has removed or deferred { $name }. { $hint }
+nothing-was-cut = None is on record.
+cuts-are = These can be restored: { $names }
+restored-is-gone = { $name } is no longer in the config or in Hermes, so it cannot be restored
+restored-all-mcp = This Hermes defers all MCP tools or none, so all come back.
+left-webhook = Left the webhook without { $name }. To give it there too, add --platform webhook.
+baseline-raised = The baseline goes up by as much.
+not-recorded = the change is made, but could not be recorded for --restore
+
+changes-none = Nothing has been changed yet.
+change-removed = Removed from { $places }: { $names }
+change-deferred = Deferred: { $names }
+change-restored = Restored: { $names }
+change-files = Changed: { $files }
+change-undone = It was rolled back.
+change-predicted = Predicted: { $tokens } tokens less a month
+change-predicted-more = Predicted: { $tokens } tokens more a month
+change-since = Recorded since
+change-last-weeks = Recorded in the last { $weeks } weeks
+change-no-requests = No request has been recorded since.
+change-recorded = { $period }: { $tokens } tokens less, at { $now } a request against { $before } before (requests: { $requests })
+change-recorded-more = { $period }: { $tokens } tokens more, at { $now } a request against { $before } before (requests: { $requests })
