@@ -7,7 +7,7 @@ use lean_analysis::Tool;
 use lean_home::Home;
 use lean_repair::{Removals, Restoring, Task};
 use lean_report::Report;
-use lean_runner::{Common, Session, Setup};
+use lean_runner::{Common, Format, Session, Setup};
 
 fn every_task() -> Vec<Task> {
     let removals = |idle| Removals {
@@ -46,7 +46,7 @@ fn run_each_alone(home: &TroubledHome) -> Report {
     let flags = Common {
         agent: Some(AGENT.into()),
         now: Some(days_ago(0.0)),
-        show: true,
+        format: Format::Html,
         ..Common::default()
     };
     let mut setup = Setup::new(Tool::WeeklyCheckup, flags);

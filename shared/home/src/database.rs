@@ -184,10 +184,11 @@ pub fn newest_pins(home: &Home, since: Time) -> Result<BTreeMap<String, Pin>> {
         } else {
             "1"
         };
+        // The `+` has SQLite go by the index of the start, and not read every session.
         let mut statement = connection.prepare(&format!(
             "SELECT source, prompt FROM system_prompts JOIN (
                  SELECT source, tool_names, max(started_at) FROM sessions AS own
-                 WHERE started_at >= ?1 AND tool_names IS NOT NULL AND {is_new} GROUP BY source
+                 WHERE started_at >= ?1 AND tool_names IS NOT NULL AND {is_new} GROUP BY +source
              ) ON hash = tool_names"
         ))?;
         let since_seconds = since.timestamp_millis() as f64 / 1000.0;

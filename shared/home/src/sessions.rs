@@ -1,10 +1,10 @@
 //! The rows of `sessions` in state.db, each traced to whoever started its work.
 
+use crate::Home;
 use crate::database::{self, column_or};
-use crate::spend::Bill;
-use crate::{Home, Names};
 use anyhow::Result;
-use rusqlite::{Connection, Row};
+use rusqlite::Connection;
+use rusqlite::types::FromSql;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -51,51 +51,47 @@ pub struct Session {
     pub is_delegated: bool,
     /// In Unix seconds.
     pub started: f64,
-    pub has_ended: bool,
-    pub has_messages: bool,
-    /// Of its own requests. Side tasks are not in it.
-    pub bill: Bill,
-    parent: Option<String>,
-    was_compressed: bool,
 }
 
-impl Session {
-    fn query(known: &Names) -> String {
-        let optional = |name| column_or(known, name, "NULL");
-        format!(
-            "SELECT {}, id, source, started_at, {}, {} IS NOT NULL, {} IS 'compression', {} > 0
-             FROM sessions",
-            Bill::columns(known),
-            optional("parent_session_id"),
-            optional("ended_at"),
-            optional("end_reason"),
-            column_or(known, "message_count", "0"),
-        )
-    }
+/// A session that names a parent.
+struct Link {
+    parent: String,
+    follows_compression: bool,
+}
 
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        let column = |offset| Bill::COLUMNS + offset;
-        let id: String = row.get(column(0))?;
-        let source = row.get_ref(column(1))?.as_str()?;
-        Ok(Self {
-            bill: Bill::from_row(row)?,
-            starter: Starter::of(&id, source),
-            id,
-            first: 0,
-            is_delegated: source == SUBAGENT,
-            started: row.get(column(2))?,
-            parent: row.get(column(3))?,
-            has_ended: row.get(column(4))?,
-            was_compressed: row.get(column(5))?,
-            has_messages: row.get::<_, Option<bool>>(column(6))? == Some(true),
-        })
-    }
-
+impl Link {
     /// A branch, or a chat after `/new`, also names a parent, but is a conversation of its own.
-    fn continues(&self, parent: &Self) -> bool {
-        let is_nameless_run = self.starter == Starter::Platform(CRON.to_owned());
-        self.is_delegated || parent.was_compressed || is_nameless_run
+    fn continues_the_parent(&self, session: &Session) -> bool {
+        let is_nameless_run = session.starter == Starter::Platform(CRON.to_owned());
+        session.is_delegated || self.follows_compression || is_nameless_run
     }
+}
+
+/// By the row of each session that has one.
+fn links(connection: &Connection) -> rusqlite::Result<HashMap<i64, Link>> {
+    let known = database::columns(connection, "sessions")?;
+    let parent = column_or(&known, "parent_session_id", "NULL");
+    let end_reason = column_or(&known, "end_reason", "NULL");
+    let mut statement = connection.prepare(&format!(
+        "SELECT row, parent, (SELECT {end_reason} FROM sessions WHERE id = parent) IS 'compression'
+         FROM (SELECT rowid AS row, {parent} AS parent FROM sessions) WHERE parent > ''"
+    ))?;
+    let links = statement.query_map([], |row| {
+        let link = Link {
+            parent: row.get(1)?,
+            follows_compression: row.get(2)?,
+        };
+        Ok((row.get(0)?, link))
+    })?;
+    links.collect()
+}
+
+/// By row. A row may hold a whole prompt, but one column alone comes from Hermes's index of it.
+fn column<T: FromSql>(connection: &Connection, name: &str) -> rusqlite::Result<HashMap<i64, T>> {
+    connection
+        .prepare(&format!("SELECT rowid, {name} FROM sessions"))?
+        .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect()
 }
 
 /// The oldest first.
@@ -111,32 +107,47 @@ impl Sessions {
     }
 
     fn query(connection: &Connection) -> rusqlite::Result<Self> {
-        let known = database::columns(connection, "sessions")?;
-        let mut all: Vec<Session> = connection
-            .prepare(&Session::query(&known))?
-            .query_map([], Session::from_row)?
-            .collect::<Result<_, _>>()?;
-        all.sort_by(|one, other| one.started.total_cmp(&other.started));
+        // So that all queries see the same rows.
+        let transaction = connection.unchecked_transaction()?;
+        let ids = column::<String>(&transaction, "id")?;
+        let sources = column::<String>(&transaction, "source")?;
+        let links = links(&transaction)?;
+        let mut starts = Vec::from_iter(column::<f64>(&transaction, "started_at")?);
+        starts.sort_unstable_by(|(one_row, one), (other_row, other)| {
+            one.total_cmp(other).then(one_row.cmp(other_row))
+        });
 
-        // Only an earlier session is taken for a parent, so there can be no circle.
-        let mut places = HashMap::with_capacity(all.len());
-        for place in 0..all.len() {
-            let (earlier, rest) = all.split_at_mut(place);
-            let session = &mut rest[0];
-            session.first = place;
-            if let Some(id) = &session.parent
-                && let Some(&parent_place) = places.get(id)
-            {
-                let parent: &Session = &earlier[parent_place];
-                if session.continues(parent) {
-                    session.starter = parent.starter.clone();
-                    session.first = parent.first;
-                    session.is_delegated |= parent.is_delegated;
-                }
-            }
-            places.insert(session.id.clone(), place);
+        let mut sessions = Self {
+            all: Vec::with_capacity(starts.len()),
+            places: HashMap::with_capacity(starts.len()),
+        };
+        for (row, started) in starts {
+            let id = &ids[&row];
+            let source = &sources[&row];
+            let session = Session {
+                id: id.clone(),
+                starter: Starter::of(id, source),
+                first: sessions.all.len(),
+                is_delegated: source == SUBAGENT,
+                started,
+            };
+            sessions.add(session, links.get(&row));
         }
-        Ok(Self { all, places })
+        Ok(sessions)
+    }
+
+    /// Only an earlier session is taken for a parent, so there can be no circle.
+    fn add(&mut self, mut session: Session, link: Option<&Link>) {
+        if let Some(link) = link
+            && link.continues_the_parent(&session)
+            && let Some(parent) = self.get(&link.parent)
+        {
+            session.starter = parent.starter.clone();
+            session.first = parent.first;
+            session.is_delegated |= parent.is_delegated;
+        }
+        self.places.insert(session.id.clone(), self.all.len());
+        self.all.push(session);
     }
 
     pub fn place_of(&self, id: &str) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! One home, opened for one run. Its config is always gathered, since that tells the secrets.
 
+use crate::flags::Format;
 use crate::isolation::isolated;
 use crate::setup::Setup;
 use anyhow::{Result, ensure};
@@ -224,7 +225,12 @@ impl<'a> Session<'a> {
             return;
         }
         let mut overview = Overview::default();
+        let has_treemaps_or_metrics = self.setup.is_unattended
+            || matches!(self.setup.flags.format(), Format::Html | Format::Prometheus);
         for view in views {
+            if view.is_for_treemaps_and_metrics && !has_treemaps_or_metrics {
+                continue;
+            }
             isolated(view.family, report, |_| {
                 (view.draw)(self.full_input(view.needs, view.more_needs), &mut overview)
             });

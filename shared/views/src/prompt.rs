@@ -12,21 +12,31 @@ use lean_text::{exact, list, percent, size, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub const VIEW: View = View::new("prompt", draw)
+pub const VIEW: View = View::new("prompt", draw).needs(&[Need::Measurement]);
+/// It marks what is idle, and so reads every tool call.
+pub const TILES: View = View::new("prompt", draw_tiles)
     .needs(&[Need::Measurement])
-    .more_needs(idle::needs);
+    .more_needs(idle::needs)
+    .for_treemaps_and_metrics();
 
 const MOST_PARTS: usize = 30;
 const MOST_TOOLS: usize = 8;
 
 fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     if let Some(measurement) = input.snapshot.measurement.get()? {
-        draw_measurement(input, measurement, overview);
+        draw_measurement(measurement, overview);
     }
     Ok(())
 }
 
-pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, overview: &mut Overview) {
+fn draw_tiles(input: Input, overview: &mut Overview) -> Result<()> {
+    if let Some(measurement) = input.snapshot.measurement.get()? {
+        add_tiles(input, &measurement.figures, overview);
+    }
+    Ok(())
+}
+
+pub(crate) fn draw_measurement(measurement: &Measurement, overview: &mut Overview) {
     let figures = &measurement.figures;
     let mut by_platform = BTreeMap::new();
     for (platform, cost) in &figures.platforms {
@@ -50,7 +60,9 @@ pub(crate) fn draw_measurement(input: Input, measurement: &Measurement, overview
         overview.tables.push(parts_table(figures, platform, cost));
         overview.tables.push(tools_table(platform, cost));
     }
+}
 
+pub(crate) fn add_tiles(input: Input, figures: &Figures, overview: &mut Overview) {
     // The check of idle weight reports a history that cannot be read.
     let idle_tools: Names = idle::find(input)
         .unwrap_or_default()

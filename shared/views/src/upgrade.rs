@@ -1,6 +1,6 @@
 //! What another install would send.
 
-use crate::prompt::draw_measurement;
+use crate::prompt::{add_tiles, draw_measurement};
 use crate::sections::Upgrade;
 use crate::view::{Overview, View};
 use anyhow::Result;
@@ -16,7 +16,8 @@ pub const VIEW: View = View::new("upgrade", draw)
 fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let live = &installs(input.snapshot)?.live.figures;
     let predicted = predicted(input)?;
-    draw_measurement(input, &predicted, overview);
+    draw_measurement(&predicted, overview);
+    add_tiles(input, &predicted.figures, overview);
     overview.sections.upgrade = Some(Upgrade {
         from: live.version.clone(),
         to: predicted.figures.version,

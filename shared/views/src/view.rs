@@ -14,6 +14,8 @@ pub struct View {
     /// The parts of the snapshot that it reads.
     pub needs: &'static [Need],
     pub more_needs: MoreNeeds,
+    /// It draws nothing else, so it can be skipped for a format that has neither.
+    pub is_for_treemaps_and_metrics: bool,
     pub draw: Draw,
 }
 
@@ -26,12 +28,20 @@ impl View {
             family,
             needs: &[],
             more_needs: no_more_needs,
+            is_for_treemaps_and_metrics: false,
             draw,
         }
     }
 
     pub(crate) const fn needs(self, needs: &'static [Need]) -> Self {
         Self { needs, ..self }
+    }
+
+    pub(crate) const fn for_treemaps_and_metrics(self) -> Self {
+        Self {
+            is_for_treemaps_and_metrics: true,
+            ..self
+        }
     }
 
     pub(crate) const fn more_needs(self, more_needs: MoreNeeds) -> Self {

@@ -4,13 +4,13 @@ use super::sync::plain_names;
 use crate::Input;
 use anyhow::{Result, ensure};
 use lean_snapshot::toolsets::{NO_MCP, current_name, plain_name};
-use lean_snapshot::{CRON, Cost, Cut, Job, Names, Need, Resolver, Source, TOOL_SEARCH_TOOLS};
+use lean_snapshot::{
+    CRON, Cost, Cut, Job, JobUse, Names, Need, Resolver, Source, TOOL_SEARCH_TOOLS,
+};
 use lean_text::t;
 
 pub const NEEDS: &[Need] = &[Need::Measurement, Need::Reliance, Need::Journal];
 
-/// With fewer, "never called" says little.
-const LEAST_RUNS: u64 = 10;
 /// Less than this is not worth an edit.
 const LEAST_BYTES: u64 = 1000;
 
@@ -30,7 +30,7 @@ pub struct Fit {
 
 /// `None` where there is too little history, no measurement or next to nothing to save.
 pub fn worthwhile(input: Input, job: &Job) -> Result<Option<Fit>> {
-    if runs_of(input, job)? < LEAST_RUNS || measured_cost(input, job).is_none() {
+    if runs_of(input, job)? < JobUse::ENOUGH_RUNS || measured_cost(input, job).is_none() {
         return Ok(None);
     }
     let fit = of(input, job)?;
@@ -41,8 +41,8 @@ pub fn of(input: Input, job: &Job) -> Result<Fit> {
     let name = &job.name;
     let runs = runs_of(input, job)?;
     ensure!(
-        runs >= LEAST_RUNS,
-        t!("job-too-new", name, runs, least = LEAST_RUNS)
+        runs >= JobUse::ENOUGH_RUNS,
+        t!("job-too-new", name, runs, least = JobUse::ENOUGH_RUNS)
     );
     let Some(cost) = measured_cost(input, job) else {
         anyhow::bail!(t!("job-unmeasured", name));

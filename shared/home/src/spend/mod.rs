@@ -74,29 +74,24 @@ impl Spend {
         let mut conversations = BTreeMap::new();
         let mut uncounted = Vec::new();
         let records = records::read(connection, sessions, start.timestamp() as f64)?;
-        for (place, session) in sessions.all.iter().enumerate() {
-            let started = from_seconds(session.started);
-            if session.has_messages
-                && session.bill.counts.tokens() == 0
-                && window.contains(&started)
-            {
-                uncounted.push(started);
+        for (session, records) in sessions.all.iter().zip(&records) {
+            if records.is_uncounted {
+                uncounted.push(from_seconds(session.started));
             }
-            if let Some(records) = records.get(&place) {
-                let mut charges = charges_of(connection, session, records)?;
-                charges.retain(|charge| window.contains(&charge.time));
-                if !charges.is_empty() {
-                    conversations
-                        .entry(session.first)
-                        .or_insert_with(|| Conversation::new(&sessions.all[session.first]))
-                        .charges
-                        .append(&mut charges);
-                }
+            let mut charges = charges_of(connection, session, &records.recent)?;
+            charges.retain(|charge| window.contains(&charge.time));
+            if !charges.is_empty() {
+                conversations
+                    .entry(session.first)
+                    .or_insert_with(|| Conversation::new(&sessions.all[session.first]))
+                    .charges
+                    .extend(charges);
             }
+            // Its latest session tells.
             if !session.is_delegated
                 && let Some(conversation) = conversations.get_mut(&session.first)
             {
-                conversation.has_ended = session.has_ended;
+                conversation.has_ended = !records.is_open;
             }
         }
         Ok(Self {
@@ -116,7 +111,7 @@ impl Conversation {
             id: first.id.clone(),
             starter: first.starter.clone(),
             started: from_seconds(first.started),
-            has_ended: first.has_ended,
+            has_ended: true,
             charges: Vec::new(),
         }
     }

@@ -2,9 +2,8 @@
 
 use super::{Bill, Counts, Work};
 use crate::database;
-use crate::sessions::{Session, Sessions};
-use rusqlite::Connection;
-use std::collections::HashMap;
+use crate::sessions::{Session, Sessions, Starter};
+use rusqlite::{Connection, Row};
 
 /// Requests within this many seconds are booked together.
 const SHORT: f64 = 3600.0;
@@ -26,30 +25,86 @@ impl Record {
     }
 }
 
-/// Those that reach past `since`, by the place of their session.
+/// What is known of one session.
+#[derive(Default)]
+pub(super) struct SessionRecords {
+    /// Those that reach into the weeks that are read.
+    pub recent: Vec<Record>,
+    /// Of all its own requests that have a record.
+    itemised: Counts,
+    pub is_open: bool,
+    /// It has messages, and no count of tokens.
+    pub is_uncounted: bool,
+}
+
+/// One for each session, in the same order. `since` is in Unix seconds.
 pub(super) fn read(
     connection: &Connection,
     sessions: &Sessions,
     since: f64,
-) -> rusqlite::Result<HashMap<usize, Vec<Record>>> {
-    let mut records = HashMap::<usize, Vec<Record>>::new();
-    let mut itemised = vec![Counts::default(); sessions.all.len()];
-    each_itemised(connection, sessions, |place, record| {
+) -> rusqlite::Result<Vec<SessionRecords>> {
+    let mut all = Vec::new();
+    all.resize_with(sessions.all.len(), SessionRecords::default);
+    each_itemised(connection, sessions, since, |place, record| {
+        let records = &mut all[place];
         if !matches!(record.work, Work::SideTask(_)) {
-            itemised[place] += record.bill.counts;
+            records.itemised += record.bill.counts;
         }
         if record.last >= since {
-            records.entry(place).or_default().push(record);
+            records.recent.push(record);
         }
     })?;
-    for (place, session) in sessions.all.iter().enumerate() {
-        if let Some(record) = remainder(connection, session, &itemised[place])?
-            && record.last >= since
+
+    let known = database::columns(connection, "sessions")?;
+    let mut totals = connection.prepare(&format!(
+        "SELECT {}, {} IS NULL, coalesce({}, 0) > 0 FROM sessions WHERE id = ?1",
+        Bill::columns(&known),
+        database::column_or(&known, "ended_at", "NULL"),
+        database::column_or(&known, "message_count", "0"),
+    ))?;
+    for (session, records) in sessions.all.iter().zip(&mut all) {
+        // Most sessions are such runs, and their rows are slow to read and tell nothing more.
+        if matches!(session.starter, Starter::Job(_))
+            && (records.itemised.tokens() > 0 || session.started < since)
         {
-            records.entry(place).or_default().push(record);
+            continue;
+        }
+        let last = last_message(connection, session)?;
+        if last >= since || !records.recent.is_empty() {
+            // It may have been pruned since the sessions were read.
+            if let Some(row) = totals.query([&session.id])?.next()? {
+                records.add_total(session, row, last)?;
+            }
         }
     }
-    Ok(records)
+    Ok(all)
+}
+
+impl SessionRecords {
+    /// What the session's total has beyond its itemised rows, which in an older release is all of
+    /// it, becomes one more record.
+    fn add_total(&mut self, session: &Session, row: &Row, last: f64) -> rusqlite::Result<()> {
+        let whole = Bill::from_row(row)?;
+        let has_messages: bool = row.get(Bill::COLUMNS + 1)?;
+        self.is_open = row.get(Bill::COLUMNS)?;
+        self.is_uncounted = has_messages && whole.counts.tokens() + self.itemised.tokens() == 0;
+        let counts = whole.counts.without(&self.itemised);
+        if counts.tokens() > 0 {
+            let share = counts.tokens() as f64 / whole.counts.tokens() as f64;
+            let usd = whole.usd.map(|usd| usd * share);
+            self.recent.push(Record {
+                work: work_of(session, ""),
+                bill: Bill {
+                    counts,
+                    usd,
+                    ..whole
+                },
+                first: session.started,
+                last,
+            });
+        }
+        Ok(())
+    }
 }
 
 fn work_of(session: &Session, task: &str) -> Work {
@@ -62,9 +117,11 @@ fn work_of(session: &Session, task: &str) -> Work {
     }
 }
 
+/// The older ones too, unless they are a job's: a chat's total may go beyond them.
 fn each_itemised(
     connection: &Connection,
     sessions: &Sessions,
+    since: f64,
     mut take: impl FnMut(usize, Record),
 ) -> rusqlite::Result<()> {
     let known = database::columns(connection, "session_model_usage")?;
@@ -73,12 +130,13 @@ fn each_itemised(
         return Ok(());
     }
     let mut statement = connection.prepare(&format!(
-        "SELECT {}, session_id, {}, first_seen, last_seen FROM session_model_usage",
+        "SELECT {}, session_id, {}, first_seen, last_seen FROM session_model_usage
+         WHERE coalesce(last_seen, ?1) >= ?1 OR session_id NOT GLOB 'cron_*'",
         Bill::columns(&known),
         database::column_or(&known, "task", "''"),
     ))?;
     let column = |offset| Bill::COLUMNS + offset;
-    let mut rows = statement.query([])?;
+    let mut rows = statement.query([since])?;
     while let Some(row) = rows.next()? {
         // The session has begun since the sessions were read.
         let Some(place) = sessions.place_of(row.get_ref(column(0))?.as_str()?) else {
@@ -101,31 +159,6 @@ fn each_itemised(
         take(place, record);
     }
     Ok(())
-}
-
-/// What a session's total has beyond its itemised rows, which in an older release is all of it.
-fn remainder(
-    connection: &Connection,
-    session: &Session,
-    itemised: &Counts,
-) -> rusqlite::Result<Option<Record>> {
-    let whole = &session.bill;
-    let counts = whole.counts.without(itemised);
-    if counts.tokens() == 0 {
-        return Ok(None);
-    }
-    let share = counts.tokens() as f64 / whole.counts.tokens() as f64;
-    let bill = Bill {
-        counts,
-        usd: whole.usd.map(|usd| usd * share),
-        ..whole.clone()
-    };
-    Ok(Some(Record {
-        work: work_of(session, ""),
-        bill,
-        first: session.started,
-        last: last_message(connection, session)?,
-    }))
 }
 
 fn last_message(connection: &Connection, session: &Session) -> rusqlite::Result<f64> {

@@ -51,10 +51,15 @@ pub struct Experience {
 
 #[derive(Clone, Debug, Default)]
 pub struct JobUse {
-    /// Those that reached the model.
+    /// Those that reached the model, counted up to [`JobUse::ENOUGH_RUNS`].
     pub runs: u64,
     /// All that it or its subagents ever called, by their newest names.
     pub tools: Names,
+}
+
+impl JobUse {
+    /// With fewer, "never called" says little.
+    pub const ENOUGH_RUNS: u64 = 10;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -148,6 +153,7 @@ impl Usage {
             let mut usage = Self::default();
             for session in sessions.beginnings() {
                 usage.count_conversation(session);
+                usage.count_run(connection, session)?;
             }
             usage.read_messages(connection, sessions)?;
             Ok(usage)
@@ -168,11 +174,26 @@ impl Usage {
         };
         let experience = self.platforms.entry(platform.to_owned());
         experience.or_insert(none_yet).conversations += 1;
-        if let Starter::Job(id) = &session.starter
-            && session.bill.counts.requests > 0
+    }
+
+    fn count_run(&mut self, connection: &Connection, session: &Session) -> rusqlite::Result<()> {
+        let Starter::Job(id) = &session.starter else {
+            return Ok(());
+        };
+        if self
+            .jobs
+            .get(id)
+            .is_some_and(|job| job.runs == JobUse::ENOUGH_RUNS)
         {
+            return Ok(());
+        }
+        let has_reply = connection
+            .prepare_cached("SELECT 1 FROM messages WHERE session_id = ?1 AND role = 'assistant'")?
+            .exists([&session.id])?;
+        if has_reply {
             self.jobs.entry(id.clone()).or_default().runs += 1;
         }
+        Ok(())
     }
 
     fn read_messages(
