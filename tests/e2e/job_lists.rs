@@ -116,6 +116,21 @@ fn a_server_that_it_once_called_stays_even_while_it_is_down() {
 }
 
 #[test]
+fn a_tool_that_its_code_imports_counts_as_called() {
+    let home = home_with_watcher();
+    let run = home.run_of("a", 80.0, 1000, "execute_code");
+    let code = json!({"code": "from hermes_tools import read_file"}).to_string();
+    let calls = json!([{"function": {"name": "execute_code", "arguments": code}}]).to_string();
+    home.insert(
+        "messages",
+        json!({"session_id": run, "role": "assistant", "tool_calls": calls}),
+    );
+    home.sandbox
+        .run("toolsets-sync --job watch")
+        .says("[code_execution, file, terminal, no_mcp]");
+}
+
+#[test]
 fn a_job_never_gains_what_it_once_called_and_no_longer_has() {
     let home = home_with_watcher();
     home.run_of("a", 80.0, 1000, "web_search");
@@ -149,8 +164,8 @@ fn changes_tells_what_was_predicted_and_what_was_recorded_since() {
     home.run_of("a", 0.1, 20_000, "terminal");
     home.sandbox
         .run("weekly-checkup changes")
-        .says("2027-03-01 06:00 toolsets-sync")
-        .says("Removed from job watch: docs, file")
+        .says("2027-03-01 06:00  toolsets-sync")
+        .says("Removed from job watch: browser,")
         .says("Predicted: 4.0M tokens less a month")
         .says("Recorded since: 400K tokens less");
 }
@@ -161,6 +176,9 @@ fn one_toolset_comes_back_to_a_job_and_stays() {
     home.sandbox.run("toolsets-sync --job watch --apply");
     home.sandbox
         .run("toolsets-sync --restore docs --apply")
+        .says("name one with --job");
+    home.sandbox
+        .run("toolsets-sync --restore docs --job watch --apply")
         .says("[docs, terminal]");
     home.sandbox
         .run("toolsets-sync --job watch --apply")

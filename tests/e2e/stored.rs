@@ -45,6 +45,33 @@ fn a_state_folder_of_format_1() {
 }
 
 #[test]
+fn a_record_of_changes_and_a_backup_of_a_jobs_list() {
+    let sandbox = Sandbox::new("");
+    unpack(&sandbox, "tools-2");
+    sandbox
+        .run("weekly-checkup changes")
+        .says("Removed from job watch: browser,")
+        .says("Predicted");
+    sandbox
+        .run("toolsets-sync --restore docs")
+        .says("enabled: true");
+    sandbox
+        .run("toolsets-sync --rollback 20270301-120000")
+        .says("Undid");
+    assert!(
+        sandbox
+            .read("cron/jobs.json")
+            .contains(r#""enabled_toolsets": null"#)
+    );
+    assert_eq!(sandbox.json("toolsets-sync")["gaps"], serde_json::json!([]));
+    assert!(
+        sandbox
+            .read("lean/seen.json")
+            .contains(r#""since": "2027-03-01T12:00:00Z""#)
+    );
+}
+
+#[test]
 fn an_agent_home_of_format_1() {
     let agent = Agent::new("");
     unpack(&agent.sandbox, "agent-1");

@@ -1,6 +1,7 @@
 """The account and its repairs, against what the real Hermes records and sends."""
 
 import fcntl
+import itertools
 import json
 import sqlite3
 import subprocess
@@ -12,6 +13,7 @@ from hermes import LATER, tool_names, total
 from stand_in import calls
 
 RUN_JOB = "hermes cron run watch; hermes cron tick"
+TIMES = ("started_at", "first_seen", "last_seen", "timestamp")
 
 
 def jobs(home):
@@ -29,19 +31,14 @@ def repeat_last_run(home, times, tokens):
     with closing(sqlite3.connect(home.path / "state.db")) as database, database:
         database.row_factory = sqlite3.Row
         original = database.execute("SELECT id FROM sessions WHERE source = 'cron'").fetchone()["id"]
-        for table, key in (("sessions", "id"), ("session_model_usage", "session_id")):
-            row = dict(database.execute(f"SELECT * FROM {table} WHERE {key} = ?", (original,)).fetchone())
-            for number in range(times):
-                moved = {
-                    name: row[name] - 900 * (number + 1)
-                    for name in ("started_at", "first_seen", "last_seen")
-                    if name in row
-                }
-                copy = row | moved | {key: f"{original[:-6]}{number:06}x", "input_tokens": tokens}
-                copy |= {"title": None} if "title" in row else {}
-                database.execute(
-                    f"INSERT INTO {table} ({','.join(copy)}) VALUES ({','.join('?' * len(copy))})", [*copy.values()]
-                )
+        for table, key in (("sessions", "id"), ("session_model_usage", "session_id"), ("messages", "session_id")):
+            rows = [dict(row) for row in database.execute(f"SELECT * FROM {table} WHERE {key} = ?", (original,))]
+            for row, number in itertools.product(rows, range(1, times + 1)):
+                changed = {name: row[name] - 900 * number for name in TIMES if name in row}
+                changed |= {"id": None, "title": None, "input_tokens": tokens, key: f"{original}{number}"}
+                copy = {name: changed.get(name, value) for name, value in row.items()}
+                marks = ",".join("?" * len(copy))
+                database.execute(f"INSERT INTO {table} ({','.join(copy)}) VALUES ({marks})", [*copy.values()])
 
 
 @pytest.mark.parametrize("release", ["0.19.0", LATER[-1]])

@@ -80,13 +80,16 @@ impl<'a> Server<'a> {
         self.own_name(tool) == Some(&wire_spelling(own))
     }
 
-    /// What follows the server's prefix in a request: `mcp__SERVER__`, or `mcp_SERVER_` before
-    /// 0.18.
     pub fn own_name<'t>(&self, tool: &'t str) -> Option<&'t str> {
-        let server = wire_spelling(&self.name);
-        tool.strip_prefix(&format!("mcp__{server}__"))
-            .or(tool.strip_prefix(&format!("mcp_{server}_")))
+        own_name(&self.name, tool)
     }
+}
+
+/// What follows the server's prefix in a request: `mcp__SERVER__`, or `mcp_SERVER_` before 0.18.
+pub fn own_name<'t>(server: &str, tool: &'t str) -> Option<&'t str> {
+    let server = wire_spelling(server);
+    tool.strip_prefix(&format!("mcp__{server}__"))
+        .or(tool.strip_prefix(&format!("mcp_{server}_")))
 }
 
 /// With or without a folder before it, and a version after it.

@@ -57,6 +57,8 @@ pub struct Session {
 struct Link {
     parent: String,
     follows_compression: bool,
+    /// Under the desktop app, a subagent has its parent's source and only this mark.
+    is_delegated: bool,
 }
 
 impl Link {
@@ -72,14 +74,18 @@ fn links(connection: &Connection) -> rusqlite::Result<HashMap<i64, Link>> {
     let known = database::columns(connection, "sessions")?;
     let parent = column_or(&known, "parent_session_id", "NULL");
     let end_reason = column_or(&known, "end_reason", "NULL");
+    let config = column_or(&known, "model_config", "NULL");
     let mut statement = connection.prepare(&format!(
-        "SELECT row, parent, (SELECT {end_reason} FROM sessions WHERE id = parent) IS 'compression'
-         FROM (SELECT rowid AS row, {parent} AS parent FROM sessions) WHERE parent > ''"
+        "SELECT row, parent, (SELECT {end_reason} FROM sessions WHERE id = parent) IS 'compression',
+                coalesce(instr(config, '\"_delegate_from\"'), 0) > 0
+         FROM (SELECT rowid AS row, {parent} AS parent, {config} AS config FROM sessions)
+         WHERE parent > ''"
     ))?;
     let links = statement.query_map([], |row| {
         let link = Link {
             parent: row.get(1)?,
             follows_compression: row.get(2)?,
+            is_delegated: row.get(3)?,
         };
         Ok((row.get(0)?, link))
     })?;
@@ -124,14 +130,15 @@ impl Sessions {
         for (row, started) in starts {
             let id = &ids[&row];
             let source = &sources[&row];
+            let link = links.get(&row);
             let session = Session {
                 id: id.clone(),
                 starter: Starter::of(id, source),
                 first: sessions.all.len(),
-                is_delegated: source == SUBAGENT,
+                is_delegated: source == SUBAGENT || link.is_some_and(|link| link.is_delegated),
                 started,
             };
-            sessions.add(session, links.get(&row));
+            sessions.add(session, link);
         }
         Ok(sessions)
     }

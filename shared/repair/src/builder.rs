@@ -148,6 +148,10 @@ impl<'a> PlanBuilder<'a> {
         );
         let cuts = cuts::between(self.input, snapshot.settings.get()?, &self.settings)?;
         self.plan.effects.cuts.extend(cuts);
+        // A cut that cannot be recorded could not be had back.
+        if !self.plan.effects.cuts.is_empty() {
+            snapshot.journal.get()?;
+        }
         Ok(Plan {
             summary,
             gains: self.gains()?,

@@ -39,7 +39,7 @@ pub(crate) fn fit_lists(input: Input, plan: &mut Plan, names: &[String]) -> Resu
         let job = find(input.snapshot, name)?;
         ensure!(!job.no_agent, t!("job-has-no-model", name));
         let fit = fit::of(input, job)?;
-        if fit.lost.is_empty() {
+        if fit.unused_bytes == 0 {
             continue;
         }
         for group in fit.lost {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use lean_analysis::toolsets::gains::Gains;
 use lean_policy::PolicyEditor;
-use lean_snapshot::{Effects, FileText, Job, Names, Settings, Snapshot, pretty_json};
+use lean_snapshot::{Effects, FileText, Job, Settings, Snapshot, pretty_json};
 use lean_store::Step;
 use lean_text::{list, path as shown, t};
 use serde::Serialize;
@@ -24,8 +24,8 @@ pub struct Plan {
     pub jobs: Vec<JobEdit>,
     /// On any release that the home's Hermes may be.
     pub gains: Gains,
-    /// The toolsets, servers and tools that the user has asked back.
-    pub may_gain: Names,
+    /// The toolsets, servers and tools that the user has asked back, by who gets them.
+    pub may_gain: Gains,
     /// For the journal.
     pub effects: Effects,
 }
@@ -126,9 +126,12 @@ impl Plan {
     pub fn refuse_gains(&self) -> Result<()> {
         let mut lines = Vec::new();
         for (platform, tools) in &self.gains {
-            let unasked = tools - &self.may_gain;
+            let unasked = match self.may_gain.get(platform) {
+                Some(asked) => tools - asked,
+                None => tools.clone(),
+            };
             if !unasked.is_empty() {
-                lines.push(t!("gains", platform, tools = list(unasked)));
+                lines.push(t!("would-gain", platform, tools = list(unasked)));
             }
         }
         ensure!(

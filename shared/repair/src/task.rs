@@ -6,7 +6,7 @@ use crate::toolsets::{self, Removals, Restoring};
 use crate::{duplicates, jobs, logs, tiers};
 use anyhow::Result;
 use lean_analysis::Input;
-use lean_analysis::toolsets::{fit, idle};
+use lean_analysis::toolsets::{deferral, fit, idle};
 use lean_policy::Policy;
 use lean_snapshot::Need;
 
@@ -55,7 +55,7 @@ impl Task {
         match self {
             Self::SyncAll | Self::SyncUnasked | Self::SyncPlatforms(_) => needs.push(Need::Usage),
             Self::Drop(Removals { idle: true, .. }) => needs.extend(idle::NEEDS),
-            Self::DeferIdle => needs.extend([idle::NEEDS, &[Need::Skills]].concat()),
+            Self::DeferIdle => needs.extend([idle::NEEDS, deferral::NEEDS].concat()),
             Self::FitJobs(_) => needs.extend(fit::NEEDS),
             Self::MendLists | Self::Drop(_) | Self::Restore(_) | Self::InitPolicy => {}
             Self::TidySkills => {

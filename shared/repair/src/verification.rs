@@ -23,7 +23,9 @@ impl Plan {
             .iter()
             .map(|job| (job.label(), job.gains.clone()));
         for (receiver, mut tools) in found.saving.gains().into_iter().chain(job_gains) {
-            tools.retain(|tool| !self.may_gain.contains(found.after.group(tool).name()));
+            if let Some(asked) = self.may_gain.get(&receiver) {
+                tools.retain(|tool| !asked.contains(found.after.group(tool).name()));
+            }
             self.gains.entry(receiver).or_default().extend(tools);
         }
         self.summary.extend(found.saving.lines(found.jobs));

@@ -25,15 +25,21 @@ impl MonthlyCost {
     }
 
     pub(crate) fn line(&self) -> String {
+        t!("monthly-cost", amount = self.spelled())
+    }
+
+    /// `37M tokens`, or `37M tokens (4.10 USD)`.
+    pub fn spelled(&self) -> String {
         let tokens = rounded(self.tokens);
-        let amount = match self.money {
+        match self.money {
+            // Only the price has risen.
+            Some(sum) if self.tokens == 0 => money(sum, &self.currency),
             Some(sum) => t!(
                 "tokens-and-money",
                 tokens,
                 money = money(sum, &self.currency)
             ),
             None => t!("tokens-alone", tokens),
-        };
-        t!("monthly-cost", amount)
+        }
     }
 }

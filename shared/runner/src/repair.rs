@@ -6,12 +6,13 @@ use crate::session::Session;
 use crate::verification::{Verified, verified_plan};
 use anyhow::{Context, Result};
 use lean_analysis::Tool;
+use lean_gather::change_of;
 use lean_home::cron::LIST_KEY;
 use lean_policy::PolicyEditor;
 use lean_repair::{Plan, Task};
 use lean_report::{Report, unified_diff};
-use lean_snapshot::{Effects, Need};
-use lean_store::{BackupSummary, Change, Step, Store};
+use lean_snapshot::Need;
+use lean_store::{Change, Step};
 use lean_text::{path as shown, t};
 
 pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Report) -> Result<()> {
@@ -116,11 +117,22 @@ pub(crate) fn apply(
     }
     let committed = change.finish();
     tell(report, &done, t!("changed"), has_failed);
-    if let Some(committed) = committed {
+    if committed.is_some() || !done.effects.restored.is_empty() {
+        let mut record = match &committed {
+            Some(committed) => change_of(committed.summary.clone()),
+            None => lean_snapshot::Change {
+                time: session.snapshot().now,
+                tool: tool.name().to_owned(),
+                ..Default::default()
+            },
+        };
+        record.effects = done.effects;
         isolated("repair", report, |_| {
-            record(&store, &committed.summary, done.effects)
+            journal::add(&store, record).with_context(|| t!("not-recorded"))
         });
         session.reload();
+    }
+    if let Some(committed) = committed {
         let input = session.input(&[]);
         if let Some(latest) = done.takes_effect.iter().max() {
             report.actions.push(latest.advice(input.snapshot));
@@ -134,18 +146,6 @@ pub(crate) fn apply(
         ));
     }
     Ok(())
-}
-
-fn record(store: &Store, backup: &BackupSummary, effects: Effects) -> Result<()> {
-    let change = lean_snapshot::Change {
-        id: backup.id.clone(),
-        time: backup.time,
-        tool: backup.tool.clone(),
-        undone: false,
-        paths: backup.paths.clone(),
-        effects,
-    };
-    journal::add(store, change).with_context(|| t!("not-recorded"))
 }
 
 /// A failed task has its gap, and "nothing to change" would contradict that.
@@ -172,6 +172,8 @@ fn carry_out(
     } = verified;
     if plan.steps.is_empty() {
         done.left.extend(plan.left);
+        // What is back already must still not be asked for again.
+        done.effects.restored.extend(plan.effects.restored);
         return Ok(());
     }
     let written_in_place = change.carry_out(&plan.steps);

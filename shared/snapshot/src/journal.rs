@@ -16,7 +16,7 @@ pub struct Journal {
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Change {
-    /// That of its backup.
+    /// That of its backup. Empty if no file had to change.
     pub id: String,
     pub time: Time,
     pub tool: String,
@@ -39,6 +39,10 @@ pub struct Effects {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Cut {
+    /// By a key for all platforms. Each that lost it has a cut of its own as well.
+    SwitchedOff {
+        group: String,
+    },
     FromPlatform {
         group: String,
         platform: String,
@@ -74,7 +78,8 @@ pub struct Prediction {
 impl Cut {
     pub fn group(&self) -> &str {
         match self {
-            Self::FromPlatform { group, .. }
+            Self::SwitchedOff { group }
+            | Self::FromPlatform { group, .. }
             | Self::FromJob { group, .. }
             | Self::FromServer { group, .. }
             | Self::Deferral { group, .. } => group,
@@ -84,7 +89,7 @@ impl Cut {
     /// `None` where the whole group went.
     pub fn tool(&self) -> Option<&str> {
         match self {
-            Self::FromPlatform { .. } | Self::FromJob { .. } => None,
+            Self::SwitchedOff { .. } | Self::FromPlatform { .. } | Self::FromJob { .. } => None,
             Self::FromServer { tool, .. } | Self::Deferral { tool, .. } => Some(tool),
         }
     }
@@ -94,7 +99,14 @@ impl Effects {
     pub fn absorb(&mut self, other: Self) {
         self.cuts.extend(other.cuts);
         self.restored.extend(other.restored);
-        self.predictions.extend(other.predictions);
+        // All were made from the same month, so the first has the mean of the time before.
+        for prediction in other.predictions {
+            let mut known = self.predictions.iter_mut();
+            match known.find(|known| known.starter == prediction.starter) {
+                Some(known) => known.bytes += prediction.bytes,
+                None => self.predictions.push(prediction),
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! seen.json: when each tool was first seen in a request.
 
+use crate::server::own_name;
 use crate::toolsets::current_name;
 use crate::{Figures, Time};
 use serde::{Deserialize, Serialize};
@@ -30,8 +31,14 @@ impl Sightings {
                 tools.insert(tool.to_owned(), earlier.get(tool).copied().unwrap_or(now));
             }
             // The tools of a server that is down are only out of sight.
-            if !cost.unmeasured.is_empty() {
-                tools.extend(earlier);
+            for (tool, seen) in earlier {
+                if cost
+                    .unmeasured
+                    .iter()
+                    .any(|server| own_name(server, &tool).is_some())
+                {
+                    tools.insert(tool, seen);
+                }
             }
             self.first_seen.insert(platform.clone(), tools);
         }

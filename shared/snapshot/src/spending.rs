@@ -1,5 +1,6 @@
 //! The figures of the account, as the JSON format and the history have them.
 
+use lean_text::t;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,15 @@ pub enum PayerKind {
 }
 
 impl PayerKind {
+    /// For a person to read.
+    pub fn label(self, name: &str) -> String {
+        match self {
+            Self::Job => t!("payer-job", name),
+            Self::Platform => name.to_owned(),
+            Self::Task => t!("payer-task", name),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Job => "job",

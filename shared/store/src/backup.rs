@@ -69,6 +69,7 @@ impl Entry {
 }
 
 /// What a backup tells of its change.
+#[derive(Clone)]
 pub struct BackupSummary {
     pub id: String,
     pub time: Time,

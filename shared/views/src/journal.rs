@@ -63,7 +63,11 @@ pub fn lines(snapshot: &Snapshot, records: &[ChangeRecord]) -> Vec<String> {
     let mut lines = Vec::new();
     for record in records {
         let time = local_time(record.time);
-        lines.push(format!("{time} {} ({})", record.tool, record.id));
+        lines.push(
+            format!("{time}  {}  {}", record.tool, record.id)
+                .trim_end()
+                .to_owned(),
+        );
         for line in details(snapshot, record) {
             lines.push(format!("  {line}"));
         }
@@ -104,6 +108,7 @@ fn cut_lines(snapshot: &Snapshot, cuts: &BTreeSet<Cut>) -> Vec<String> {
     let mut deferred = Names::new();
     for cut in cuts {
         let place = match cut {
+            Cut::SwitchedOff { .. } => continue,
             Cut::FromPlatform { platform, .. } => platform.clone(),
             Cut::FromJob { job, .. } => Payer::Job(job).label(snapshot),
             Cut::FromServer { group, .. } => group.clone(),

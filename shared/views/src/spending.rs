@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use lean_analysis::Input;
 use lean_analysis::spend::{self, Account, MONTH_DAYS, Payer, PriceSource, Total};
 use lean_report::{Metric, Table};
-use lean_snapshot::{Need, PayerKind, Snapshot, SpendingFigures, SpentMonth, local_day};
+use lean_snapshot::{Need, Snapshot, SpendingFigures, SpentMonth, local_day};
 use lean_text::{exact, list, money, percent, rounded, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -143,13 +143,7 @@ fn payers_table(snapshot: &Snapshot, spending: &Spending) -> Table {
     let month = &spending.month;
     let mut table = table(t!("spending-title"), month);
     for row in &month.rows {
-        let name = &row.name;
-        let label = match row.kind {
-            PayerKind::Job => t!("payer-job", name),
-            PayerKind::Platform => name.clone(),
-            PayerKind::Task => t!("payer-task", name),
-        };
-        add_row(&mut table, month, label, &row.figures);
+        add_row(&mut table, month, row.kind.label(&row.name), &row.figures);
     }
     table.rank(MOST_ROWS);
     add_row(&mut table, month, t!("spending-total"), &month.whole);

@@ -8,7 +8,6 @@ use lean_snapshot::{
     BYTES_PER_TOKEN, Change, Charge, Conversation, Cost, Counts, Job, Journal, Need, PayerKind,
     Snapshot, SpendingFigures, SpendingRow, SpentMonth, Starter, Time, Work,
 };
-use lean_text::t;
 use std::collections::BTreeMap;
 
 pub const NEEDS: &[Need] = &[Need::Spend, Need::Measurement, Need::Journal];
@@ -85,11 +84,14 @@ impl<'a> Payer<'a> {
     }
 
     pub fn label(self, snapshot: &Snapshot) -> String {
-        let name = self.name(snapshot);
+        self.kind().label(&self.name(snapshot))
+    }
+
+    fn kind(self) -> PayerKind {
         match self {
-            Self::Job(_) => t!("payer-job", name),
-            Self::Platform(_) => name,
-            Self::Task(_) => t!("payer-task", name),
+            Self::Job(_) => PayerKind::Job,
+            Self::Platform(_) => PayerKind::Platform,
+            Self::Task(_) => PayerKind::Task,
         }
     }
 
@@ -244,13 +246,8 @@ impl<'a> Account<'a> {
     pub fn month(&self) -> SpentMonth {
         let mut rows = Vec::new();
         for (payer, total) in Total::by(self.last_month(), |entry| entry.payer) {
-            let kind = match payer {
-                Payer::Job(_) => PayerKind::Job,
-                Payer::Platform(_) => PayerKind::Platform,
-                Payer::Task(_) => PayerKind::Task,
-            };
             rows.push(SpendingRow {
-                kind,
+                kind: payer.kind(),
                 name: payer.name(self.snapshot),
                 figures: total.figures(),
             });

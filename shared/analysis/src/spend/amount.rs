@@ -4,7 +4,7 @@ use super::account::{MONTH_DAYS, WEEK_DAYS};
 use super::pricing::currency;
 use lean_report::MonthlyCost;
 use lean_snapshot::Snapshot;
-use lean_text::{money, rounded, t};
+use lean_text::t;
 use std::ops::AddAssign;
 
 /// A few unpriced tokens, such as those of titles, do not keep sums from being compared in money.
@@ -65,7 +65,7 @@ impl Amount {
 
     /// `None` if no token has a price.
     pub fn known_money(&self) -> Option<f64> {
-        (self.unpriced_tokens < self.tokens).then_some(self.money)
+        (self.unpriced_tokens < self.tokens || self.money > 0.0).then_some(self.money)
     }
 
     /// For a week's amount.
@@ -75,22 +75,19 @@ impl Amount {
             || self.unpriced_tokens > 0 && self.unpriced_tokens >= floor.tokens.0
     }
 
-    /// `37M tokens`, or `37M tokens (4.10 USD)`.
     pub fn spelled(&self, snapshot: &Snapshot) -> String {
-        let tokens = rounded(self.tokens);
-        if self.tokens > 0 && self.is_priced() {
-            let money = money(self.money, currency(snapshot));
-            t!("tokens-and-money", tokens, money)
-        } else {
-            t!("tokens-alone", tokens)
-        }
+        self.as_monthly_cost(snapshot).spelled()
     }
 
     /// For a month's amount.
     pub fn as_monthly_cost(&self, snapshot: &Snapshot) -> MonthlyCost {
         MonthlyCost {
             tokens: self.tokens,
-            money: self.is_priced().then_some(self.money),
+            money: if self.is_priced() {
+                self.known_money()
+            } else {
+                None
+            },
             currency: currency(snapshot).to_owned(),
         }
     }

@@ -11,6 +11,8 @@ use lean_snapshot::{BYTES_PER_TOKEN, Habits, Job, Need};
 pub const RULE: &str = "spend/job";
 
 const LARGE_SHARE: f64 = 0.2;
+/// Where jobs together take most, since several alike would otherwise hide each other.
+const LARGE_AMONG_JOBS: f64 = 0.05;
 const MOST: f64 = 0.5;
 /// Fewer runs in a week show no habit.
 const LEAST_RUNS: u64 = 5;
@@ -46,18 +48,26 @@ fn heavy<'a>(account: &Account<'a>) -> Result<Vec<Heavy<'a>>> {
     let pace = Pace::of(account)?;
     let scale = Scale::for_all([&pace.whole]);
     let recorded = Total::by(account.last_week(), |entry| entry.payer);
+    let mut of_jobs = Amount::default();
+    for (payer, week) in &pace.by_payer {
+        if matches!(payer, Payer::Job(_)) {
+            of_jobs += *week;
+        }
+    }
+    let least_share = if scale.share(&of_jobs, &pace.whole) > MOST {
+        LARGE_AMONG_JOBS
+    } else {
+        LARGE_SHARE
+    };
     let mut heavy = Vec::new();
     for (&payer, week) in &pace.by_payer {
-        let is_large = scale.share(week, &pace.whole) >= LARGE_SHARE;
+        let is_large = scale.share(week, &pace.whole) >= least_share;
         if !matches!(payer, Payer::Job(_)) || !is_large || !week.is_above_floor(snapshot) {
             continue;
         }
         // Without the file, a job that is gone cannot be told from one that runs.
         snapshot.jobs.get()?;
-        if let Some(job) = payer.job(snapshot)
-            && job.is_active
-            && !job.no_agent
-        {
+        if let Some(job) = payer.job(snapshot) {
             heavy.push(Heavy {
                 job,
                 week: *week,

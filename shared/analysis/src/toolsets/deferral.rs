@@ -6,7 +6,7 @@ use super::uses::Uses;
 use crate::Input;
 use anyhow::{Context, Result, ensure};
 use lean_snapshot::toolsets::current_name;
-use lean_snapshot::{Figures, Names, Settings, TOOL_SEARCH_TOOLS};
+use lean_snapshot::{Figures, Names, Need, Settings, Snapshot, TOOL_SEARCH_TOOLS};
 use lean_text::t;
 
 pub const ENABLED: [&str; 3] = ["tools", "tool_search", "enabled"];
@@ -23,6 +23,9 @@ pub enum Way<'a> {
     /// All MCP tools at once, by `enabled`.
     Switch,
 }
+
+/// What [`candidates`] reads beyond what idleness does.
+pub const NEEDS: &[Need] = &[Need::Skills];
 
 /// Fails with the reason why nothing can be deferred.
 pub fn way<'a>(input: Input<'a>) -> Result<Way<'a>> {
@@ -73,14 +76,43 @@ pub fn candidates(input: Input, figures: &Figures, way: Way) -> Result<Names> {
             tools.insert(tool.clone());
         }
     }
+    if let Way::List { .. } = way {
+        spare_what_skills_require(snapshot, figures, &mut tools)?;
+    }
     Ok(tools)
 }
 
 /// The tools whose schema is in some request.
-pub fn described(figures: &Figures) -> impl Iterator<Item = &String> {
+fn described(figures: &Figures) -> impl Iterator<Item = &String> {
     figures.tools.keys().filter(|tool| {
         let mut costs = figures.platforms.values();
         !TOOL_SEARCH_TOOLS.contains(&tool.as_str())
             && costs.any(|cost| cost.tool_bytes.contains_key(*tool))
     })
+}
+
+/// Hermes lists a skill only while the tools that it requires are in sight.
+fn spare_what_skills_require(
+    snapshot: &Snapshot,
+    figures: &Figures,
+    tools: &mut Names,
+) -> Result<()> {
+    for skill in &snapshot.skills.get()?.skills {
+        if !figures.skills.contains_key(&skill.name) {
+            continue;
+        }
+        for required in &skill.conditions.requires_tools {
+            tools.retain(|tool| current_name(tool) != current_name(required));
+        }
+        for toolset in &skill.conditions.requires_toolsets {
+            let in_sight = described(figures).filter(|tool| figures.group(tool).name() == toolset);
+            let in_sight: Vec<&String> = in_sight.collect();
+            if let Some(first) = in_sight.first()
+                && in_sight.iter().all(|tool| tools.contains(*tool))
+            {
+                tools.remove(*first);
+            }
+        }
+    }
+    Ok(())
 }

@@ -18,7 +18,7 @@ const LEAST_BYTES: u64 = 1000;
 pub struct Fit {
     /// The toolsets and servers that it keeps.
     pub kept: Names,
-    /// Those of its request that it loses.
+    /// Those that it loses.
     pub lost: Names,
     /// As jobs.json has to spell it.
     pub list: Vec<String>,
@@ -65,6 +65,15 @@ pub fn of(input: Input, job: &Job) -> Result<Fit> {
     }
     if lost.contains("skills") {
         unused_bytes += cost.skills_index;
+    }
+    // Also what is not offered today, such as a server that is down.
+    for group in &groups_today(resolver, job) - &kept {
+        let is_withheld = resolver
+            .tools_of(&group)
+            .is_subset(&resolver.withheld(CRON));
+        if !resolver.is_bundle(&group) && !is_withheld {
+            lost.insert(group);
+        }
     }
     Ok(Fit {
         list: spelled(resolver, &kept),

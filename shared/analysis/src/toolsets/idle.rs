@@ -38,14 +38,9 @@ pub struct Idle {
 }
 
 impl Idle {
-    /// `--drop-idle` takes it.
-    pub fn is_droppable(&self, input: Input) -> bool {
-        self.is_certain && !input.accepts(RULE, self.group.name())
-    }
-
     /// It is a warning, which the user has not accepted.
     pub fn is_reported(&self, input: Input) -> bool {
-        self.is_droppable(input) && !self.is_deferred
+        self.is_certain && !self.is_deferred && !input.accepts(RULE, self.group.name())
     }
 }
 

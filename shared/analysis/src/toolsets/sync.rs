@@ -152,20 +152,26 @@ impl<'a> Lists<'a> {
         let actual = self.effective(platform);
         let mut surplus = self.not_covered(&actual, &allowed);
         surplus.retain(|name| !self.is_native(name, platform) || own.exclude.contains(name));
-        surplus.retain(|name| !self.was_restored(name, platform));
+        let excluded = plain_names(rule.exclude.iter().chain(&own.exclude));
+        surplus.retain(|name| excluded.contains(name) || !self.was_restored(name, platform));
         let mut missing = self.not_covered(&allowed, &actual);
         missing.retain(|name| self.is_choice(name, platform));
         Deviation { surplus, missing }
     }
 
-    /// A journal that cannot be read is a gap of the checks that need it whole.
+    /// A journal that cannot be read is a gap of the idle check, and stops every cut.
     fn was_restored(&self, name: &str, platform: &str) -> bool {
-        let cut = Cut::FromPlatform {
-            group: name.to_owned(),
-            platform: platform.to_owned(),
+        let Some(journal) = self.input.snapshot.journal.if_readable() else {
+            return false;
         };
-        let journal = self.input.snapshot.journal.if_readable();
-        journal.is_some_and(|journal| journal.restored().contains(&cut))
+        journal.restored().into_iter().any(|cut| match cut {
+            Cut::FromPlatform {
+                group,
+                platform: own,
+            } => group == name && own == platform,
+            Cut::FromServer { group, .. } | Cut::Deferral { group, .. } => group == name,
+            Cut::SwitchedOff { .. } | Cut::FromJob { .. } => false,
+        })
     }
 
     /// The names that have a tool which none of the others has.

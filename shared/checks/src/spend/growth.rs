@@ -8,7 +8,8 @@ use lean_analysis::spend::{self, Account, Amount, Entry, Payer, Period, Scale, T
 use lean_analysis::toolsets::fit;
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Job, Need, Snapshot, WEEKS_READ};
-use lean_text::{exact, rounded, t};
+use lean_text::{exact, money, rounded, t};
+use std::collections::BTreeSet;
 
 const RULE: &str = "spend/growth";
 pub const CHECK: Check = Check::new("spend", &[RULE], judge)
@@ -17,7 +18,7 @@ pub const CHECK: Check = Check::new("spend", &[RULE], judge)
 
 /// A home's first week says little about what is usual.
 const LEAST_EARLIER_WEEKS: i32 = 2;
-/// Jobs are regular, so one that has grown speaks when it adds this share to a usual week.
+/// Jobs are regular, so one that has grown speaks when it adds this share to all else.
 const NOTABLE_SHARE: f64 = 0.25;
 const MOST: f64 = 0.5;
 
@@ -42,33 +43,69 @@ struct Weeks<'a> {
 }
 
 impl<'a> Weeks<'a> {
-    fn of(snapshot: &'a Snapshot) -> Result<Self> {
+    /// `None` with too little history.
+    fn of(snapshot: &'a Snapshot) -> Result<Option<Self>> {
         let account = Account::of(snapshot)?;
         let earlier = account.age().num_weeks().min(WEEKS_READ.into()) as i32 - 1;
+        if earlier < LEAST_EARLIER_WEEKS {
+            return Ok(None);
+        }
         let mut amounts = Vec::new();
         for weeks in 0..=earlier {
             amounts.push(Total::of(account.during(Period::WeeksAgo(weeks))).amount);
         }
-        Ok(Self {
-            scale: Scale::for_all(&amounts),
+        let mut weeks = Self {
+            scale: Scale::Money,
             account,
             earlier,
-        })
+        };
+        if !amounts.iter().all(Amount::is_priced) && !weeks.has_known_money_leapt() {
+            weeks.scale = Scale::Tokens;
+        }
+        Ok(Some(weeks))
     }
 
-    /// The usual week is the second highest, so that neither a holiday nor one spike sets it.
+    /// The highest earlier week is taken for the usual one, since any other may be a holiday.
     fn compare(&self, counts: impl Fn(&Entry<'a>) -> bool) -> Comparison {
         let total = |weeks| {
             let entries = self.account.during(Period::WeeksAgo(weeks));
             Total::of(entries.filter(|entry| counts(entry)))
         };
-        let mut earlier: Vec<Total> = (1..=self.earlier).map(total).collect();
-        earlier.sort_by(|one, other| self.size(other).total_cmp(&self.size(one)));
-        let place = if earlier.len() > 2 { 1 } else { 0 };
+        let mut usual = total(1);
+        for weeks in 2..=self.earlier {
+            let week = total(weeks);
+            if self.size(&week) > self.size(&usual) {
+                usual = week;
+            }
+        }
         Comparison {
             week: total(0),
-            usual: earlier[place],
+            usual,
         }
+    }
+
+    /// Where some tokens have no price, what is known in money may still have leapt. A price that
+    /// has only become known is no such leap.
+    fn has_known_money_leapt(&self) -> bool {
+        let whole = self.compare(|_| true);
+        let Some((model, _)) = self.steepest(|entry| Some(&*entry.charge.bill.model)) else {
+            return false;
+        };
+        let mut earlier =
+            (1..=self.earlier).flat_map(|weeks| self.account.during(Period::WeeksAgo(weeks)));
+        let was_unpriced =
+            earlier.any(|entry| &*entry.charge.bill.model == model && entry.price_source.is_none());
+        !was_unpriced && whole.rise().money > 0.0 && self.is_far_above(&whole)
+    }
+
+    /// A job that runs once a month has no usual week.
+    fn is_one_rare_run(&self, payer: Payer, own: &Comparison) -> bool {
+        let entries = self
+            .account
+            .last_week()
+            .filter(|entry| entry.payer == payer);
+        let runs = BTreeSet::from_iter(entries.map(|entry| &entry.conversation.id));
+        matches!(payer, Payer::Job(_)) && runs.len() == 1 && own.usual.amount.tokens == 0
     }
 
     fn size(&self, total: &Total) -> f64 {
@@ -82,14 +119,14 @@ impl<'a> Weeks<'a> {
             && comparison.rise().is_above_floor(snapshot)
     }
 
-    /// Of all that have a key in the last week, the one that rose most.
+    /// Of all keys that occur in the last week, the one that rose most.
     fn steepest<Key: Ord + Copy>(
         &self,
-        key: impl Fn(&Entry<'a>) -> Key,
+        key: impl Fn(&Entry<'a>) -> Option<Key>,
     ) -> Option<(Key, Comparison)> {
         let mut all = Vec::new();
-        for found in Total::by(self.account.last_week(), &key).into_keys() {
-            all.push((found, self.compare(|entry| key(entry) == found)));
+        for found in BTreeSet::from_iter(self.account.last_week().filter_map(&key)) {
+            all.push((found, self.compare(|entry| key(entry) == Some(found))));
         }
         let rise = |comparison: &Comparison| self.scale.of(&comparison.rise());
         all.into_iter()
@@ -105,24 +142,25 @@ struct Growth<'a> {
 }
 
 fn find<'a>(weeks: &Weeks<'a>) -> Option<Growth<'a>> {
-    if weeks.earlier < LEAST_EARLIER_WEEKS {
-        return None;
-    }
     let whole = weeks.compare(|_| true);
-    let (payer, own) = weeks.steepest(|entry| entry.payer)?;
-    let adds_much =
-        |rise: Amount| weeks.scale.of(&rise) >= weeks.size(&whole.usual) * NOTABLE_SHARE;
-    let has_job_grown = matches!(payer, Payer::Job(_))
-        && weeks.is_far_above(&own)
-        && adds_much(own.rise())
-        && adds_much(whole.rise());
     // Somebody who is back after a month, or whose history was pruned, has no usual week.
-    let has_all_grown = whole.usual.amount.tokens > 0 && weeks.is_far_above(&whole);
-    (has_job_grown || has_all_grown).then_some(Growth { whole, payer, own })
+    if whole.usual.amount.tokens > 0 && weeks.is_far_above(&whole) {
+        let (payer, own) = weeks.steepest(|entry| Some(entry.payer))?;
+        if !weeks.is_one_rare_run(payer, &own) {
+            return Some(Growth { whole, payer, own });
+        }
+    }
+    let (payer, own) =
+        weeks.steepest(|entry| matches!(entry.payer, Payer::Job(_)).then_some(entry.payer))?;
+    let rise = weeks.scale.of(&own.rise());
+    let all_else = weeks.size(&whole.usual).min(weeks.size(&whole.week) - rise);
+    let adds_much = rise >= all_else * NOTABLE_SHARE;
+    let has_grown = adds_much && weeks.is_far_above(&own) && !weeks.is_one_rare_run(payer, &own);
+    has_grown.then_some(Growth { whole, payer, own })
 }
 
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
-    match find(&Weeks::of(input.snapshot)?) {
+    match Weeks::of(input.snapshot)?.as_ref().and_then(find) {
         Some(growth) if growth.payer.job(input.snapshot).is_some() => {
             Ok([fit::NEEDS, &jobs::more_needs(input)?].concat())
         }
@@ -132,11 +170,18 @@ fn more_needs(input: &Input) -> Result<Vec<Need>> {
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
-    let weeks = Weeks::of(snapshot)?;
+    let Some(weeks) = Weeks::of(snapshot)? else {
+        return Ok(());
+    };
     let Some(growth) = find(&weeks) else {
         return Ok(());
     };
     let Growth { whole, payer, own } = &growth;
+    // A job can grow while the whole does not.
+    let rise = match payer {
+        Payer::Job(_) => own.rise(),
+        Payer::Platform(_) | Payer::Task(_) => whole.rise(),
+    };
     let message = t!(
         "spend-growth",
         week = whole.week.amount.spelled(snapshot),
@@ -144,7 +189,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     );
     let mut finding = Finding::new(RULE, Severity::Warning, payer.name(snapshot), message)
         .weight(whole.week.amount.tokens)
-        .monthly(whole.rise().for_a_month().as_monthly_cost(snapshot))
+        .monthly(rise.for_a_month().as_monthly_cost(snapshot))
         .detail(t!(
             "spend-growth-payer",
             payer = payer.label(snapshot),
@@ -153,6 +198,16 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             usual = rounded(own.usual.amount.tokens),
             usual_requests = exact(own.usual.counts.requests)
         ));
+    if weeks.scale == Scale::Money
+        && !(whole.week.amount.is_priced() && whole.usual.amount.is_priced())
+    {
+        let known = |total: &Total| money(total.amount.money, spend::currency(snapshot));
+        finding = finding.detail(t!(
+            "spend-growth-known",
+            week = known(&whole.week),
+            usual = known(&whole.usual)
+        ));
+    }
     if let Some(line) = conversation_line(&weeks, &growth) {
         finding = finding.detail(line);
     }
@@ -202,7 +257,7 @@ fn conversation_line(weeks: &Weeks, growth: &Growth) -> Option<String> {
 
 /// Names a model that had a small share before, and now makes most of the rise.
 fn with_model(weeks: &Weeks, growth: &Growth, mut finding: Finding) -> Finding {
-    let Some((model, own)) = weeks.steepest(|entry| &*entry.charge.bill.model) else {
+    let Some((model, own)) = weeks.steepest(|entry| Some(&*entry.charge.bill.model)) else {
         return finding;
     };
     let scale = weeks.scale;

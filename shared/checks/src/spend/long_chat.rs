@@ -6,7 +6,7 @@ use anyhow::Result;
 use lean_analysis::Input;
 use lean_analysis::spend::{self, Account, Amount, Entry, Payer, Scale, Total};
 use lean_report::{Finding, Severity};
-use lean_snapshot::{Conversation, Work, platforms};
+use lean_snapshot::{Conversation, Work, local_day, platforms};
 use lean_text::{exact, percent, rounded, t};
 use std::collections::BTreeMap;
 
@@ -100,9 +100,14 @@ fn finding(input: Input, chat: &Chat, share: String) -> Finding {
         conversation = conversation_label(conversation),
         share
     );
+    let subject = format!(
+        "{}-{}",
+        conversation.starter.platform(),
+        local_day(conversation.started)
+    );
     let requests = total.counts.requests;
     let history = (total.counts.sent() - total.fixed_tokens) / requests.max(1);
-    let mut finding = Finding::new(RULE, Severity::Warning, &conversation.id, message)
+    let mut finding = Finding::new(RULE, Severity::Warning, subject, message)
         .detail(t!(
             "long-chat-history",
             requests = exact(requests),

@@ -18,6 +18,12 @@ pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
 const LATELY: TimeDelta = TimeDelta::days(14);
 const REGULAR_DAYS: usize = 3;
 
+struct Deferred<'a> {
+    tool: &'a str,
+    /// For `--restore`, which must not take it for a toolset of the same name.
+    name: String,
+}
+
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
     if deferred_by_a_repair(input.snapshot)?.is_empty() {
         return Ok(Vec::new());
@@ -25,16 +31,21 @@ fn more_needs(input: &Input) -> Result<Vec<Need>> {
     Ok(vec![Need::Usage])
 }
 
-fn deferred_by_a_repair(snapshot: &Snapshot) -> Result<Vec<&str>> {
+fn deferred_by_a_repair(snapshot: &Snapshot) -> Result<Vec<Deferred<'_>>> {
     let mut tools = Vec::new();
     let Some(figures) = figures_of_a_home(snapshot)? else {
         return Ok(tools);
     };
     for cut in snapshot.journal.get()?.standing_cuts() {
-        if let Cut::Deferral { tool, .. } = cut
+        if let Cut::Deferral { group, tool } = cut
             && figures.defers(tool)
         {
-            tools.push(tool.as_str());
+            let name = if group == tool {
+                format!("{group}:{tool}")
+            } else {
+                tool.clone()
+            };
+            tools.push(Deferred { tool, name });
         }
     }
     Ok(tools)
@@ -43,17 +54,18 @@ fn deferred_by_a_repair(snapshot: &Snapshot) -> Result<Vec<&str>> {
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
     let mut in_use = Vec::new();
-    for tool in deferred_by_a_repair(snapshot)? {
-        if let Some(used) = snapshot.usage.get()?.tools.get(current_name(tool))
+    for deferred in deferred_by_a_repair(snapshot)? {
+        if let Some(used) = snapshot.usage.get()?.tools.get(current_name(deferred.tool))
             && let days = used.days_used_since(snapshot.now - LATELY)
             && days >= REGULAR_DAYS
         {
-            in_use.push((tool, days));
+            in_use.push((deferred, days));
         }
     }
     let restore = |names: &str| input.command(Tool::ToolsetsSync, &["--restore", names, "--apply"]);
-    let all_names = Vec::from_iter(in_use.iter().map(|(tool, _)| *tool)).join(",");
-    for (tool, days) in in_use {
+    let all_names =
+        Vec::from_iter(in_use.iter().map(|(deferred, _)| deferred.name.as_str())).join(",");
+    for (Deferred { tool, name }, days) in in_use {
         let batch = Batch {
             headline: t!("deferred-in-use-batch"),
             entry: tool.to_owned(),
@@ -63,7 +75,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         verdict.add(
             Finding::new(RULE, Severity::Warning, tool, message)
                 .detail(t!("deferred-in-use-cost"))
-                .fix(restore(tool))
+                .fix(restore(&name))
                 .batch(batch),
         );
     }

@@ -12,7 +12,15 @@ use lean_text::{size, t};
 
 pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
     .needs(&[Need::Measurement])
-    .more_needs(idle::needs);
+    .more_needs(more_needs);
+
+fn more_needs(input: &Input) -> Result<Vec<Need>> {
+    let mut needs = idle::needs(input)?;
+    if !needs.is_empty() && matches!(deferral::way(*input), Ok(Way::List { .. })) {
+        needs.extend(deferral::NEEDS);
+    }
+    Ok(needs)
+}
 
 /// What `--defer-idle` would do.
 #[derive(Default)]

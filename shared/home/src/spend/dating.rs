@@ -19,13 +19,14 @@ pub(super) struct Reply {
     time: f64,
     /// The tokens of all messages before it, whether or not they were compressed since.
     history: u64,
-    history_of_the_day: u64,
+    history_of_the_day: Option<u64>,
 }
 
 pub(super) fn replies(connection: &Connection, session: &str) -> rusqlite::Result<Vec<Reply>> {
     // `octet_length` does not load the text. DISTINCT leaves out the copies that compaction makes.
     let mut statement = connection.prepare_cached(
-        "SELECT DISTINCT timestamp, role IS 'assistant', coalesce(octet_length(content), 0)
+        "SELECT DISTINCT timestamp, role IS 'assistant',
+                coalesce(octet_length(content), 0) + coalesce(octet_length(tool_calls), 0)
          FROM messages WHERE session_id = ?1 AND timestamp IS NOT NULL ORDER BY timestamp",
     )?;
     let mut rows = statement.query([session])?;
@@ -46,7 +47,8 @@ pub(super) fn replies(connection: &Connection, session: &str) -> rusqlite::Resul
             replies.push(Reply {
                 time,
                 history: bytes / BYTES_PER_TOKEN,
-                history_of_the_day: (bytes - bytes_before_today) / BYTES_PER_TOKEN,
+                history_of_the_day: (bytes_before_today > 0)
+                    .then_some((bytes - bytes_before_today) / BYTES_PER_TOKEN),
             });
         }
         bytes += length;
@@ -98,7 +100,7 @@ fn by_size(record: &Record, replies: &[Reply]) -> Vec<Charge> {
         size_so_far += sizes[index];
         let bill = divider.up_to((index + 1) as f64 / count, size_so_far / whole);
         charges.push(Charge {
-            history_of_the_day: Some(reply.history_of_the_day),
+            history_of_the_day: reply.history_of_the_day,
             ..charge(record, reply.time, bill)
         });
     }
@@ -223,7 +225,7 @@ mod tests {
             replies.push(Reply {
                 time: day as f64 * DAY,
                 history,
-                history_of_the_day: 0,
+                history_of_the_day: None,
             });
         }
         replies

@@ -63,7 +63,8 @@ pub(super) fn read(
         database::column_or(&known, "message_count", "0"),
     ))?;
     for (session, records) in sessions.all.iter().zip(&mut all) {
-        // Most sessions are such runs, and their rows are slow to read and tell nothing more.
+        // Most sessions are such runs, and their rows are slow to read and tell nothing more. Every
+        // run whose itemised rows were left out above is among them.
         if matches!(session.starter, Starter::Job(_))
             && (records.itemised.tokens() > 0 || session.started < since)
         {

@@ -7,6 +7,16 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
+const IMPORTABLE: [&str; 7] = [
+    "web_search",
+    "web_extract",
+    "read_file",
+    "write_file",
+    "search_files",
+    "patch",
+    "terminal",
+];
+
 /// Has its function nested, or that function's fields as its own.
 #[derive(Deserialize)]
 pub(crate) struct Call<'a> {
@@ -24,7 +34,7 @@ pub(crate) struct Call<'a> {
 pub(crate) struct Function<'a> {
     #[serde(borrow, default)]
     pub name: Cow<'a, str>,
-    /// Left unparsed, since only those of two tools matter.
+    /// Left unparsed, since only those of a few tools matter.
     #[serde(borrow)]
     arguments: Option<&'a RawValue>,
 }
@@ -78,6 +88,18 @@ impl Function<'_> {
                 tools.push(name.to_owned());
             }
         }
+        tools
+    }
+
+    /// The tools that the code of an `execute_code` may call. Hermes stores no call for them, and
+    /// the code fails without them.
+    pub fn imported_tools(&self) -> Vec<&'static str> {
+        let code = self.arguments_text();
+        if self.name != "execute_code" || !code.contains("hermes_tools") {
+            return Vec::new();
+        }
+        let mut tools = IMPORTABLE.to_vec();
+        tools.retain(|tool| code.contains(tool));
         tools
     }
 

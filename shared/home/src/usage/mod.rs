@@ -232,6 +232,9 @@ impl Usage {
         if let Some(skill) = function.viewed_skill() {
             self.skills.entry(skill).or_default().push(time);
         }
+        for tool in function.imported_tools() {
+            self.record(tool, starter, time, 1);
+        }
         for tool in function.bridged_tools() {
             self.record(&tool, starter, time, 1);
         }

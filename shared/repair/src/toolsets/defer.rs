@@ -5,8 +5,7 @@ use crate::plan::TakesEffect::NewConversation;
 use anyhow::{Context, Result, ensure};
 use lean_analysis::toolsets::deferral::{self, DEFER, ENABLED, Way};
 use lean_analysis::toolsets::idle::figures_of_a_home;
-use lean_snapshot::toolsets::current_name;
-use lean_snapshot::{Cut, Figures, Names, Snapshot};
+use lean_snapshot::Cut;
 use lean_text::t;
 
 pub(crate) fn defer_idle(builder: &mut PlanBuilder) -> Result<()> {
@@ -18,8 +17,7 @@ pub(crate) fn defer_idle(builder: &mut PlanBuilder) -> Result<()> {
         !snapshot.usage.get()?.tools.is_empty(),
         t!("deferral-no-history")
     );
-    let mut tools = deferral::candidates(input, figures, way)?;
-    spare_what_skills_require(snapshot, figures, &mut tools)?;
+    let tools = deferral::candidates(input, figures, way)?;
     if tools.is_empty() {
         return Ok(());
     }
@@ -47,33 +45,6 @@ pub(crate) fn defer_idle(builder: &mut PlanBuilder) -> Result<()> {
             .effects
             .cuts
             .insert(Cut::Deferral { group, tool });
-    }
-    Ok(())
-}
-
-/// Hermes lists a skill only while the tools that it requires are in sight.
-fn spare_what_skills_require(
-    snapshot: &Snapshot,
-    figures: &Figures,
-    tools: &mut Names,
-) -> Result<()> {
-    for skill in &snapshot.skills.get()?.skills {
-        if !figures.skills.contains_key(&skill.name) {
-            continue;
-        }
-        for required in &skill.conditions.requires_tools {
-            tools.retain(|tool| current_name(tool) != current_name(required));
-        }
-        for toolset in &skill.conditions.requires_toolsets {
-            let in_sight =
-                deferral::described(figures).filter(|tool| figures.group(tool).name() == toolset);
-            let in_sight: Vec<&String> = in_sight.collect();
-            if let Some(first) = in_sight.first()
-                && in_sight.iter().all(|tool| tools.contains(*tool))
-            {
-                tools.remove(*first);
-            }
-        }
     }
     Ok(())
 }

@@ -95,7 +95,7 @@ fn remove_idle(builder: &mut PlanBuilder) -> Result<()> {
     let input = builder.input;
     for idle in idle::find(input)? {
         let name = idle.group.name();
-        if !idle.is_droppable(input) {
+        if !idle.is_reported(input) {
             continue;
         }
         if idle.is_partial {
@@ -146,7 +146,10 @@ fn trim_server(builder: &mut PlanBuilder, idle: &Idle) -> Result<()> {
             .any(|tool| server.is_tool(tool, own))
     });
     // An empty `include` would mean every tool.
-    if !included.is_empty() && !kept.is_empty() {
+    if !included.is_empty() && kept.is_empty() {
+        builder.plan.left.push(t!("left-included", name));
+        return Ok(());
+    } else if !included.is_empty() {
         let stays = |own: &str| kept.contains(own);
         builder.change_list(
             &key("include"),

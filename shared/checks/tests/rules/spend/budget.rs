@@ -22,6 +22,17 @@ fn the_months_pace_is_held_against_tokens() {
 }
 
 #[test]
+fn a_job_that_was_paused_is_not_projected() {
+    let mut home = home_with_budget("spend: {budget: {tokens: 40M}}");
+    add_job(&mut home, "watch");
+    spend(&mut home, by_job("watch"), 0, 7 * MILLION);
+    run(RULE, &home).assert_warning("tokens");
+
+    edit(&mut home.jobs)[0].is_active = false;
+    run(RULE, &home).assert_clean();
+}
+
+#[test]
 fn or_against_money() {
     let price = "prompt: {price: {input: 2, currency: CNY}}";
     let home = home_with_budget(&format!("{price}\nspend: {{budget: {{money: 62}}}}"));

@@ -54,6 +54,17 @@ fn a_job_is_large_from_a_fifth_of_the_week() {
 }
 
 #[test]
+fn where_jobs_take_most_a_twentieth_is_large() {
+    let mut home = home_with_watcher();
+    add_job(&mut home, "other");
+    spend(&mut home, by_job("other"), 0, 57 * MILLION);
+    run(RULE, &home).assert_warning("watch");
+
+    spend(&mut home, by_job("other"), 0, 1000);
+    run(RULE, &home).assert_clean();
+}
+
+#[test]
 fn a_heavy_job_that_uses_what_it_carries_is_no_news() {
     let mut home = home_with_watcher();
     history(&mut home).tools.insert("web_search".to_owned());

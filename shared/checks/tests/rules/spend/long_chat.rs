@@ -3,6 +3,7 @@ use lean_snapshot::dialect::Levers;
 use lean_snapshot::{Conversation, Snapshot};
 
 const RULE: &str = "spend/long-chat";
+const CHAT: &str = "telegram-2026-06-14";
 
 /// Each of its 100 requests has 10,000 tokens that are fixed, and 5,000 of the day's history.
 fn home_with_chat(carried: u64) -> Snapshot {
@@ -22,7 +23,7 @@ fn chat(home: &mut Snapshot) -> &mut Conversation {
 fn the_history_of_earlier_days_is_what_a_reset_saves() {
     run(RULE, &home_with_chat(8_500_000)).assert_clean();
 
-    let finding = run(RULE, &home_with_chat(8_600_000)).assert_warning("c0");
+    let finding = run(RULE, &home_with_chat(8_600_000)).assert_warning(CHAT);
     assert_says(&finding, "/new once a day would save about 85%");
     assert_eq!(finding.monthly.unwrap().tokens, 8_600_000);
 }
@@ -32,7 +33,7 @@ fn it_must_be_a_large_share_but_a_busy_job_does_not_hide_it() {
     let mut home = home_with_chat(15 * MILLION);
     spend(&mut home, by_job("watch"), 0, 200 * MILLION);
     spend(&mut home, by_platform("cli"), 1, 83_500_000);
-    run(RULE, &home).assert_warning("c0");
+    run(RULE, &home).assert_warning(CHAT);
 
     spend(&mut home, by_platform("cli"), 1, 1000);
     run(RULE, &home).assert_clean();
@@ -54,13 +55,13 @@ fn session_reset_is_advised_as_this_release_has_it() {
     let mut home = home_with_chat(15 * MILLION);
     dialect(&mut home).levers = Some(Levers::default());
     assert_says(
-        &run(RULE, &home).assert_warning("c0"),
+        &run(RULE, &home).assert_warning(CHAT),
         "only with the plugin",
     );
 
     dialect(&mut home).levers.as_mut().unwrap().resets_chats = true;
     assert_says(
-        &run(RULE, &home).assert_warning("c0"),
+        &run(RULE, &home).assert_warning(CHAT),
         "set session_reset.mode",
     );
 }

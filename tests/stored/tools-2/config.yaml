@@ -1,0 +1,4 @@
+mcp_servers:
+  docs:
+    command: demo
+    enabled: false
