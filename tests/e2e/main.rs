@@ -11,6 +11,7 @@ mod dialects;
 mod docs;
 mod faults;
 mod formats;
+mod health;
 mod idle;
 mod install;
 mod job_lists;

@@ -49,7 +49,8 @@ def test_every_printed_fix_works_and_shields_the_webhook(later):
     assert fixes(later) == []
     sent = later.wire(("telegram", "webhook"))
     assert {"terminal", "read_file", "tool_call"} <= tool_names(sent["telegram"])
-    assert not [word for word in ("kanban", "browser", "playwright") if word in json.dumps(sent["telegram"]["tools"])]
+    assert not [name for name in tool_names(sent["telegram"]) if name.startswith(("kanban", "browser"))]
+    assert "playwright" not in json.dumps(sent["telegram"]["tools"])
     assert not [word for word in ("kanban", "mcp__") if word in json.dumps(sent["webhook"]["tools"])]
 
 

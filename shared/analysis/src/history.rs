@@ -7,7 +7,13 @@ use lean_snapshot::{
 };
 use std::collections::BTreeMap;
 
-pub const NEEDS: &[Need] = &[Need::Measurement, Need::Disk, Need::Baseline, Need::Spend];
+pub const NEEDS: &[Need] = &[
+    Need::Measurement,
+    Need::Disk,
+    Need::Baseline,
+    Need::Spend,
+    Need::Journal,
+];
 
 /// Five years of weeks.
 const MOST_RUNS: usize = 260;

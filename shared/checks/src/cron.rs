@@ -5,7 +5,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 use lean_analysis::Input;
 use lean_report::{Cause, Finding, Severity};
-use lean_snapshot::{Gateway, Job, Need, Running, Time, local_time};
+use lean_snapshot::{Gateway, Job, Need, Time, local_time};
 use lean_text::{list, t};
 
 const FAILING: &str = "cron/failing";
@@ -17,8 +17,6 @@ pub const CHECK: Check =
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks
 /// change.
 const GRACE: TimeDelta = TimeDelta::hours(2);
-/// For a gateway that has just started to catch up.
-const WARM_UP: TimeDelta = TimeDelta::minutes(5);
 
 struct Late<'a> {
     job: &'a Job,
@@ -63,7 +61,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if let Some(tick) = scheduler.last_tick
         && snapshot.now - tick > GRACE
         && let Some(running) = gateway.running()
-        && is_warm(running, snapshot.now)
+        && running.is_warm(snapshot.now)
     {
         verdict.add(dead_scheduler(input, tick, &late));
         return Ok(());
@@ -72,12 +70,6 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         verdict.add(overdue(input, gateway, late));
     }
     Ok(())
-}
-
-fn is_warm(running: &Running, now: Time) -> bool {
-    running
-        .started
-        .is_none_or(|started| now - started > WARM_UP)
 }
 
 fn failing(input: Input, job: &Job) -> Option<Finding> {
@@ -142,7 +134,7 @@ fn overdue(input: Input, gateway: &Gateway, late: &Late) -> Finding {
             .advice(t!("gateway-died"))
             .symptom_of(Cause::Gateway),
         Gateway::Running(running) => {
-            let severity = Severity::warning_if(is_warm(running, input.snapshot.now));
+            let severity = Severity::warning_if(running.is_warm(input.snapshot.now));
             Finding::new(OVERDUE, severity, name, message).advice(input.restart_advice())
         }
     };

@@ -11,6 +11,7 @@ mod dialects;
 pub mod disk;
 pub mod exceptions;
 pub mod gateway;
+pub mod health;
 pub mod logs;
 pub mod prompt;
 mod registry;

@@ -2,13 +2,14 @@
 
 use crate::check::Check;
 use crate::{
-    config, cron, disk, gateway, logs, prompt, schedule, skills, spend, toolsets, upgrade,
+    config, cron, disk, gateway, health, logs, prompt, schedule, skills, spend, toolsets, upgrade,
 };
 
 /// What `weekly-checkup` runs.
 pub fn weekly() -> Vec<Check> {
     [
         config::CHECKS,
+        health::CHECKS,
         spend::CHECKS,
         prompt::CHECKS,
         toolsets::CHECKS,

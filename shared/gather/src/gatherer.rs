@@ -4,7 +4,7 @@ use crate::config::{self, Agent};
 use crate::logs::{self, LogOptions};
 use crate::measurer::{Measurer, Measuring, job_shapes};
 use crate::requests::Requests;
-use crate::{oversized, skill_copies, skills, state};
+use crate::{access, oversized, skill_copies, skills, state};
 use anyhow::{Context, Result};
 use chrono::TimeDelta;
 use lean_config::SyntaxError;
@@ -16,7 +16,7 @@ use lean_home::sessions::Sessions;
 use lean_home::skills::{Library, Records, Scan};
 use lean_home::spend::{self, Habits, Spend};
 use lean_home::usage::Usage;
-use lean_home::{Settings, cron, memory};
+use lean_home::{Settings, cron, integrity, memory};
 use lean_prompt::{Measurement, Source, overlooked};
 use lean_snapshot::{
     History, Job, Ledger, Names, Need, Part, Pending, Snapshot, Timetable, Unreadable,
@@ -151,6 +151,8 @@ impl Gatherer {
                 self.snapshot.pending = state::read_pending(&self.snapshot.paths.dir).into();
                 self.snapshot.has_reloaded_mcp = state::has_reloaded_mcp(&self.snapshot).into();
             }
+            Need::Integrity => self.snapshot.database_damage = integrity::damage(home).into(),
+            Need::Access => self.snapshot.locked_out = access::locked_out(home).into(),
             Need::SkillRecords => {
                 self.snapshot.skill_records = Records::read(&home.join("skills")).into()
             }

@@ -7,6 +7,7 @@ pub mod dotenv;
 pub mod files;
 pub mod gateway;
 pub mod install;
+pub mod integrity;
 mod locate;
 pub mod memory;
 pub mod owner;

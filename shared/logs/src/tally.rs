@@ -35,7 +35,7 @@ impl Tally {
         }
     }
 
-    pub(crate) fn absorb(&mut self, other: &Self) {
+    pub fn absorb(&mut self, other: &Self) {
         self.count += other.count;
         self.bytes += other.bytes;
         self.timed += other.timed;

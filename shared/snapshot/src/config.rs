@@ -25,6 +25,13 @@ pub struct Owner {
     pub group: u32,
 }
 
+/// Files and folders that Hermes needs, and that keep the home's owner out.
+#[derive(Clone, Debug)]
+pub struct LockedOut {
+    pub owner: Owner,
+    pub paths: Vec<PathBuf>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Scheduler {
     /// Why Hermes cannot load jobs.json either.

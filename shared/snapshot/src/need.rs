@@ -20,6 +20,8 @@ pub enum Need {
     Reliance,
     Jobs,
     GatewayState,
+    Integrity,
+    Access,
     SkillRecords,
     /// Reads every SKILL.md.
     Skills,
@@ -75,6 +77,8 @@ impl Need {
             | Self::RequestPair
             | Self::RefusedWrites
             | Self::Spend
+            | Self::Integrity
+            | Self::Access
             | Self::Habits
             | Self::Journal
             | Self::Backups

@@ -1,6 +1,6 @@
 //! All that can be seen of one home.
 
-use crate::config::{ConfigFile, Scheduler};
+use crate::config::{ConfigFile, LockedOut, Scheduler};
 use crate::logs::{Logs, McpEvent, OversizedLog};
 use crate::part::Part;
 use crate::runs::{RequestPair, Timetable};
@@ -91,6 +91,13 @@ pub struct Snapshot {
     pub pending: Part<Pending>,
     /// Someone has sent `/reload-mcp` since the pending change.
     pub has_reloaded_mcp: Part<bool>,
+
+    // Integrity
+    /// SQLite's words for what is wrong with state.db.
+    pub database_damage: Part<Option<String>>,
+
+    // Access
+    pub locked_out: Part<Option<LockedOut>>,
 
     // SkillRecords
     pub skill_records: Part<Records>,

@@ -8,8 +8,13 @@ use lean_report::Trend;
 use lean_snapshot::{Need, Run};
 use lean_text::{disk_size, exact, rounded, size, t};
 
-pub const VIEW: View =
-    View::new("history", draw).needs(&[Need::History, Need::Measurement, Need::Disk, Need::Spend]);
+pub const VIEW: View = View::new("history", draw).needs(&[
+    Need::History,
+    Need::Measurement,
+    Need::Disk,
+    Need::Spend,
+    Need::Journal,
+]);
 
 fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let past = &input.snapshot.history.get()?.runs;

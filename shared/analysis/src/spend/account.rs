@@ -42,8 +42,10 @@ pub struct Entry<'a> {
     pub payer: Payer<'a>,
     pub amount: Amount,
     pub price_source: Option<PriceSource>,
-    /// Of the tokens, those of the system prompt and the tools, at today's size.
+    /// Of the tokens, those of the system prompt and the tools: today's, and what repairs have
+    /// taken out since.
     pub fixed_tokens: u64,
+    fixed_tokens_today: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -134,18 +136,19 @@ impl Entry<'_> {
         bytes / BYTES_PER_TOKEN as i64 * self.charge.bill.counts.requests as i64
     }
 
+    fn saved_since(&self, journal: &Journal) -> i64 {
+        let changes = journal.changes.iter();
+        self.saved_by(changes.filter(|change| change.time > self.charge.time))
+    }
+
     /// What the same requests would take after the repairs that were made since.
     pub fn as_of_today(&self, journal: &Journal) -> Amount {
-        let later = journal
-            .changes
-            .iter()
-            .filter(|change| change.time > self.charge.time);
         let tokens = self
             .amount
             .tokens
-            .saturating_add_signed(-self.saved_by(later));
+            .saturating_add_signed(-self.saved_since(journal));
         // Where a token is longer than usual, the estimate must not eat into what is still sent.
-        let least = self.fixed_tokens + self.charge.bill.counts.output;
+        let least = self.fixed_tokens_today + self.charge.bill.counts.output;
         self.amount.part(tokens.max(least))
     }
 }
@@ -192,6 +195,7 @@ impl Total {
 impl<'a> Account<'a> {
     /// It reads the parts in [`NEEDS`].
     pub fn of(snapshot: &'a Snapshot) -> Result<Self> {
+        let journal = snapshot.journal.get()?;
         let mut entries = Vec::new();
         for conversation in &snapshot.spend.get()?.conversations {
             let starter = Payer::of(&conversation.starter);
@@ -205,11 +209,14 @@ impl<'a> Account<'a> {
                     amount: Amount::default(),
                     price_source: None,
                     fixed_tokens: 0,
+                    fixed_tokens_today: 0,
                 };
                 match &charge.work {
                     Work::Own => {
-                        let fixed_tokens = counts.requests * (fixed_bytes / BYTES_PER_TOKEN);
-                        entry.fixed_tokens = fixed_tokens.min(counts.sent());
+                        let today = counts.requests * (fixed_bytes / BYTES_PER_TOKEN);
+                        entry.fixed_tokens_today = today.min(counts.sent());
+                        let then = today.saturating_add_signed(entry.saved_since(journal));
+                        entry.fixed_tokens = then.min(counts.sent());
                     }
                     // A subagent has a prompt and tools of its own, which are not measured.
                     Work::Delegated => {}

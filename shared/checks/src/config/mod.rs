@@ -1,5 +1,6 @@
 //! `config/`: damage in config.yaml, and what Hermes does about it.
 
+mod deny_list;
 mod duplicate_key;
 mod emptied;
 mod lists;
@@ -15,5 +16,6 @@ pub const CHECKS: &[Check] = &[
     duplicate_key::CHECK,
     lists::CHECK,
     top_level::CHECK,
+    deny_list::CHECK,
     unknown_platform::CHECK,
 ];

@@ -4,6 +4,7 @@ mod across_profiles;
 mod command_collision;
 mod copies;
 mod hidden;
+mod link_loop;
 mod missing;
 mod modified;
 mod similar;
@@ -15,6 +16,7 @@ pub const CHECKS: &[Check] = &[
     copies::CHECK,
     missing::CHECK,
     hidden::CHECK,
+    link_loop::CHECK,
     similar::CHECK,
     modified::CHECK,
     command_collision::CHECK,

@@ -2,6 +2,7 @@ use crate::support::*;
 
 /// The files that test rules. A new one is added here.
 const TEST_FILES: &[&str] = &[
+    include_str!("config/deny_list.rs"),
     include_str!("config/duplicate_key.rs"),
     include_str!("config/emptied.rs"),
     include_str!("config/lists.rs"),
@@ -11,6 +12,7 @@ const TEST_FILES: &[&str] = &[
     include_str!("cron.rs"),
     include_str!("disk.rs"),
     include_str!("gateway.rs"),
+    include_str!("health.rs"),
     include_str!("logs/broken.rs"),
     include_str!("logs/partial.rs"),
     include_str!("logs/size.rs"),
@@ -28,6 +30,7 @@ const TEST_FILES: &[&str] = &[
     include_str!("skills/command_collision.rs"),
     include_str!("skills/copies.rs"),
     include_str!("skills/hidden.rs"),
+    include_str!("skills/link_loop.rs"),
     include_str!("skills/missing.rs"),
     include_str!("skills/modified.rs"),
     include_str!("skills/similar.rs"),

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 /// The heartbeat is written every 30 seconds.
 const HEARTBEAT_PATIENCE: TimeDelta = TimeDelta::minutes(5);
+const WARM_UP: TimeDelta = TimeDelta::minutes(5);
 const STATE_FILE: &str = "gateway_state.json";
 const HEARTBEAT_FILE: &str = "state/gateway.heartbeat";
 
@@ -30,11 +31,60 @@ pub struct Running {
     pub started: Option<Time>,
     pub executable: Option<PathBuf>,
     pub environment: BTreeMap<String, String>,
+    /// By platform. `None` unless the gateway's state is of this process, in full operation, and of
+    /// this home alone.
+    pub links: Option<BTreeMap<String, Link>>,
     pub connected: Names,
+}
+
+/// What the gateway says of one platform.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub state: LinkState,
+    pub code: String,
+    pub error: Option<String>,
+    pub since: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkState {
+    /// Connected, or off on purpose.
+    Fine,
+    Trying,
+    GivenUp,
+}
+
+impl Running {
+    /// It has had the time to connect, and to catch up with its jobs.
+    pub fn is_warm(&self, now: Time) -> bool {
+        self.started.is_none_or(|started| now - started > WARM_UP)
+    }
+}
+
+impl Link {
+    fn of(record: &Value) -> Self {
+        let state = match record["state"].as_str() {
+            Some("fatal" | "paused") => LinkState::GivenUp,
+            Some("retrying" | "connecting" | "disconnected") => LinkState::Trying,
+            _ => LinkState::Fine,
+        };
+        // Each new try is an update too.
+        let since = match state {
+            LinkState::Trying => &record["retrying_since"],
+            LinkState::GivenUp | LinkState::Fine => &record["updated_at"],
+        };
+        Self {
+            state,
+            code: record["error_code"].as_str().unwrap_or("").to_owned(),
+            error: record["error_message"].as_str().map(str::to_owned),
+            since: since.as_str().and_then(parse_time),
+        }
+    }
 }
 
 impl Gateway {
     pub fn read(home: &Home, now: Time) -> Result<Self> {
+        let own_dir = &home.dir;
         let home = serving_home(home);
         let state = status_file(&home, STATE_FILE);
         let Some(record) = files::json::<Value>(&home.join("gateway.pid"))? else {
@@ -59,11 +109,18 @@ impl Gateway {
             None => return Ok(Self::Died { last_seen }),
         };
         let started_by_heartbeat = heartbeat["start_time"].as_f64().map(from_seconds);
+        let state = state.unwrap_or(Value::Null);
+        let is_in_operation = matches!(
+            state["gateway_state"].as_str(),
+            Some("running" | "degraded")
+        );
+        let tells_of_this_home = state["pid"] == pid && is_in_operation && home.dir == *own_dir;
         Ok(Self::Running(Running {
+            links: tells_of_this_home.then(|| links(&state)),
             started: process.started.or(started_by_heartbeat),
             executable: record["argv"][0].as_str().map(PathBuf::from),
             environment: process.environment,
-            connected: connected_platforms(&state.unwrap_or(Value::Null)),
+            connected: connected_platforms(&state),
         }))
     }
 
@@ -90,6 +147,14 @@ fn serving_home(home: &Home) -> Home {
         return root;
     }
     home.clone()
+}
+
+fn links(state: &Value) -> BTreeMap<String, Link> {
+    let mut links = BTreeMap::new();
+    for (name, record) in state["platforms"].as_object().into_iter().flatten() {
+        links.insert(name.clone(), Link::of(record));
+    }
+    links
 }
 
 fn connected_platforms(state: &Value) -> Names {

@@ -1,7 +1,7 @@
 //! All skills below some folders, in Hermes's order.
 
 use super::frontmatter;
-use super::scan::Scan;
+use super::scan::{LinkLoop, Scan};
 use super::skill::{Identity, Skill, category, python_text};
 use crate::files;
 use std::collections::{BTreeMap, HashSet};
@@ -15,6 +15,7 @@ pub struct Library {
     pub categories: BTreeMap<String, String>,
     /// Where symbolic links among the skills lead.
     pub linked: Vec<PathBuf>,
+    pub loops: Vec<LinkLoop>,
     /// What could not be read, each with its cause.
     pub unreadable: Vec<String>,
 }
@@ -24,6 +25,7 @@ impl Library {
         let mut library = Self::default();
         for (root, scan) in scans.iter().enumerate() {
             library.roots.push(scan.root.clone());
+            library.loops.extend_from_slice(&scan.loops);
             library.linked.extend_from_slice(&scan.linked);
             library.unreadable.extend_from_slice(&scan.unreadable);
             for file in &scan.skills {

@@ -17,6 +17,6 @@ pub use content::{Content, Digests, digest_of_digests, digest_of_tree};
 pub use index::Index;
 pub use library::Library;
 pub use records::{Record, Records};
-pub use scan::{Folder, Scan, scan_home};
+pub use scan::{Folder, LinkLoop, Scan, scan_home};
 pub use skill::{Identity, Skill};
 pub use viewer::{Hidden, Host, Present, Viewer};

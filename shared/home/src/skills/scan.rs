@@ -82,6 +82,14 @@ pub struct Scan {
     pub linked: Vec<PathBuf>,
     /// Folders that could not be entered, each with its cause.
     pub unreadable: Vec<String>,
+    pub loops: Vec<LinkLoop>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LinkLoop {
+    pub link: PathBuf,
+    /// Above the link, and where it leads.
+    pub folder: PathBuf,
 }
 
 impl Scan {
@@ -129,6 +137,14 @@ impl Scan {
 
     /// A loop or a dangling link hides nothing.
     fn note_error(&mut self, error: &walkdir::Error) {
+        if let Some(folder) = error.loop_ancestor()
+            && let Some(link) = error.path()
+        {
+            self.loops.push(LinkLoop {
+                link: link.to_owned(),
+                folder: folder.to_owned(),
+            });
+        }
         if let Some(cause) = error.io_error()
             && cause.kind() == std::io::ErrorKind::PermissionDenied
         {

@@ -46,3 +46,26 @@ no-home-channel = { $platform } has no home channel. Send /sethome there, or pas
 hermes-refused = Hermes did not make the change. It said: { $said }
 crontab-unchanged = crontab did not take the change
 timer-not-started = { $path } is written, but systemd did not start it
+
+disconnected = { $platform } is set up, but the gateway is not connected to it
+disconnected-since = Since { $time }
+disconnected-no-adapter = The gateway has no adapter for it: its package or plugin is missing, or it was set up after the start.
+disconnected-taken = Its token or port is in use twice. Stop the other gateway, container or profile, or give each its own.
+disconnected-trying = The gateway keeps trying. If this lasts, check the network, the proxy and the token.
+disconnected-given-up = The gateway has stopped trying. Mend the cause first.
+restarts = The gateway has started { $count } times since { $since }
+restarts-last = Last start: { $time }
+restarts-stopped = Something tells it to stop each time. Look for a second supervisor: a leftover script, a cron line, a watchdog or another container.
+restarts-crashed = It ends without being told to. Look at the end of logs/errors.log, and at whether the system kills it for memory.
+database-corrupt = state.db is damaged, so conversations may not be saved
+database-repair = Stop the gateway, and keep a copy of the file. Then try: { $command }
+database-restore = If that fails, restore it from state-snapshots or backups, or save what is left with sqlite3's .recover.
+locked-out = The gateway's user ({ $user }) cannot read or write { $names }
+locked-out-cause = They belong to another user, as after a panel or `docker exec` ran as root. The fix needs root.
+deny-list-unread = Hermes does not read { $place }, so this stays on: { $names }
+deny-list-advice = List the toolsets under agent.disabled_toolsets in config.yaml, and remove that entry.
+link-loop = The link { $name } leads back to a folder above it, so { $count } { $count ->
+    [one] skill is
+   *[other] skills are
+} listed many times
+link-loop-advice = Remove the link: { $command }

@@ -1,3 +1,4 @@
+mod deny_list;
 mod duplicate_key;
 mod emptied;
 mod lists;

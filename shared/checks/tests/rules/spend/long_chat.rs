@@ -1,6 +1,6 @@
 use crate::support::*;
 use lean_snapshot::dialect::Levers;
-use lean_snapshot::{Conversation, Snapshot};
+use lean_snapshot::{Conversation, Prediction, Snapshot};
 
 const RULE: &str = "spend/long-chat";
 const CHAT: &str = "telegram-2026-06-14";
@@ -26,6 +26,19 @@ fn the_history_of_earlier_days_is_what_a_reset_saves() {
     let finding = run(RULE, &home_with_chat(8_600_000)).assert_warning(CHAT);
     assert_says(&finding, "/new once a day would save about 85%");
     assert_eq!(finding.monthly.unwrap().tokens, 8_600_000);
+}
+
+#[test]
+fn what_a_repair_has_taken_out_since_was_no_history() {
+    let mut home = home_with_chat(15 * MILLION);
+    add_change(&mut home, HOUR).predictions.push(Prediction {
+        starter: by_platform("telegram"),
+        bytes: 40_000,
+        requests_a_month: 100,
+        tokens_a_request: 0,
+    });
+    let finding = run(RULE, &home).assert_warning(CHAT);
+    assert_eq!(finding.monthly.unwrap().tokens, 14 * MILLION);
 }
 
 #[test]

@@ -30,6 +30,8 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
         Need::Memory => to.memory = from.memory.clone(),
         Need::RefusedWrites => to.refused_writes = from.refused_writes.clone(),
         Need::Spend => to.spend = from.spend.clone(),
+        Need::Integrity => to.database_damage = from.database_damage.clone(),
+        Need::Access => to.locked_out = from.locked_out.clone(),
         Need::Habits => to.habits = from.habits.clone(),
         Need::Journal => to.journal = from.journal.clone(),
         Need::Backups => to.backups = from.backups.clone(),
