@@ -1,7 +1,7 @@
 # Hermes's image, with the tools added: docker build --tag hermes-with-lean .
 ARG HERMES=nousresearch/hermes-agent:latest
 
-FROM rust:1.95-bookworm AS build
+FROM rust:1.100-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN cargo install --locked --path . --root /built

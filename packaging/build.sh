@@ -6,8 +6,6 @@ cd "$(dirname "$0")/.."
 rm -rf dist
 portable=()
 [[ $(uname) != Linux ]] || portable=(--zig --compatibility manylinux2014)
-# The flag of .cargo/config.toml again, since a RUSTFLAGS from the caller or from maturin would replace that.
-export RUSTFLAGS="${RUSTFLAGS:-} -C llvm-args=-opt-disable=ipsccp"
 maturin build --release --out dist ${portable[@]+"${portable[@]}"}
 
 cd dist

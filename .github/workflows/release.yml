@@ -15,7 +15,7 @@ jobs:
         with: {persist-credentials: false}
       - uses: actions/setup-python@v6
         with: {python-version: "3.11"}
-      - run: rustup default 1.95 && pip install 'maturin==1.*' 'ziglang==0.14.*'
+      - run: rustup default 1.100 && pip install 'maturin==1.*' 'ziglang==0.14.*'
       - run: packaging/build.sh
       - run: pip install dist/*.whl && prompt-size --gate --home docs/sample-home --baseline baselines/sample-home.json
       - name: End-to-end tests of the binaries that ship

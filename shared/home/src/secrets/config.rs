@@ -74,9 +74,6 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Takes a `Place` and not the parent's key. LLVM's IPSCCP pass miscompiles a function that
-    /// passes one of its own parameters to itself in an earlier position, and `cargo install --git`
-    /// builds with that pass.
     fn read_node(&mut self, node: &Node, place: Place, key: &str) {
         let below = place.below(key, node);
         match &node.value {
