@@ -52,7 +52,7 @@ logs:
     - pattern: "Cache for job {} is cold"   # Text within the message. {} and <*> stand for anything
       class: by-design          # or broken, or unknown
       reason: It warms up by itself
-    - pattern: "Sync to {subject} failed: {detail}"   # One finding for each {subject}; {detail} is quoted
+    - pattern: "Sync to {subject} failed: {detail}"   # One finding for each {subject}; {detail} is quoted; each {each} is listed
       also: ["Cannot reach the sync server"]          # More patterns of this cause
       name: sync                # The subject, where the pattern takes none
       class: broken
@@ -60,8 +60,10 @@ logs:
       remedy: Log in again.
       at_least: 3               # Records before it speaks
       ended_by: ["Synced to {subject}."]
+      lasts: false              # If true, it is logged at a start, and holds until the gateway starts without it
       switch: sync.enabled      # The key of config.yaml that `log-inspect --fix` sets to false
-      # concerns: mcp-server, skill-copies, config, toolset-list or job-skill, to end it when the home is mended
+      # concerns: mcp-server, skill-copies, config, toolset-list or job-skill, to end it when the home is mended;
+      # platform, database or disk, to join it to the finding about that
 
 disk: {tolerance: 100%, min_growth: 256 MiB}   # Default. A heavy part speaks when it is past both
 

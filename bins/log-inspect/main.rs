@@ -90,7 +90,8 @@ fn main() -> ExitCode {
         checks: [
             &[config::unparsable::CHECK],
             logs::CHECKS,
-            &[cron::CHECK, disk::CHECK],
+            cron::CHECKS,
+            disk::CHECKS,
         ]
         .concat(),
         views: lean_views::LOGS.to_vec(),

@@ -4,7 +4,6 @@ use clap::{ArgGroup, Parser};
 use lean_analysis::Tool;
 use lean_gather::Measuring;
 use lean_repair::Task;
-use lean_repair::baseline::Section;
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use lean_schedule::Command;
 use std::path::PathBuf;
@@ -69,7 +68,7 @@ fn main() -> ExitCode {
             Task::TidySkills,
             Task::TrimLogs { keep_tail: None },
         ],
-        baseline_sections: Section::ALL.to_vec(),
+        baseline_sections: setup.baseline_sections(),
         ..Work::default()
     };
     lean_runner::run(setup, &work)

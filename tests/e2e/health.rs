@@ -69,3 +69,57 @@ fn a_link_that_loops_is_named() {
         ["warning skills/link-loop skills/art/poster/up"]
     );
 }
+
+#[test]
+fn one_missing_package_is_one_item_with_each_plugin_that_it_stops() {
+    let sandbox = Sandbox::new("");
+    for plugin in ["slack", "teams"] {
+        let message = format!("Failed to load plugin '{plugin}': No module named 'fastjson'");
+        sandbox.log("errors.log", 0.1, &format!("WARNING plugins: {message}"));
+    }
+    assert_eq!(sandbox.problems(CHECKUP), ["warning logs/broken fastjson"]);
+    sandbox.run(CHECKUP).says("slack, teams");
+}
+
+#[test]
+fn an_error_that_somebody_pastes_into_a_chat_is_none_of_the_home() {
+    let sandbox = Sandbox::new("");
+    let record = "INFO gateway.run: inbound message: msg='why No space left on device?'";
+    sandbox
+        .log("agent.log", 0.1, record)
+        .run(CHECKUP)
+        .is_silent();
+}
+
+#[test]
+fn a_long_error_keeps_the_command_that_it_gives() {
+    let sandbox = Sandbox::new("");
+    let error = format!(
+        "{}Run `hermes tools enable web` first.",
+        "It broke. ".repeat(60)
+    );
+    let job = json!({"id": "a", "last_status": "error", "last_error": error});
+    sandbox.write("cron/jobs.json", json!([job]).to_string());
+    sandbox.run(CHECKUP).says("… `hermes tools enable web`");
+}
+
+#[test]
+fn one_cause_in_several_profiles_is_one_item() {
+    let sandbox = Sandbox::new("");
+    for profile in ["one", "two", "three"] {
+        let job = json!({"id": "a", "name": profile, "last_status": "error", "last_error": "Error code: 401"});
+        sandbox
+            .write(
+                &format!("profiles/{profile}/config.yaml"),
+                "_config_version: 33\ndisabled_toolsets: [file]",
+            )
+            .write(
+                &format!("profiles/{profile}/cron/jobs.json"),
+                json!([job]).to_string(),
+            );
+    }
+    sandbox
+        .run(&format!("{CHECKUP} --all-profiles"))
+        .says("2 problems")
+        .says("[one, three, two] These cron jobs fail");
+}

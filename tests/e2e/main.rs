@@ -20,6 +20,7 @@ mod later;
 mod log_forms;
 mod log_repair;
 mod logs;
+mod loss;
 mod needs;
 mod prompt;
 mod reports;

@@ -11,7 +11,9 @@ fn in_week(sandbox: &Sandbox, week: u8, flags: &str) -> Run {
 pub fn failing_jobs(sandbox: &Sandbox, names: &[&str]) {
     let mut jobs = Vec::new();
     for name in names {
-        let job = json!({"id": "1", "name": name, "last_status": "error", "last_error": "no disk"});
+        // Each has a cause of its own, and so is an item of its own.
+        let error = format!("no disk{}", "s".repeat(jobs.len()));
+        let job = json!({"id": "1", "name": name, "last_status": "error", "last_error": error});
         jobs.push(job);
     }
     sandbox.write("cron/jobs.json", json!(jobs).to_string());

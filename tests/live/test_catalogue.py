@@ -100,7 +100,7 @@ def symptoms(entry):
 
 @pytest.fixture(scope="module")
 def entries():
-    files = [CATALOGUE / "catalogue.yaml", *sorted(CATALOGUE.glob("catalogue/*.yaml"))]
+    files = sorted(CATALOGUE.glob("catalogue/*.yaml"))
     return [entry for file in files for entry in yaml.safe_load(file.read_text(encoding="utf-8"))]
 
 

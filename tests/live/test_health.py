@@ -48,3 +48,34 @@ def test_a_second_supervisor_is_named(home):
             gateway.terminate()
     said = home.run("weekly-checkup", "--agent", "none")
     assert "The gateway has started 10 times" in said and "second supervisor" in said
+
+
+def test_a_script_that_fails_under_a_status_of_ok_is_named(current):
+    current.write("scripts/backup.py", "import no_such_package\n")
+    current.run("hermes", "cron", "create", "0 0 1 1 *", "Report.", "--name", "backup", "--script", "backup.py")
+    current.run("sh", "-c", "hermes cron run backup; hermes cron tick")
+    assert '"last_status": "ok"' in current.read("cron/jobs.json")
+    said = current.run("log-inspect")
+    assert "The script of cron job backup fails" in said and "No module named 'no_such_package'" in said
+
+
+def test_a_job_that_fails_now_and_then_is_named_by_the_record_that_hermes_keeps(current):
+    current.write("scripts/flaky.sh", "if rmdir flag; then exit 3; fi; mkdir flag\n")
+    current.run("hermes", "cron", "create", "0 0 1 1 *", "--name", "flaky", "--script", "flaky.sh", "--no-agent")
+    run_seven_times = """
+from cron.jobs import trigger_job
+from cron.scheduler import tick
+for _ in range(7):
+    trigger_job("flaky")
+    tick(verbose=False)
+"""
+    current.run("python", "-c", run_seven_times)
+    said = current.run("log-inspect")
+    assert "flaky often fails" in said and "3 of its last 7 runs" in said
+
+
+def test_hermes_is_asked_for_its_memory_providers(current):
+    config = current.read("config.yaml")
+    for provider, is_lost in (("byterover", False), ("keeper", True)):
+        current.write("config.yaml", f"{config}\nmemory: {{provider: {provider}}}\n")
+        assert (f"loss/plugin {provider}" in current.problems("weekly-checkup")) == is_lost

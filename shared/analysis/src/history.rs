@@ -1,5 +1,6 @@
 //! Adds a scheduled run to the history, and follows the lowest point since the baseline.
 
+use crate::loss;
 use crate::prompt::{Saving, baseline_for};
 use crate::spend::Account;
 use lean_snapshot::{
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 pub const NEEDS: &[Need] = &[
     Need::Measurement,
     Need::Disk,
+    Need::Space,
     Need::Baseline,
     Need::Spend,
     Need::Journal,
@@ -34,6 +36,7 @@ pub fn todays_run(snapshot: &Snapshot, problems: u64, gaps: u64) -> Run {
         gaps,
         totals,
         disk: snapshot.disk.if_readable().map(total_bytes),
+        volume: snapshot.space.if_readable().map(|space| space.volume),
         spending: spending(snapshot),
     }
 }
@@ -48,11 +51,16 @@ pub fn total_bytes(disk: &DiskUse) -> u64 {
     disk.values().map(|weight| weight.bytes).sum()
 }
 
+/// Also needs [`loss::NEEDS`].
 pub fn add(history: &mut History, snapshot: &Snapshot, run: Run) {
     history.runs.push(run);
     history
         .runs
         .drain(..history.runs.len().saturating_sub(MOST_RUNS));
+    // The checks have reported what keeps it from being taken.
+    if let Ok(inventory) = loss::followed(snapshot) {
+        history.inventory = Some(inventory);
+    }
     if let Some(lowest) = lowest_disk(history, snapshot) {
         history.lowest_disk = Some(lowest);
     }

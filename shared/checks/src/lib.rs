@@ -13,6 +13,7 @@ pub mod exceptions;
 pub mod gateway;
 pub mod health;
 pub mod logs;
+pub mod loss;
 pub mod prompt;
 mod registry;
 pub mod schedule;

@@ -2,7 +2,8 @@
 
 use crate::check::Check;
 use crate::{
-    config, cron, disk, gateway, health, logs, prompt, schedule, skills, spend, toolsets, upgrade,
+    config, cron, disk, gateway, health, logs, loss, prompt, schedule, skills, spend, toolsets,
+    upgrade,
 };
 
 /// What `weekly-checkup` runs.
@@ -10,13 +11,15 @@ pub fn weekly() -> Vec<Check> {
     [
         config::CHECKS,
         health::CHECKS,
+        loss::CHECKS,
         spend::CHECKS,
         prompt::CHECKS,
         toolsets::CHECKS,
         &[gateway::CHECK],
         skills::CHECKS,
         logs::CHECKS,
-        &[cron::CHECK, disk::CHECK],
+        cron::CHECKS,
+        disk::CHECKS,
     ]
     .concat()
 }

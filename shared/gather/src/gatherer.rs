@@ -4,7 +4,7 @@ use crate::config::{self, Agent};
 use crate::logs::{self, LogOptions};
 use crate::measurer::{Measurer, Measuring, job_shapes};
 use crate::requests::Requests;
-use crate::{access, oversized, skill_copies, skills, state};
+use crate::{access, inventory, oversized, skill_copies, skills, space, state};
 use anyhow::{Context, Result};
 use chrono::TimeDelta;
 use lean_config::SyntaxError;
@@ -145,6 +145,7 @@ impl Gatherer {
                 self.snapshot.scheduler = Part::Present(config::scheduler(home, &jobs));
                 self.snapshot.jobs = jobs.into();
             }
+            Need::JobRecords => self.snapshot.job_records = state::job_records(snapshot).into(),
             Need::GatewayState => {
                 self.snapshot.gateway_code_changed =
                     Part::Present(state::gateway_code_changed(snapshot, &self.install));
@@ -198,6 +199,9 @@ impl Gatherer {
                 self.snapshot.mcp_events = logs::mcp_events(snapshot, &self.options.logs).into()
             }
             Need::Disk => self.snapshot.disk = state::weigh(home).into(),
+            Need::Space => self.snapshot.space = space::survey(home).into(),
+            Need::Belongings => self.snapshot.belongings = self.belongings().into(),
+            Need::Spares => self.snapshot.spares = Part::Present(inventory::spares(home)),
             Need::Baseline => {
                 self.snapshot.baseline = state::read_baseline(&snapshot.paths.baseline).into()
             }
@@ -353,6 +357,10 @@ impl Gatherer {
 
     fn reliance(&self) -> Result<lean_snapshot::Reliance> {
         skills::reliance(&self.snapshot, self.scans()?)
+    }
+
+    fn belongings(&self) -> Result<lean_snapshot::Belongings> {
+        inventory::take(&self.snapshot, self.scans()?, self.secrets())
     }
 
     fn usage(&self) -> Result<Usage> {

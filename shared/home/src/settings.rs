@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// The key of the config that has each platform's list of toolsets.
 pub const LISTS: &str = "platform_toolsets";
 
-const SECTIONS: [&str; 24] = [
+const SECTIONS: [&str; 25] = [
     "_config_version",
     "agent",
     "checkpoints",
@@ -25,6 +25,7 @@ const SECTIONS: [&str; 24] = [
     "models",
     LISTS,
     "platforms",
+    "plugins",
     "region",
     "sessions",
     "skills",
@@ -113,6 +114,17 @@ impl Settings {
             return Some(switch);
         }
         Document::parse(&self.text).ok()?.root.at(path).switch()
+    }
+
+    /// The keys at the top that set something. `None` where only Hermes's own loader takes the text.
+    pub fn section_names(&self) -> Option<Names> {
+        let mut names = Names::new();
+        for entry in Document::parse(&self.text).ok()?.root.entries() {
+            if entry.value.is_truthy() && !entry.name().starts_with('_') {
+                names.insert(entry.name().into_owned());
+            }
+        }
+        Some(names)
     }
 
     /// Every value in the file, in whichever section.

@@ -2,14 +2,16 @@
 //! back.
 
 use crate::catalogue::Meaning;
-use crate::pattern::Pattern;
-use crate::{Catalogue, Class, Clock, Entry, Record, Seconds, Tally};
+use crate::pattern::{Found, Pattern};
+use crate::{Catalogue, Class, Clock, Entry, Level, Record, Seconds, Tally};
 use std::collections::BTreeSet;
 
 /// For each entry of the catalogue. Further subjects count under the entry's name.
 const MOST_SUBJECTS: usize = 2000;
 /// So does a longer subject, which is no name.
 const LONGEST_SUBJECT: usize = 199;
+/// Of one incident.
+const MOST_MEMBERS: usize = 100;
 const DAYS_TO_RECUR: usize = 3;
 /// A failure sooner than this after an end belongs to the same outage.
 const SHORTEST_RECOVERY: Seconds = 120;
@@ -21,6 +23,8 @@ pub struct Incident {
     pub tally: Tally,
     /// From the latest record.
     pub detail: Vec<u8>,
+    /// All that stood for `{each}`, such as the plugins that lack one package.
+    pub members: BTreeSet<String>,
     /// No record has shown that it is over.
     pub is_open: bool,
     ended: Option<Seconds>,
@@ -34,7 +38,7 @@ impl Incident {
         self.began_on.len() >= DAYS_TO_RECUR
     }
 
-    fn add(&mut self, record: &Record, detail: &[u8]) {
+    fn add(&mut self, record: &Record, found: Found) {
         if let Some(time) = record.time
             && self.is_new_outage_at(time)
             && !self.recurs()
@@ -43,7 +47,11 @@ impl Incident {
         }
         self.is_open = true;
         self.tally.add(record);
-        detail.clone_into(&mut self.detail);
+        found.detail.clone_into(&mut self.detail);
+        if !found.each.is_empty() && self.members.len() < MOST_MEMBERS {
+            self.members
+                .insert(String::from_utf8_lossy(found.each).into_owned());
+        }
     }
 
     fn is_new_outage_at(&self, time: Seconds) -> bool {
@@ -94,6 +102,10 @@ impl<'a> Incidents<'a> {
         if self.catalogue.entries[entry].class != Class::Broken {
             return;
         }
+        // Such records quote what people write, who may well paste an error.
+        if record.level == Level::Info && entry >= self.catalogue.own_count {
+            return;
+        }
         let Some(found) = pattern.find(&record.message) else {
             return;
         };
@@ -114,7 +126,7 @@ impl<'a> Incidents<'a> {
                 followed.len() - 1
             }
         };
-        followed[place].incident.add(record, found.detail);
+        followed[place].incident.add(record, found);
     }
 
     fn note_ending(&mut self, entry: usize, pattern: &Pattern, record: &Record) {
@@ -156,7 +168,8 @@ fn place_of(subject: &[u8], followed: &[Followed]) -> Option<usize> {
 /// In a tool's name, a server's own has `_` for each mark.
 fn is_same_subject(known: &[u8], logged: &[u8]) -> bool {
     let mut pairs = known.iter().zip(logged);
-    known.len() == logged.len() && pairs.all(|(known, logged)| known == logged || *logged == b'_')
+    known.len() == logged.len()
+        && pairs.all(|(known, logged)| known.eq_ignore_ascii_case(logged) || *logged == b'_')
 }
 
 fn shown_subject(logged: &[u8], entry: &Entry) -> String {

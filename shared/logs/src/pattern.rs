@@ -19,6 +19,7 @@ struct Piece {
 enum Hole {
     Subject,
     Detail,
+    Each,
     Other,
 }
 
@@ -27,6 +28,7 @@ enum Hole {
 pub(crate) struct Found<'a> {
     pub subject: &'a [u8],
     pub detail: &'a [u8],
+    pub each: &'a [u8],
 }
 
 impl Pattern {
@@ -93,12 +95,13 @@ impl Hole {
         match self {
             Self::Subject => "{subject}",
             Self::Detail => "{detail}",
+            Self::Each => "{each}",
             Self::Other => "{}",
         }
     }
 
     fn at_start_of(text: &str) -> Option<Self> {
-        [Self::Subject, Self::Detail, Self::Other]
+        [Self::Subject, Self::Detail, Self::Each, Self::Other]
             .into_iter()
             .find(|hole| text.starts_with(hole.mark()))
     }
@@ -109,6 +112,7 @@ impl<'a> Found<'a> {
         match hole {
             Hole::Subject => self.subject = text,
             Hole::Detail => self.detail = text,
+            Hole::Each => self.each = text,
             Hole::Other => {}
         }
     }

@@ -65,6 +65,7 @@ def gather(job: dict[str, Any], announce: int) -> dict[str, Any]:
         facts["config"] = config
     facts["refused"] = sorted(lean_guard.refused)
     facts["bundled_skills"] = lean_dialect.attempt("bundled_skills", bundled_skills, unread)
+    facts["memory_providers"] = lean_dialect.attempt("memory_providers", memory_providers, unread)
     facts["dialect"] = lean_dialect.learn(home, unread)
     return {"facts": facts, "recordings": recordings}
 
@@ -131,6 +132,14 @@ def measure(home: Path, job: dict[str, Any]) -> dict[str, Any]:
         "owners": dict(need("registry", "tools.registry").get_tool_to_toolset_map()),
         "code": identify() if identify else None,
     }
+
+
+def memory_providers() -> list[str]:
+    """Their names alone: to load one may contact its server."""
+    with_packages = find("list_memory_provider_names", "plugins.memory")
+    if with_packages:
+        return list(with_packages())
+    return [name for name, _ in need("_iter_provider_dirs", "plugins.memory")()]
 
 
 def bundled_skills() -> str:

@@ -62,6 +62,8 @@ pub struct Facts {
     /// Where the gateway looks for context files.
     pub directory: Option<PathBuf>,
     pub bundled_skills: Option<PathBuf>,
+    /// Those that Hermes can find. `None` where it was not asked.
+    pub memory_providers: Option<Names>,
     pub dialect: Answers,
     /// The tables and trials that failed, each with its error.
     pub unread: BTreeMap<String, String>,

@@ -4,8 +4,10 @@ use anyhow::{Context, Result, bail};
 use lean_analysis::disk::{HUGE, pruning_advice};
 use lean_analysis::history::total_bytes;
 use lean_analysis::logs::{stored_digests, unknown_problems};
+use lean_analysis::loss;
 use lean_snapshot::{
     Baseline, Figures, HeavyPart, LogsBaseline, Names, Need, PromptBaseline, Snapshot,
+    SpaceBaseline,
 };
 use lean_text::{disk_size, exact, list, t};
 
@@ -16,16 +18,18 @@ pub enum Section {
     Prompt,
     Logs,
     Disk,
+    Inventory,
 }
 
 impl Section {
-    pub const ALL: [Self; 3] = [Self::Prompt, Self::Logs, Self::Disk];
+    pub const ALL: [Self; 4] = [Self::Prompt, Self::Logs, Self::Disk, Self::Inventory];
 
-    pub fn need(self) -> Need {
+    pub fn needs(self) -> &'static [Need] {
         match self {
-            Self::Prompt => Need::Measurement,
-            Self::Logs => Need::AllLogs,
-            Self::Disk => Need::Disk,
+            Self::Prompt => &[Need::Measurement],
+            Self::Logs => &[Need::AllLogs],
+            Self::Disk => &[Need::Disk, Need::Space],
+            Self::Inventory => loss::NEEDS,
         }
     }
 
@@ -34,6 +38,7 @@ impl Section {
             Self::Prompt => baseline.prompt.is_some(),
             Self::Logs => baseline.logs.is_some(),
             Self::Disk => baseline.disk.is_some(),
+            Self::Inventory => baseline.inventory.is_some(),
         }
     }
 
@@ -43,6 +48,7 @@ impl Section {
             Self::Prompt => update_prompt(snapshot, baseline),
             Self::Logs => update_logs(snapshot, baseline),
             Self::Disk => update_disk(snapshot, baseline),
+            Self::Inventory => update_inventory(snapshot, baseline),
         }
     }
 }
@@ -138,12 +144,34 @@ fn update_logs(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<Strin
     Ok(vec![t!("log-baseline", count = groups.len())])
 }
 
+fn update_inventory(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
+    let inventory = baseline.inventory.insert(loss::accepted(snapshot)?);
+    Ok(vec![t!(
+        "inventory-baseline",
+        jobs = inventory.jobs.len(),
+        skills = inventory.skills.len(),
+        servers = inventory.config.servers.len(),
+        plugins = inventory.plugins.len()
+    )])
+}
+
 fn update_disk(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
     let today = snapshot.disk.get()?;
     let mut bytes = disk_size(total_bytes(today));
     if let Some(old) = baseline.disk.replace(today.clone()) {
         bytes = format!("{} → {bytes}", disk_size(total_bytes(&old)));
     }
+    let space = snapshot.space.get()?;
+    baseline.space = Some(SpaceBaseline {
+        taken: snapshot.now,
+        volume: space.volume,
+        home_bytes: space.home_bytes,
+        heaps: space
+            .heaps
+            .iter()
+            .map(|heap| (heap.key(), heap.weight.bytes))
+            .collect(),
+    });
     let mut lines = vec![t!("disk-baseline", bytes)];
     // What is accepted now will not speak again, so a first baseline must not swallow it without a
     // word.

@@ -69,6 +69,12 @@ pub enum Cause {
     /// A model that costs more than it should.
     Model(String),
     Gateway,
+    /// A chat platform that does not work.
+    Platform(String),
+    /// A damaged state.db.
+    Database,
+    /// A volume with no room.
+    Disk,
 }
 
 /// Findings of one rule that a message shows as one item, when there are several.

@@ -1,10 +1,10 @@
 //! The report as its reader counts it: findings that are alike make one item.
 
 use crate::finding::in_profile;
-use crate::ranking::BatchKey;
-use crate::{Batch, Finding, Gap, MonthlyCost, Remedy, Report, Severity};
-use lean_text::t;
-use std::collections::HashMap;
+use crate::ranking::ItemKey;
+use crate::{Finding, Gap, MonthlyCost, Remedy, Report, Severity};
+use lean_text::{list, t};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Of a longer batch, the item names the first.
 const MOST_ENTRIES: usize = 40;
@@ -22,30 +22,42 @@ pub struct Item<'a> {
 
 impl<'a> Item<'a> {
     fn of_finding(finding: &'a Finding) -> Self {
-        Self {
-            severity: Some(finding.severity),
-            headline: finding.headline(),
-            details: finding.details_and_cost(),
-            remedies: finding.remedies.clone(),
-            findings: vec![finding],
-        }
+        Self::of_group(vec![finding])
     }
 
-    /// The first finding's `batch` speaks for them all.
-    fn of_batch(batch: &Batch, findings: Vec<&'a Finding>) -> Self {
+    /// The first finding, or its `batch`, speaks for them all.
+    fn of_group(findings: Vec<&'a Finding>) -> Self {
         let first = findings[0];
-        let mut details = vec![batch_entries(&findings)];
-        let costs = findings
-            .iter()
-            .filter_map(|finding| finding.monthly.as_ref());
-        details.extend(MonthlyCost::sum(costs).map(|sum| sum.line()));
-        Self {
+        let mut item = Self {
             severity: Some(first.severity),
-            headline: in_profile(&first.profile, &batch.headline),
-            details,
-            remedies: batch.remedies.clone(),
-            findings,
+            headline: first.message.clone(),
+            details: first.details.clone(),
+            remedies: first.remedies.clone(),
+            findings: Vec::new(),
+        };
+        let profiles = BTreeSet::from_iter(findings.iter().filter_map(|one| one.profile.as_ref()));
+        let is_one_subject = findings.iter().all(|one| one.subject == first.subject);
+        if let Some(batch) = &first.batch
+            && findings.len() > 1
+            && !(is_one_subject && profiles.len() == findings.len())
+        {
+            item.headline = batch.headline.clone();
+            item.details = vec![batch_entries(&findings)];
+            item.remedies = batch.remedies.clone();
         }
+        let costs = findings.iter().filter_map(|one| one.monthly.as_ref());
+        item.details
+            .extend(MonthlyCost::sum(costs).map(|sum| sum.line()));
+        if !profiles.is_empty() {
+            item.headline = in_profile(&Some(list(&profiles)), &item.headline);
+        }
+        if let Some(profile) = &first.profile
+            && profiles.len() > 1
+        {
+            item.remedies
+                .push(Remedy::Advice(t!("same-in-profiles", profile)));
+        }
+        Self { findings, ..item }
     }
 
     fn of_gap(gap: &Gap) -> Self {
@@ -74,16 +86,18 @@ impl<'a> Item<'a> {
 
 fn batch_entries(findings: &[&Finding]) -> String {
     let mut entries = Vec::new();
-    for finding in findings.iter().take(MOST_ENTRIES) {
-        if let Some(batch) = &finding.batch {
+    let mut seen = HashSet::new();
+    for batch in findings.iter().filter_map(|finding| finding.batch.as_ref()) {
+        if seen.insert(&batch.entry) {
             entries.push(batch.entry.as_str());
         }
     }
+    let beyond = entries.split_off(entries.len().min(MOST_ENTRIES));
     let shown = entries.join(", ");
-    if findings.len() > MOST_ENTRIES {
-        t!("and-more", shown, count = findings.len() - MOST_ENTRIES)
-    } else {
+    if beyond.is_empty() {
         shown
+    } else {
+        t!("and-more", shown, count = beyond.len())
     }
 }
 
@@ -130,36 +144,23 @@ impl Report {
         lines.map(String::as_str).collect()
     }
 
+    /// Each item stands at the place of its first finding.
     fn items_of(&self, severity: Severity) -> Vec<Item<'_>> {
-        let mut items = Vec::new();
-        for group in self.groups_of(severity) {
-            let first = group[0];
-            items.push(match &first.batch {
-                Some(batch) if group.len() > 1 => Item::of_batch(batch, group),
-                _ => Item::of_finding(first),
-            });
-        }
-        items
-    }
-
-    /// Findings that can be batched are grouped by rule and profile, at the place of the first. No
-    /// group is empty.
-    fn groups_of(&self, severity: Severity) -> Vec<Vec<&Finding>> {
         let mut groups: Vec<Vec<&Finding>> = Vec::new();
-        let mut index_of_batch: HashMap<_, usize> = HashMap::new();
+        let mut places: HashMap<ItemKey, usize> = HashMap::new();
         for finding in &self.findings {
             if finding.severity != severity {
                 continue;
             }
-            if let Some(key) = BatchKey::of(finding) {
-                if let Some(index) = index_of_batch.get(&key) {
-                    groups[*index].push(finding);
-                    continue;
-                }
-                index_of_batch.insert(key, groups.len());
+            let place = match ItemKey::of(finding) {
+                Some(key) => *places.entry(key).or_insert(groups.len()),
+                None => groups.len(),
+            };
+            match groups.get_mut(place) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
             }
-            groups.push(vec![finding]);
         }
-        groups
+        groups.into_iter().map(Item::of_group).collect()
     }
 }

@@ -24,15 +24,15 @@ pub(crate) fn rank(findings: &mut Vec<Finding>) {
         None => 0.0,
     };
 
-    let mut batch_sizes = HashMap::<BatchKey, f64>::new();
+    let mut batch_sizes = HashMap::<ItemKey, f64>::new();
     for finding in findings.iter() {
-        if let Some(key) = BatchKey::of(finding) {
+        if let Some(key) = ItemKey::of(finding) {
             *batch_sizes.entry(key).or_default() += size(finding);
         }
     }
     let mut sized = Vec::new();
     for finding in findings.drain(..) {
-        let item_size = BatchKey::of(&finding).map_or(size(&finding), |key| batch_sizes[&key]);
+        let item_size = ItemKey::of(&finding).map_or(size(&finding), |key| batch_sizes[&key]);
         sized.push((item_size, finding));
     }
     sized.sort_by(|(one_size, one), (other_size, other)| {
@@ -44,19 +44,28 @@ pub(crate) fn rank(findings: &mut Vec<Finding>) {
 
 /// The findings that share it are shown as one item.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct BatchKey {
+pub(crate) struct ItemKey {
     severity: Severity,
     rule: &'static str,
-    profile: Option<String>,
+    /// `None` for a batch.
+    subject: Option<String>,
+    /// Without its figures, which differ between profiles.
+    wording: String,
 }
 
-impl BatchKey {
+impl ItemKey {
+    /// `None` for a finding that has no batch, and no other profile to be alike in.
     pub fn of(finding: &Finding) -> Option<Self> {
-        finding.batch.as_ref()?;
+        let (subject, words) = match &finding.batch {
+            Some(batch) => (None, &batch.headline),
+            None if finding.profile.is_some() => (Some(finding.subject.clone()), &finding.message),
+            None => return None,
+        };
         Some(Self {
             severity: finding.severity,
             rule: finding.rule,
-            profile: finding.profile.clone(),
+            subject,
+            wording: words.replace(|c: char| !c.is_alphabetic(), ""),
         })
     }
 }

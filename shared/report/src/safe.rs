@@ -14,6 +14,12 @@ const LONGEST_OWN_KEY: usize = 11;
 const ESCAPE: char = '\x1b';
 const BELL: char = '\x07';
 
+/// A command as an error message gives it.
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"`[^`]{1,160}`|(?-u:\b)(?:uv |pip |npm |hermes )(?:[!-~]{1,60} ?){1,8}")
+        .expect("a valid pattern")
+});
+
 /// What a terminal, a chat or Hermes would act on.
 static ACTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
@@ -70,9 +76,14 @@ impl Sanitizer {
     /// As [`Sanitizer::line`], and of bounded length.
     pub fn short(&self, text: &str) -> String {
         let line = self.line(text);
-        match line.char_indices().nth(MAX_CHARS) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line,
+        let Some((end, _)) = line.char_indices().nth(MAX_CHARS) else {
+            return line;
+        };
+        // A long error often ends with the command that mends it.
+        match COMMAND.find_iter(&line).find(|command| command.end() > end) {
+            Some(command) if command.start() <= end => line[..command.end()].to_owned(),
+            Some(command) => format!("{}… {}", &line[..end], command.as_str()),
+            None => format!("{}…", &line[..end]),
         }
     }
 
@@ -138,6 +149,7 @@ impl Sanitizer {
         self.shorten_each(&mut finding.details);
         self.remedies(&mut finding.remedies);
         if let Some(batch) = &mut finding.batch {
+            batch.headline = self.short(&batch.headline);
             batch.entry = self.short(&batch.entry);
             self.remedies(&mut batch.remedies);
         }

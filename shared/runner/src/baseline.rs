@@ -28,7 +28,7 @@ fn update(session: &mut Session, sections: &[Section], report: &mut Report) -> R
     let mut baseline = read_baseline(&path)?;
     let mut lines = Vec::new();
     for section in sections {
-        let snapshot = session.gather(&[section.need()]);
+        let snapshot = session.gather(section.needs());
         lines.extend(
             section
                 .update(snapshot, &mut baseline)

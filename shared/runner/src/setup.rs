@@ -8,6 +8,7 @@ use lean_home::Home;
 use lean_home::owner::{self, Root};
 use lean_home::secrets::Secrets;
 use lean_prompt::Tokenizer;
+use lean_repair::baseline::Section;
 use lean_snapshot::StatePaths;
 use lean_text::path as shown;
 use std::path::{Path, PathBuf};
@@ -58,6 +59,15 @@ impl Setup {
             root: Root::GivenUp,
             is_side_by_side: false,
         }
+    }
+
+    /// All that can be taken. With no agent there is no request to measure.
+    pub fn baseline_sections(&self) -> Vec<Section> {
+        let mut sections = Section::ALL.to_vec();
+        if self.agent() == Agent::None {
+            sections.retain(|section| *section != Section::Prompt);
+        }
+        sections
     }
 
     pub fn agent(&self) -> Agent {

@@ -5,10 +5,8 @@ use crate::installed::{FILE, FORMAT, Installed, LOCAL, Via};
 use crate::own_job::own_jobs;
 use crate::{schedulers, status, target, wrapper};
 use anyhow::Result;
-use lean_gather::Agent;
 use lean_home::files;
 use lean_home::install::Runtime;
-use lean_repair::baseline::Section;
 use lean_report::Report;
 use lean_runner::{Session, edit_policy, remember_launch, require_own, update_baseline};
 use lean_snapshot::Need;
@@ -102,10 +100,7 @@ fn default_scheduler(session: &Session) -> Via {
 
 /// What the user has accepted before stays as it is.
 fn take_missing_baseline(session: &mut Session, report: &mut Report) -> Result<()> {
-    let mut missing = Section::ALL.to_vec();
-    if session.setup.agent() == Agent::None {
-        missing.retain(|section| *section != Section::Prompt);
-    }
+    let mut missing = session.setup.baseline_sections();
     let baseline = session.gather(&[Need::Baseline]).baseline.get()?;
     missing.retain(|section| !section.is_in(baseline));
     if !missing.is_empty() {

@@ -50,6 +50,7 @@ fn record(session: &mut Session, report: &Report) -> Result<()> {
     };
     counted.consolidate();
     let store = session.store.clone();
+    session.gather(lean_analysis::loss::NEEDS);
     let snapshot = session.gather(history::NEEDS);
     let run = history::todays_run(
         snapshot,

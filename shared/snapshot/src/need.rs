@@ -19,6 +19,7 @@ pub enum Need {
     Usage,
     Reliance,
     Jobs,
+    JobRecords,
     GatewayState,
     Integrity,
     Access,
@@ -38,6 +39,10 @@ pub enum Need {
     OversizedLogs,
     McpEvents,
     Disk,
+    /// Visits every file of the home.
+    Space,
+    Belongings,
+    Spares,
     Baseline,
     History,
     Ledger,
@@ -52,7 +57,7 @@ impl Need {
     /// What is gathered first, and may be read as well.
     pub fn includes(self) -> &'static [Self] {
         match self {
-            Self::Measurement => &[Self::Config, Self::Jobs],
+            Self::Measurement | Self::Belongings => &[Self::Config, Self::Jobs],
             Self::Memory
             | Self::GatewayState
             | Self::Skills
@@ -68,6 +73,7 @@ impl Need {
                 Self::Jobs,
                 Self::Measurement,
             ],
+            Self::JobRecords => &[Self::Jobs],
             Self::SkillDifferences => &[Self::SkillCopies],
             Self::BundledCopies | Self::EditsOf(_) => {
                 &[Self::Skills, Self::SkillRecords, Self::Measurement]
@@ -87,6 +93,8 @@ impl Need {
             | Self::SkillRecords
             | Self::ProfileCopies
             | Self::Disk
+            | Self::Space
+            | Self::Spares
             | Self::Baseline
             | Self::History
             | Self::Ledger

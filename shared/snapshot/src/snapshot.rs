@@ -7,8 +7,9 @@ use crate::runs::{RequestPair, Timetable};
 use crate::skills::{BundledCopy, Edits, ProfileCopy, Reliance, ShippedSkill, SkillCopy};
 use crate::stored::{Baseline, DiskUse, FileText, History, Ledger, Pending};
 use crate::{
-    Change, Gateway, Habits, Home, Host, Job, Journal, Library, Measurement, MemoryFile, Names,
-    Records, Running, Settings, Sightings, Spend, Time, Usage, Variables,
+    Belongings, Change, Gateway, Habits, Home, Host, Job, JobRecord, Journal, Library, Measurement,
+    MemoryFile, Names, Records, Running, Settings, Sightings, Space, Spare, Spend, Time, Usage,
+    Variables,
 };
 use lean_home::dialect::Dialect;
 use lean_policy::Policy;
@@ -85,6 +86,10 @@ pub struct Snapshot {
     pub jobs: Part<Vec<Job>>,
     pub scheduler: Part<Scheduler>,
 
+    // JobRecords
+    /// By id.
+    pub job_records: Part<BTreeMap<String, JobRecord>>,
+
     // GatewayState
     /// When the code of the running gateway's install last changed.
     pub gateway_code_changed: Part<Option<Time>>,
@@ -147,6 +152,16 @@ pub struct Snapshot {
 
     // Disk
     pub disk: Part<DiskUse>,
+
+    // Space
+    pub space: Part<Space>,
+
+    // Belongings
+    pub belongings: Part<Belongings>,
+
+    // Spares
+    /// The newest first.
+    pub spares: Part<Vec<Spare>>,
 
     // Baseline
     pub baseline: Part<Baseline>,

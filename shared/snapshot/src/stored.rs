@@ -1,6 +1,9 @@
 //! The files of the state folder. docs/formats.md has the promise that goes with them.
 
-use crate::{Figures, Names, SpentMonth, Time, ToolGroup};
+use crate::{
+    Figures, FollowedInventory, Inventory, Names, SpaceBaseline, SpentMonth, Time, ToolGroup,
+    Volume,
+};
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,6 +28,10 @@ pub struct Baseline {
     pub logs: Option<LogsBaseline>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disk: Option<DiskUse>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub space: Option<SpaceBaseline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inventory: Option<Inventory>,
 }
 
 impl Baseline {
@@ -38,6 +45,8 @@ impl Default for Baseline {
             prompt: None,
             logs: None,
             disk: None,
+            space: None,
+            inventory: None,
         }
     }
 }
@@ -70,6 +79,13 @@ pub type DiskUse = BTreeMap<String, Weight>;
 pub struct Weight {
     pub bytes: u64,
     pub files: u64,
+}
+
+impl std::ops::AddAssign for Weight {
+    fn add_assign(&mut self, other: Self) {
+        self.bytes += other.bytes;
+        self.files += other.files;
+    }
 }
 
 /// What tends to fill a home, the logs aside.
@@ -132,6 +148,8 @@ pub struct History {
     pub lowest: Option<LowestPrompt>,
     #[serde(default)]
     pub lowest_disk: Option<LowestDisk>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inventory: Option<FollowedInventory>,
 }
 
 impl History {
@@ -142,6 +160,17 @@ impl History {
     pub fn lowest_prompt_since(&self, baseline: &PromptBaseline) -> Option<&Figures> {
         let lowest = self.lowest.as_ref()?;
         (lowest.baseline_taken == baseline.taken).then_some(&lowest.figures)
+    }
+
+    pub fn inventory_since<'a>(&'a self, baseline: Option<&'a Inventory>) -> Option<&'a Inventory> {
+        match &self.inventory {
+            Some(followed)
+                if followed.baseline_taken == baseline.map(|accepted| accepted.taken) =>
+            {
+                Some(&followed.inventory)
+            }
+            _ => baseline,
+        }
     }
 
     pub fn lowest_disk_since<'a>(&'a self, baseline: &'a DiskUse) -> &'a DiskUse {
@@ -161,6 +190,8 @@ pub struct Run {
     pub totals: BTreeMap<String, u64>,
     /// The bytes of the home's heavy parts.
     pub disk: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub volume: Option<Volume>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spending: Option<SpentMonth>,
 }

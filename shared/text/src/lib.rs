@@ -90,6 +90,7 @@ macro_rules! messages {
             include_str!(concat!("../locales/", $code, "/skills.ftl")),
             include_str!(concat!("../locales/", $code, "/logs.ftl")),
             include_str!(concat!("../locales/", $code, "/checkup.ftl")),
+            include_str!(concat!("../locales/", $code, "/health.ftl")),
             include_str!(concat!("../locales/", $code, "/agent.ftl")),
         )
     };

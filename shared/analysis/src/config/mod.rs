@@ -6,8 +6,20 @@ mod list;
 pub use edit::edited;
 pub use list::{Damage, DamageKind, List, first_damage};
 
+use crate::loss;
 use anyhow::Result;
-use lean_snapshot::Snapshot;
+use lean_snapshot::{ConfigParts, Snapshot};
+
+/// It is emptied, or has lost sections, and so explains what else has changed.
+pub fn is_wiped(snapshot: &Snapshot) -> Result<bool> {
+    if let Some(known) = loss::known(snapshot)?
+        && let Some(settings) = snapshot.settings.if_readable()
+        && !loss::lost_sections(&known.config, &ConfigParts::of(settings)).is_empty()
+    {
+        return Ok(true);
+    }
+    is_emptied(snapshot)
+}
 
 /// The config is empty now, and had settings at the baseline. One that cannot be read is not empty.
 pub fn is_emptied(snapshot: &Snapshot) -> Result<bool> {

@@ -1,4 +1,4 @@
-//! A deny list in a place where Hermes does not look, so that its tools stay on.
+//! A deny list that Hermes does not read, so that what it names stays on.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
@@ -59,7 +59,31 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             verdict.add(finding(input, &deny_list, &names));
         }
     }
+    if let Some(finding) = skills_in_a_string(input)? {
+        verdict.add(finding);
+    }
     Ok(())
+}
+
+/// Hermes takes the whole string for one name, unless it is written as a list and the release parses
+/// those.
+fn skills_in_a_string(input: Input) -> Result<Option<Finding>> {
+    let node = input.snapshot.settings.get()?.at(&["skills", "disabled"]);
+    let text = node.str().unwrap_or("").trim();
+    let is_unread = if text.starts_with('[') {
+        !input.dialect().lists.parses_disabled_strings
+    } else {
+        text.contains(',')
+    };
+    let finding = Finding::new(
+        RULE,
+        Severity::Warning,
+        "skills.disabled",
+        t!("disabled-skills-string"),
+    )
+    .advice(t!("disabled-skills-string-advice"))
+    .at(&input.snapshot.home.config_path(), node.line);
+    Ok(is_unread.then_some(finding))
 }
 
 fn find_keys(node: &Node, prefix: &str, lists: &mut Vec<DenyList>) {

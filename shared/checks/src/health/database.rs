@@ -3,7 +3,7 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::Input;
-use lean_report::{Finding, Severity};
+use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::Need;
 use lean_text::t;
 
@@ -17,7 +17,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             Finding::new(RULE, Severity::Error, "state.db", t!("database-corrupt"))
                 .detail(input.mask_foreign(damage))
                 .advice(t!("database-repair", command))
-                .advice(t!("database-restore")),
+                .advice(t!("database-restore"))
+                .cause(Cause::Database),
         );
     }
     Ok(())

@@ -1,16 +1,16 @@
 //! A gateway that keeps starting anew, and so loses what it was doing each time.
 
 use crate::check::{Check, Verdict};
+use crate::logs::ongoing::{gateway_starts, tally_of};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_report::{Cause, Finding, Severity};
-use lean_snapshot::{Clock, Digest, Need, Seconds, Tally, local_time};
+use lean_snapshot::{Clock, Need, Seconds, local_time};
 use lean_text::{exact, t};
 
 const RULE: &str = "gateway/restarts";
 pub const CHECK: Check = Check::new("gateway", &[RULE], judge).needs(&[Need::Logs]);
 
-const START: &str = "Starting Hermes Gateway";
 const TOLD_TO_STOP: &str = "Received SIGTERM";
 /// More than somebody makes by hand while setting things up.
 const MANY: u64 = 40;
@@ -23,7 +23,7 @@ const LATELY: Seconds = 24 * 3600;
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
     let digest = &snapshot.logs.get()?.digest;
-    let starts = tally_of(digest, START);
+    let starts = gateway_starts(digest);
     let Some((first, last)) = starts.span else {
         return Ok(());
     };
@@ -48,14 +48,4 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             .cause(Cause::Gateway),
     );
     Ok(())
-}
-
-fn tally_of(digest: &Digest, words: &str) -> Tally {
-    let mut tally = Tally::default();
-    for group in &digest.groups {
-        if group.template.contains(words) {
-            tally.absorb(&group.tally);
-        }
-    }
-    tally
 }

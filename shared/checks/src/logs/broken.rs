@@ -1,52 +1,35 @@
 //! Messages that the catalogue calls broken: one finding for each cause that still exists.
 
+use super::ongoing::{Problem, unended};
 use super::{how_often, mcp_cause};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::config::first_damage;
 use lean_analysis::{Input, Tool};
 use lean_report::{Cause, Finding, Severity};
-use lean_snapshot::{Concern, Entry, Incident, Logs, Names, Need};
-use lean_text::t;
+use lean_snapshot::{Concern, Entry, Names, Need, platforms};
+use lean_text::{list, t};
 
 const RULE: &str = "logs/broken";
 pub const CHECK: Check = Check::new("logs", &[RULE], judge)
     .needs(&[Need::Logs])
     .more_needs(more_needs);
 
-/// An incident, and what the catalogue knows of it.
-#[derive(Clone, Copy)]
-struct Problem<'a> {
-    incident: &'a Incident,
-    entry: &'a Entry,
-}
-
 /// Whether a problem is mended, and why a server fails, is told by other parts.
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
     let mut needs = Vec::new();
-    for problem in unended(input.snapshot.logs.get()?) {
+    for problem in unended(input.snapshot)? {
         match problem.entry.concerns {
             Some(Concern::McpServer) => needs.push(Need::McpEvents),
             Some(Concern::ToolsetList) => needs.push(Need::Measurement),
             Some(Concern::SkillCopies | Concern::JobSkill) => {
                 needs.extend([Need::Measurement, Need::Skills, Need::Jobs])
             }
-            Some(Concern::Config) | None => {}
+            Some(Concern::Config | Concern::Platform | Concern::Database | Concern::Disk)
+            | None => {}
         }
     }
     Ok(needs)
-}
-
-/// Those that the logs themselves do not show to be over.
-fn unended(logs: &Logs) -> Vec<Problem<'_>> {
-    let mut problems = Vec::new();
-    for incident in &logs.digest.incidents {
-        let entry = &logs.catalogue[incident.entry];
-        if incident.tally.count >= entry.at_least && (incident.is_open || incident.recurs()) {
-            problems.push(Problem { incident, entry });
-        }
-    }
-    problems
 }
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
@@ -55,7 +38,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     for cause in &logs.digest.unreadable {
         verdict.gap("logs", cause);
     }
-    let mut problems = unended(logs);
+    let mut problems = unended(snapshot)?;
     if snapshot.is_of_a_home() {
         // What cannot be seen to be mended stands.
         problems.retain(|problem| !is_mended(input, *problem).unwrap_or(false));
@@ -96,7 +79,11 @@ fn is_mended(input: Input, Problem { incident, entry }: Problem) -> Result<bool>
         return Ok(true);
     }
     match entry.concerns {
-        None => Ok(false),
+        None | Some(Concern::Database | Concern::Disk) => Ok(false),
+        Some(Concern::Platform) => {
+            let platform = subject.to_lowercase();
+            Ok(platforms::is_chat(&platform) && !snapshot.platforms.get()?.contains(&platform))
+        }
         // The config has just been read.
         Some(Concern::Config) => Ok(true),
         // A plugin can bring a server too, but one that was taken out of the config is the usual
@@ -156,6 +143,10 @@ fn finding(
     if !cause.is_empty() {
         finding = finding.detail(input.mask_foreign(&cause));
     }
+    if !incident.members.is_empty() {
+        let names = input.mask_foreign(&list(&incident.members));
+        finding = finding.detail(t!("log-members", names));
+    }
     let often = how_often(&incident.tally);
     finding = finding.detail(if incident.is_open {
         often
@@ -173,6 +164,9 @@ fn finding(
         Some(Concern::Config) => finding.symptom_of(Cause::Config),
         Some(Concern::ToolsetList) => finding.symptom_of(Cause::List(subject)),
         Some(Concern::McpServer) => finding.cause(Cause::Server(subject)),
+        Some(Concern::Platform) => finding.symptom_of(Cause::Platform(subject.to_lowercase())),
+        Some(Concern::Database) => finding.symptom_of(Cause::Database),
+        Some(Concern::Disk) => finding.symptom_of(Cause::Disk),
         None => finding,
     }
 }

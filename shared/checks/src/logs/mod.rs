@@ -2,6 +2,7 @@
 
 mod broken;
 mod mcp_cause;
+pub(crate) mod ongoing;
 mod partial;
 mod size;
 mod unknown;

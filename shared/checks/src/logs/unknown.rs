@@ -1,13 +1,14 @@
-//! Warnings and errors that the catalogue does not know. They speak when they are frequent, or new
-//! since the baseline.
+//! Warnings and errors that the catalogue does not know. They speak when they are frequent or new
+//! since the baseline, and errors also when they recur.
 
 use super::how_often;
+use super::ongoing::has_died_down;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::logs::{stored_digests, unknown_problems};
 use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Remedy, Severity};
-use lean_snapshot::{Clock, Group, LogsBaseline, McpEvent, Names, Need};
+use lean_snapshot::{Clock, Group, Level, LogsBaseline, McpEvent, Names, Need, Seconds};
 use lean_text::t;
 
 const NOISE: &str = "logs/noise";
@@ -26,6 +27,9 @@ const RETRY_SIGNS: [&str; 5] = [
 ];
 /// Fewer retries than this are a passing hiccup.
 const LASTING_RETRIES: u64 = 5;
+/// So many errors, over so long, are more than one mishap.
+const RECURRING_ERRORS: u64 = 3;
+const RECURRING_SPAN: Seconds = 3600;
 const SUBJECT_WORDS: usize = 8;
 const SUBJECT_CHARACTERS: usize = 60;
 
@@ -49,13 +53,17 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             continue;
         }
         let file = snapshot.home.relative(path);
-        let finding = if group.tally.count >= snapshot.policy.logs.frequent {
+        let is_recurring = snapshot.is_of_a_home() && is_recurring_error(group);
+        let mut finding = if group.tally.count >= snapshot.policy.logs.frequent || is_recurring {
             noise(group, unique_subject(group, &mut subjects), file)
         } else if baseline.is_some_and(|baseline| is_new(group, baseline)) {
             new_message(input, group, unique_subject(group, &mut subjects), file)
         } else {
             continue;
         };
+        if has_died_down(snapshot, &group.tally) {
+            finding.severity = Severity::Note;
+        }
         findings.push(
             finding
                 .detail(group.example.clone())
@@ -67,6 +75,15 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         verdict.add(finding);
     }
     Ok(())
+}
+
+fn is_recurring_error(group: &Group) -> bool {
+    let Some((first, last)) = group.tally.span else {
+        return false;
+    };
+    group.level >= Level::Error
+        && group.tally.count >= RECURRING_ERRORS
+        && last - first >= RECURRING_SPAN
 }
 
 fn is_new(group: &Group, baseline: &LogsBaseline) -> bool {
@@ -120,6 +137,7 @@ fn new_message(input: Input, group: &Group, subject: String, file: String) -> Fi
 /// Those that are accepted take no room. The first warning says how many did not fit.
 fn limit_warnings(input: Input, findings: &mut [Finding]) {
     let mut warnings: Vec<&mut Finding> = findings.iter_mut().collect();
+    warnings.retain(|finding| finding.severity != Severity::Note);
     warnings.retain(|finding| !input.accepts(finding.rule, &finding.subject));
     let Some((shown, beyond)) = warnings.split_at_mut_checked(MOST_WARNINGS) else {
         return;

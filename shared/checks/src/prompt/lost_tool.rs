@@ -3,17 +3,19 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::Input;
-use lean_analysis::config::is_emptied;
+use lean_analysis::config::is_wiped;
 use lean_analysis::prompt::{Pair, baseline_for, group_label, version_change};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::toolsets::current_name;
-use lean_snapshot::{Cost, Names, Need, Resolver, Source, TOOL_SEARCH_TOOLS, ToolGroup};
+use lean_snapshot::{
+    Cost, Inventory, Names, Need, Resolver, Snapshot, Source, TOOL_SEARCH_TOOLS, ToolGroup,
+};
 use lean_text::{list, t};
 use std::collections::{BTreeMap, BTreeSet};
 
 const RULE: &str = "prompt/lost-tool";
 pub const CHECK: Check =
-    Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement, Need::Baseline]);
+    Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement, Need::Baseline, Need::History]);
 
 #[derive(Default)]
 struct Loss {
@@ -52,15 +54,27 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         );
         let mut finding = Finding::new(RULE, Severity::Warning, group.name(), message)
             .detail(t!("lost-tool-where", platforms = list(platforms)))
-            .detail(version_change(earlier, today).unwrap_or(t!("lost-tool-cause")))
+            .detail(version_change(earlier, today).unwrap_or(likely_cause(snapshot)?))
             .keep(input.update_prompt_command())
             .weight(tools.len() as u64);
-        if is_emptied(snapshot)? {
+        if is_wiped(snapshot)? {
             finding = finding.symptom_of(Cause::Config);
         }
         verdict.add(finding);
     }
     Ok(())
+}
+
+fn likely_cause(snapshot: &Snapshot) -> Result<String> {
+    let mut gone = Names::new();
+    if let Some(accepted) = &snapshot.baseline.get()?.inventory {
+        gone = &accepted.variables - &Inventory::variables_of(&snapshot.variables.get()?.file);
+    }
+    Ok(if gone.is_empty() {
+        t!("lost-tool-cause")
+    } else {
+        t!("lost-tool-key", names = list(gone))
+    })
 }
 
 fn current_names(cost: &Cost) -> BTreeSet<&str> {

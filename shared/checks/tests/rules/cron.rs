@@ -1,9 +1,10 @@
 use crate::support::*;
 use chrono::TimeDelta;
 use lean_report::Cause;
-use lean_snapshot::{Gateway, Part, Snapshot};
+use lean_snapshot::{Gateway, JobRecord, Outcome as Ended, Part, Snapshot};
 
 const FAILING: &str = "cron/failing";
+const STOPPED: &str = "cron/stopped";
 const OVERDUE: &str = "cron/overdue";
 const UNLOADABLE: &str = "cron/unloadable";
 
@@ -35,7 +36,7 @@ fn a_failed_job_shows_the_first_and_last_line_of_its_error() {
     let mut home = healthy_home();
     let job = add_job(&mut home, "digest");
     job.has_failed = true;
-    job.last_error = Some("exit 1\nstderr:\nfetching\nno route\n".to_owned());
+    job.last_error = Some("exit 1\nfetching\nno route\n".to_owned());
     let finding = run(FAILING, &home).assert_warning("digest");
     assert_eq!(finding.details, ["exit 1: no route"]);
     assert_says(&finding, "hermes cron pause id-of-digest");
@@ -115,9 +116,120 @@ fn unreadable_jobs_are_a_gap() {
 #[test]
 fn what_was_found_before_a_gap_stands() {
     let mut home = healthy_home();
-    add_job(&mut home, "digest").has_failed = true;
+    add_job(&mut home, "digest").was_stopped = true;
     home.gateway = unreadable();
+    run(STOPPED, &home)
+        .take_gap("cron", DENIED)
+        .assert_warning("digest");
+}
+
+/// The newest run first: `x` failed with this error, and `.` did not.
+fn runs(pattern: &str, error: &str) -> Vec<Ended> {
+    let ended = |sign| match sign {
+        'x' => Ended::Failed(error.to_owned()),
+        _ => Ended::Succeeded,
+    };
+    pattern.chars().map(ended).collect()
+}
+
+fn home_with_runs(pattern: &str, error: &str) -> Snapshot {
+    let mut home = healthy_home();
+    let job = add_job(&mut home, "digest");
+    job.has_failed = pattern.starts_with('x');
+    job.last_error = Some(error.to_owned());
+    let record = JobRecord {
+        runs: runs(pattern, error),
+        ..JobRecord::default()
+    };
+    edit(&mut home.job_records).insert("id-of-digest".to_owned(), record);
+    home
+}
+
+#[test]
+fn failures_that_come_and_go_count_although_the_last_run_worked() {
+    let finding = run(FAILING, &home_with_runs(".x..x.x...", "HTTP 429")).assert_warning("digest");
+    assert_says(&finding, "3 of its last 10 runs");
+    assert_says(&finding, "fallback");
+}
+
+#[test]
+fn failures_that_are_rare_or_over_are_no_news() {
+    for pattern in [
+        ".x...x....",
+        ".xxxxxx...",
+        ".......xx.xx",
+        ".x.....x.....x..",
+    ] {
+        run(FAILING, &home_with_runs(pattern, "HTTP 429")).assert_clean();
+    }
+}
+
+#[test]
+fn one_failure_after_a_good_record_is_a_note_unless_its_cause_will_stay() {
+    run(FAILING, &home_with_runs("x.........", "Connection error.")).assert_note("digest");
+    run(FAILING, &home_with_runs("x........", "Connection error.")).assert_warning("digest");
+    run(FAILING, &home_with_runs("xx........", "Connection error.")).assert_warning("digest");
+    run(FAILING, &home_with_runs("x.........", "Error code: 401")).assert_warning("digest");
+}
+
+#[test]
+fn a_script_that_fails_under_a_status_of_ok_is_told() {
+    let mut home = home_with_runs("...", "");
+    let record = edit(&mut home.job_records).values_mut().next().unwrap();
+    record.script_runs = runs("xxx", "Script timed out after 120s");
+    let finding = run(FAILING, &home).assert_warning("digest");
+    assert_says(&finding, "cron.script_timeout_seconds");
+}
+
+#[test]
+fn a_watchdog_that_reports_is_not_to_be_paused() {
+    let error = "Script exited with code 1\nstdout:\nbackup is 3 days old, 401 files";
+    let finding = run(FAILING, &home_with_runs("x", error)).assert_warning("digest");
+    assert_says(&finding, "backup is 3 days old");
+    assert_says(&finding, "doing its work");
+}
+
+#[test]
+fn jobs_are_one_item_for_each_cause() {
+    let mut report = lean_report::Report::default();
+    let mut home = healthy_home();
+    for (name, error) in [
+        ("one", "Error code: 401 - key a"),
+        ("two", "Invalid API key b"),
+        ("three", "Job 'three' broke in step 4"),
+        ("four", "Job 'four' broke in step 7"),
+        ("five", "Something else"),
+    ] {
+        let job = add_job(&mut home, name);
+        job.has_failed = true;
+        job.last_error = Some(error.to_owned());
+    }
+    report.findings = run(FAILING, &home).findings;
+    let sizes = Vec::from_iter(report.items().iter().map(|item| item.findings.len()));
+    assert_eq!(sizes, [2, 2, 1]);
+}
+
+#[test]
+fn a_record_that_cannot_be_read_hides_no_failure() {
+    let mut home = home_with_runs("x", "no disk");
+    home.job_records = unreadable();
     run(FAILING, &home)
         .take_gap("cron", DENIED)
         .assert_warning("digest");
+}
+
+#[test]
+fn a_job_with_no_end_and_no_next_run_has_stopped() {
+    let mut home = healthy_home();
+    add_job(&mut home, "digest").last_run = Some(now() - DAY);
+    run(STOPPED, &home).assert_clean();
+
+    edit(&mut home.jobs)[0].is_endless = true;
+    let finding = run(STOPPED, &home).assert_warning("digest");
+    assert_says(&finding, "hermes cron resume id-of-digest");
+
+    edit(&mut home.jobs)[0].is_active = false;
+    run(STOPPED, &home).assert_clean();
+    edit(&mut home.jobs)[0].was_stopped = true;
+    run(STOPPED, &home).assert_warning("digest");
 }

@@ -1,5 +1,5 @@
 use crate::support::*;
-use lean_snapshot::{DiskUse, LowestDisk, Part, Snapshot, Weight};
+use lean_snapshot::{DiskUse, Heap, LowestDisk, Part, Snapshot, Space, SpaceBaseline, Weight};
 
 const RULE: &str = "disk/growth";
 const MIB: u64 = 1 << 20;
@@ -92,4 +92,62 @@ fn an_unreadable_history_is_a_gap_and_the_baseline_still_counts() {
     run(RULE, &home)
         .take_gap("history", DENIED)
         .assert_warning("state.db");
+}
+
+/// Each heap by its path and gibibytes, of which those at the top make the whole.
+fn space(heaps: &[(&str, u64)]) -> Space {
+    let mut space = Space::default();
+    for &(path, size) in heaps {
+        let bytes = size * GIB;
+        space.heaps.push(Heap {
+            pattern: path.into(),
+            shown: path.into(),
+            members: if path.contains('*') { 12 } else { 1 },
+            weight: Weight { bytes, files: 12 },
+        });
+        if !path.contains('/') {
+            space.home_bytes += bytes;
+        }
+    }
+    space
+}
+
+fn with_heaps(before: &[(&str, u64)], today: &[(&str, u64)]) -> Snapshot {
+    let mut home = healthy_home();
+    let before = space(before);
+    let sizes = before
+        .heaps
+        .iter()
+        .map(|heap| (heap.key(), heap.weight.bytes));
+    edit(&mut home.baseline).space = Some(SpaceBaseline {
+        heaps: sizes.collect(),
+        home_bytes: before.home_bytes,
+        ..SpaceBaseline::default()
+    });
+    home.space = Part::Present(space(today));
+    home
+}
+
+#[test]
+fn a_heap_is_found_inside_a_folder_that_has_not_doubled() {
+    let today = [("work", 12), ("work/out", 2), ("work/out/frame-*.png", 2)];
+    let home = with_heaps(&[("work", 10)], &today);
+    assert_says(
+        &run(RULE, &home).assert_warning("work/out/frame-*.png"),
+        "12 alike",
+    );
+}
+
+#[test]
+fn what_was_moved_or_has_a_rule_of_its_own_is_no_heap() {
+    run(RULE, &with_heaps(&[("old", 3)], &[("new", 3)])).assert_clean();
+    run(RULE, &with_heaps(&[], &[("cron", 3), ("cron/output", 3)])).assert_clean();
+    run(RULE, &with_heaps(&[], &[("hermes-agent", 3)])).assert_clean();
+}
+
+#[test]
+fn without_a_baseline_only_a_huge_heap_of_like_names_speaks() {
+    let mut home = healthy_home();
+    home.space = Part::Present(space(&[("films", 90), ("core.*", 2), ("dump-*", 1)]));
+    run(RULE, &home).assert_warning("core.*");
 }

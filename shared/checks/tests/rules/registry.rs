@@ -17,6 +17,7 @@ const TEST_FILES: &[&str] = &[
     include_str!("logs/partial.rs"),
     include_str!("logs/size.rs"),
     include_str!("logs/unknown.rs"),
+    include_str!("loss.rs"),
     include_str!("prompt/cache.rs"),
     include_str!("prompt/context_file.rs"),
     include_str!("prompt/growth.rs"),
@@ -51,6 +52,7 @@ const TEST_FILES: &[&str] = &[
     include_str!("upgrade/size.rs"),
     include_str!("upgrade/skills.rs"),
     include_str!("upgrade/tools.rs"),
+    include_str!("volume.rs"),
 ];
 
 #[test]
@@ -83,7 +85,7 @@ fn no_check_finds_anything_in_a_healthy_home() {
 #[test]
 #[should_panic(expected = "was read but not declared")]
 fn a_check_that_reads_what_it_has_not_declared_panics() {
-    let mut check = lean_checks::disk::CHECK;
+    let mut check = lean_checks::disk::CHECKS[0];
     check.needs = &[];
     run_check(check, Notes::Shown, &healthy_home());
 }

@@ -1,8 +1,10 @@
 //! Hermes's scheduled jobs.
 
 mod list_edit;
+mod record;
 
 pub use list_edit::{LIST_KEY, ListPlace};
+pub use record::{JobRecord, Outcome, records};
 
 use crate::{Home, Time, files, from_seconds, parse_time};
 use anyhow::{Result, bail};
@@ -20,6 +22,13 @@ pub struct Job {
     pub name: String,
     /// Neither paused nor finished.
     pub is_active: bool,
+    /// It has a schedule with no end.
+    pub is_endless: bool,
+    /// Hermes took it out of the schedule, where the owner did not pause it.
+    pub was_stopped: bool,
+    pub pause_reason: Option<String>,
+    /// Hermes names a job that was given no name by the start of its prompt.
+    pub is_named_by_prompt: bool,
     pub script: Option<String>,
     /// Runs a script and no model.
     pub no_agent: bool,
@@ -63,9 +72,23 @@ impl Job {
             skills.push(skill.trim_start_matches('/').to_owned());
         }
         let state = &record["state"];
+        let status = &record["last_status"];
+        let name = string(&record["name"]).unwrap_or(id.clone());
+        let kind = &record["schedule"]["kind"];
+        let is_endless =
+            (kind == "cron" || kind == "interval") && record["repeat"]["times"].is_null();
+        let pause_reason = string(&record["paused_reason"]);
+        let was_paused_by_hermes = pause_reason
+            .as_ref()
+            .is_some_and(|reason| reason.starts_with("Auto-paused"));
         Self {
-            name: string(&record["name"]).unwrap_or(id.clone()),
+            is_named_by_prompt: string(&record["prompt"])
+                .is_some_and(|prompt| prompt.starts_with(&name)),
+            name,
             id,
+            is_endless,
+            was_stopped: is_endless && state == "completed" || was_paused_by_hermes,
+            pause_reason,
             is_active: record["enabled"] != false && state != "paused" && state != "completed",
             script: string(&record["script"]),
             no_agent: record["no_agent"] == true,
@@ -78,7 +101,7 @@ impl Job {
             next_run: record["next_run_at"].as_str().and_then(parse_time),
             last_run: record["last_run_at"].as_str().and_then(parse_time),
             // Hermes sets the state when it cannot work out the next run.
-            has_failed: record["last_status"] == "error" || state == "error",
+            has_failed: status == "error" || status == "blocked_config" || state == "error",
             last_error: string(&record["last_error"]),
             delivery_error: string(&record["last_delivery_error"]),
             had_nothing_to_deliver: false,
@@ -187,19 +210,26 @@ fn without_half_emoji(escape: &Captures) -> String {
 }
 
 pub fn jobs(home: &Home) -> Result<Vec<Job>> {
-    let path = home.join(JOBS_FILE);
-    let Some(bytes) = files::read(&path, files::DATA_LIMIT)? else {
+    let mut jobs = read_jobs(&home.join(JOBS_FILE))?;
+    for job in &mut jobs {
+        job.had_nothing_to_deliver = job.delivery_error.is_some() && last_run_was_silent(home, job);
+    }
+    Ok(jobs)
+}
+
+pub fn read_jobs(path: &std::path::Path) -> Result<Vec<Job>> {
+    let Some(bytes) = files::read(path, files::DATA_LIMIT)? else {
         return Ok(Vec::new());
     };
     let Ok(text) = std::str::from_utf8(&bytes) else {
-        bail!(Unloadable(format!("{}: {}", shown(&path), t!("not-utf8"))));
+        bail!(Unloadable(format!("{}: {}", shown(path), t!("not-utf8"))));
     };
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let document: Value = match serde_json::from_str(text) {
         Ok(document) => document,
         Err(error) => match serde_json::from_str(&as_python_reads_it(text)) {
             Ok(document) => document,
-            Err(_) => bail!(Unloadable(files::bad_json(&path, &error).to_string())),
+            Err(_) => bail!(Unloadable(files::bad_json(path, &error).to_string())),
         },
     };
     let records = if document.is_object() {
@@ -207,15 +237,11 @@ pub fn jobs(home: &Home) -> Result<Vec<Job>> {
     } else {
         &document
     };
-    let mut jobs: Vec<Job> = match records {
+    Ok(match records {
         Value::Array(records) => records.iter().map(Job::from_record).collect(),
         Value::Null => Vec::new(),
-        _ => bail!(t!("bad-json", path = shown(&path), line = 1, column = 1)),
-    };
-    for job in &mut jobs {
-        job.had_nothing_to_deliver = job.delivery_error.is_some() && last_run_was_silent(home, job);
-    }
-    Ok(jobs)
+        _ => bail!(t!("bad-json", path = shown(path), line = 1, column = 1)),
+    })
 }
 
 /// When the scheduler last looked at its jobs. Without this sign, each late job is judged alone.

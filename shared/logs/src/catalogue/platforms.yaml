@@ -236,7 +236,7 @@
   lasts: true
   ended_by: *up
   concerns: platform
-  reason: {en: "{subject} is on, but its package, plugin or settings are missing", zh: "{subject} 已开启，但缺少所需的软件包、插件或设置"}
+  reason: {en: "{subject} is on and cannot connect: its package, plugin or settings are missing", zh: "{subject} 已开启却无法连接：缺少所需的软件包、插件或设置"}
   remedy:
     en: "Run `hermes gateway setup` for it, or set platforms.{subject}.enabled to false. Restart the gateway."
     zh: "请用 `hermes gateway setup` 设置它，或将 platforms.{subject}.enabled 设为 false，然后重启网关。"

@@ -1,4 +1,4 @@
-# Model providers and their logins. A call that fails for good is in `catalogue.yaml`.
+# Model providers and their logins. A call that fails for good is in `common.yaml`.
 
 - pattern: "is terminally invalid ({}Re-run 'hermes auth add {subject}'"
   also: ["credential pool: pruning DEAD manual entry {}`hermes auth add {subject}`"]
@@ -12,7 +12,7 @@
   reason: {en: "The login to Nous has expired or was revoked", zh: "Nous 的登录已过期或被撤销"}
   remedy: {en: "Log in again with `hermes auth add nous`.", zh: "请用 `hermes auth add nous` 重新登录。"}
 
-- pattern: "credential pool: marking {} DEAD ({detail})"
+- pattern: "credential pool: marking {each} DEAD ({detail})"
   also: ["Credential auth failure persists after {} refreshes"]
   name: login
   class: broken

@@ -37,3 +37,15 @@ fn it_is_no_news_if_the_tools_are_off_anyway_or_it_is_another_programs() {
         run(RULE, &home_with_config(config)).assert_clean();
     }
 }
+
+#[test]
+fn disabled_skills_in_a_string_stay_on_unless_the_release_parses_it() {
+    run(RULE, &home_with_config("skills: {disabled: tea}")).assert_clean();
+    run(RULE, &home_with_config("skills: {disabled: 'tea, jam'}"))
+        .assert_warning("skills.disabled");
+
+    let mut home = home_with_config(r#"skills: {disabled: '["tea"]'}"#);
+    run(RULE, &home).assert_warning("skills.disabled");
+    dialect(&mut home).lists.parses_disabled_strings = true;
+    run(RULE, &home).assert_clean();
+}

@@ -156,3 +156,17 @@ fn an_incident_that_has_ended_speaks_if_it_began_anew_on_three_days() {
     incident(&mut home).began_on.insert(3);
     run(RULE, &home).assert_warning("sync");
 }
+
+#[test]
+fn what_is_logged_at_a_start_lasts_until_a_start_without_it() {
+    let days_ago = |days| lean_snapshot::Clock::seconds(now() - DAY * days);
+    let mut passing = home_with_incident("sync", "lasts: false");
+    incident(&mut passing).tally.span = Some((days_ago(5), days_ago(5)));
+    run(RULE, &passing).assert_clean();
+
+    let mut home = home_with_incident("sync", "lasts: true");
+    incident(&mut home).tally.span = Some((days_ago(5), days_ago(5)));
+    run(RULE, &home).assert_warning("sync");
+    add_log_group(&mut home, "Starting Hermes Gateway...", 1);
+    run(RULE, &home).assert_clean();
+}

@@ -135,3 +135,28 @@ fn records_beyond_the_limits_of_grouping_are_a_gap() {
     edit(&mut home.logs).digest.beyond_limits = 42;
     run(NOISE, &home).assert_gap("logs", "42");
 }
+
+fn home_with_errors(count: u64, first_hours_ago: i32, last_hours_ago: i32) -> Snapshot {
+    let mut home = healthy_home();
+    let group = add_log_group(&mut home, "Queue is full", count);
+    let ago = |hours| lean_snapshot::Clock::seconds(now() - HOUR * hours);
+    group.level = Level::Error;
+    group.tally.span = Some((ago(first_hours_ago), ago(last_hours_ago)));
+    edit(&mut home.baseline).logs.as_mut().unwrap().taken = now();
+    home
+}
+
+#[test]
+fn no_baseline_accepts_an_error_that_recurs() {
+    run(NOISE, &home_with_errors(3, 50, 1)).assert_warning("Queue-is-full");
+    run(NOISE, &home_with_errors(2, 50, 1)).assert_clean();
+    run(NOISE, &home_with_errors(3, 1, 1)).assert_clean();
+}
+
+#[test]
+fn a_trouble_that_ended_days_ago_is_a_note() {
+    run(NOISE, &home_with_errors(500, 60, 48)).assert_warning("Queue-is-full");
+    run(NOISE, &home_with_errors(500, 60, 49)).assert_note("Queue-is-full");
+    // Its pauses have been as long.
+    run(NOISE, &home_with_errors(3, 160, 60)).assert_warning("Queue-is-full");
+}

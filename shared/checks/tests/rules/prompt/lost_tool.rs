@@ -24,6 +24,17 @@ fn a_tool_that_the_config_asks_for_is_lost() {
 }
 
 #[test]
+fn a_key_that_has_gone_is_named_as_the_cause() {
+    let config = "platform_toolsets: {cli: [web]}\n";
+    let mut home = changed(config, only("web", "web_search"), Requests::on("cli"));
+    edit(&mut home.baseline)
+        .inventory
+        .get_or_insert_default()
+        .variables = names(&["EXA_API_KEY"]);
+    assert_says(&run(RULE, &home).assert_warning("web"), "EXA_API_KEY");
+}
+
+#[test]
 fn a_tool_that_was_taken_out_of_the_config_is_not_lost() {
     let config = "platform_toolsets: {cli: [file]}\n";
     run(

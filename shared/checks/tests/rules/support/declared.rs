@@ -42,6 +42,7 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
             to.jobs = from.jobs.clone();
             to.scheduler = from.scheduler.clone();
         }
+        Need::JobRecords => to.job_records = from.job_records.clone(),
         Need::GatewayState => {
             to.gateway_code_changed = from.gateway_code_changed.clone();
             to.pending = from.pending.clone();
@@ -65,6 +66,9 @@ fn copy_parts(need: Need, from: &Snapshot, to: &mut Snapshot) {
         Need::OversizedLogs => to.oversized_logs = from.oversized_logs.clone(),
         Need::McpEvents => to.mcp_events = from.mcp_events.clone(),
         Need::Disk => to.disk = from.disk.clone(),
+        Need::Space => to.space = from.space.clone(),
+        Need::Belongings => to.belongings = from.belongings.clone(),
+        Need::Spares => to.spares = from.spares.clone(),
         Need::Baseline => to.baseline = from.baseline.clone(),
         Need::History => to.history = from.history.clone(),
         Need::Ledger => to.ledger = from.ledger.clone(),

@@ -1,18 +1,18 @@
-//! `cron/`: jobs that fail, cannot deliver or are overdue.
+//! Jobs that do not run: they are overdue, were stopped, or cannot be loaded.
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
 use lean_analysis::Input;
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Batch, Cause, Finding, Remedy, Severity};
 use lean_snapshot::{Gateway, Job, Need, Time, local_time};
 use lean_text::{list, t};
 
-const FAILING: &str = "cron/failing";
+const STOPPED: &str = "cron/stopped";
 const OVERDUE: &str = "cron/overdue";
 const UNLOADABLE: &str = "cron/unloadable";
 pub const CHECK: Check =
-    Check::new("cron", &[FAILING, OVERDUE, UNLOADABLE], judge).needs(&[Need::Config, Need::Jobs]);
+    Check::new("cron", &[STOPPED, OVERDUE, UNLOADABLE], judge).needs(&[Need::Config, Need::Jobs]);
 
 /// A long job holds up those after it, and Hermes's schedules can be an hour off when the clocks
 /// change.
@@ -37,6 +37,11 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             .detail(cause.clone()),
         );
     }
+    for job in snapshot.jobs.get()? {
+        if has_stopped(job) {
+            verdict.add(stopped(input, job));
+        }
+    }
     let active: Vec<&Job> = snapshot
         .jobs
         .get()?
@@ -48,9 +53,6 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     }
     let mut late = Vec::new();
     for job in active {
-        if let Some(finding) = failing(input, job) {
-            verdict.add(finding);
-        }
         if let Some(due) = job.next_run
             && snapshot.now - due > GRACE
         {
@@ -72,42 +74,33 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-fn failing(input: Input, job: &Job) -> Option<Finding> {
+/// One that failed to get a next run has that for its error.
+fn has_stopped(job: &Job) -> bool {
+    let has_no_next_run =
+        job.is_active && job.is_endless && job.last_run.is_some() && job.next_run.is_none();
+    job.was_stopped || has_no_next_run && !job.has_failed
+}
+
+fn stopped(input: Input, job: &Job) -> Finding {
     let name = &job.name;
-    let error;
-    let mut finding;
-    if job.has_failed {
-        error = job.last_error.as_deref();
-        let command = input.hermes_command(&["cron", "pause", &job.id]);
-        finding = Finding::new(FAILING, Severity::Warning, name, t!("job-failing", name))
-            .advice(t!("job-failing-advice", command));
-    } else {
-        error = Some(job.undelivered()?);
-        finding = Finding::new(
-            FAILING,
-            Severity::Warning,
-            name,
-            t!("job-undelivered", name),
-        )
-        .advice(t!("job-undelivered-advice"));
-    }
-    if let Some(error) = error {
-        finding = finding.detail(input.mask_foreign(&essence(error)));
+    let mut finding = Finding::new(STOPPED, Severity::Warning, name, t!("job-stopped", name));
+    if let Some(reason) = job.pause_reason.as_ref().or(job.last_error.as_ref()) {
+        finding = finding.detail(input.mask_foreign(reason));
     }
     if let Some(time) = job.last_run {
         finding = finding.detail(t!("job-last-run", time = local_time(time)));
     }
-    Some(finding)
-}
-
-/// A script's error is its status and all of its output, of which the end tells most.
-fn essence(error: &str) -> String {
-    let mut lines: Vec<&str> = error.lines().map(str::trim).collect();
-    lines.retain(|line| !["", "stdout:", "stderr:"].contains(line));
-    match lines[..] {
-        [first, .., last] => format!("{first}: {last}"),
-        _ => lines.concat(),
-    }
+    let resume = |id| {
+        t!(
+            "job-resume",
+            command = input.hermes_command(&["cron", "resume", id])
+        )
+    };
+    finding.advice(resume(&job.id)).batch(Batch {
+        headline: t!("jobs-stopped"),
+        entry: name.clone(),
+        remedies: vec![Remedy::Advice(resume("NAME"))],
+    })
 }
 
 fn dead_scheduler(input: Input, last_tick: Time, late: &[Late]) -> Finding {

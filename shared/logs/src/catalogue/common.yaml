@@ -1,5 +1,5 @@
-# The messages of Hermes that are known. The first entry that matches wins. The keys are those of `logs.catalogue`
-# in the policy.
+# The messages that most homes have, and those that the home itself can confirm. The keys are those of
+# `logs.catalogue` in the policy.
 
 - pattern: "Failed to connect to MCP server '{subject}' (command={}: {detail}"
   also:
@@ -55,7 +55,8 @@
 
 # The parser's own words may quote a line of the file, so they are not taken as a detail.
 - pattern: "Failed to parse {}config.yaml: "
-  also: ["Falling back to default config", "Keeping the previously loaded config"]
+  also: ["Falling back to default config", "Keeping the previously loaded config",
+         "Your settings file ({}) has a formatting error"]
   name: config.yaml
   class: broken
   concerns: config
@@ -104,12 +105,30 @@
   remedy: {en: "Install the package by hand, or stop using the feature.", zh: "请手动安装该软件包，或停用此功能。"}
 
 - pattern: "Another gateway instance is already running"
-  also: ["Another gateway instance (PID {}) started during our startup"]
+  also:
+    - "Another gateway instance (PID {}) started during our startup"
+    - "Gateway runtime lock is already held"
+    - "PID file race lost"
+    - "Refusing to start a second gateway on this host"
   name: second-gateway
   class: broken
   at_least: 5
   reason: {en: "Something keeps starting a second gateway", zh: "有程序反复启动第二个网关"}
   remedy: {en: "Leave only one service or container that runs the gateway.", zh: "请只保留一个运行网关的服务或容器。"}
+
+- pattern: "Non-retryable client error: Error code: 401 - {detail}"
+  name: model
+  class: broken
+  ended_by: ["API call #{}: model="]
+  reason: {en: "The model's provider refuses the key or login (401)", zh: "模型服务商拒绝了密钥或登录（401）"}
+  remedy: {en: "Renew the key in .env, or log in again with `hermes model`.", zh: "请更新 .env 中的密钥，或用 `hermes model` 重新登录。"}
+
+- pattern: "Non-retryable client error: Error code: 402 - {detail}"
+  name: model
+  class: broken
+  ended_by: ["API call #{}: model="]
+  reason: {en: "The credit at the model's provider is used up (402)", zh: "模型服务商处的余额已用完（402）"}
+  remedy: {en: "Add credit, or choose another model with /model.", zh: "请充值，或用 /model 换一个模型。"}
 
 - pattern: "API call failed after {} retries. {detail}"
   also: ["Non-retryable client error: {detail}"]

@@ -1,9 +1,20 @@
 //! The known messages: which are broken and which are by design.
-//! The entries are in `catalogue.yaml`.
 
 use crate::pattern::Pattern;
 use lean_text::Language;
 use serde::{Deserialize, Serialize};
+
+/// The first entry that matches wins.
+const BUILT_IN: [&str; 8] = [
+    include_str!("common.yaml"),
+    include_str!("storage.yaml"),
+    include_str!("platforms.yaml"),
+    include_str!("gateway.yaml"),
+    include_str!("plugins.yaml"),
+    include_str!("providers.yaml"),
+    include_str!("prompt.yaml"),
+    include_str!("scheduler.yaml"),
+];
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema,
@@ -33,13 +44,16 @@ pub enum Concern {
     Config,
     ToolsetList,
     JobSkill,
+    Platform,
+    Database,
+    Disk,
 }
 
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
     /// Text that the message contains. `{}` stands for anything, `{subject}` for what it is about,
-    /// and `{detail}` for the part to quote.
+    /// `{detail}` for the part to quote, and `{each}` for a name of which all are listed.
     pub pattern: String,
     /// Further patterns of the same cause.
     #[serde(default)]
@@ -55,6 +69,9 @@ pub struct Entry {
     /// Messages which show that the problem is over.
     #[serde(default)]
     pub ended_by: Vec<String>,
+    /// It is logged at a start, and holds until the gateway starts without it.
+    #[serde(default)]
+    pub lasts: bool,
     /// The key of config.yaml that switches the feature off, such as `stt.enabled`.
     pub switch: Option<String>,
     pub concerns: Option<Concern>,
@@ -111,6 +128,8 @@ pub(crate) enum Meaning {
 
 pub struct Catalogue {
     pub entries: Vec<Entry>,
+    /// So many of the first entries are the user's.
+    pub(crate) own_count: usize,
     pub(crate) matchers: Vec<Matcher>,
     /// Messages that differ only in their numbers share a verdict, except under these matchers.
     with_digits: Vec<usize>,
@@ -119,9 +138,10 @@ pub struct Catalogue {
 impl Catalogue {
     /// The user's own entries come first, and so win.
     pub fn with(own: &[Entry]) -> Self {
-        let built_in: Vec<Entry> = lean_config::built_in(include_str!("catalogue.yaml"));
         let mut entries = own.to_vec();
-        entries.extend(built_in);
+        for file in BUILT_IN {
+            entries.extend(lean_config::built_in::<Vec<Entry>>(file));
+        }
 
         let mut matchers = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
@@ -149,6 +169,7 @@ impl Catalogue {
         }
         Self {
             entries,
+            own_count: own.len(),
             matchers,
             with_digits,
         }

@@ -1,15 +1,16 @@
-//! `disk/growth`: the home's heavy parts against the baseline, with what prunes each.
+//! The home's heavy parts against the baseline, with what prunes each.
 
+use super::has_grown;
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::disk::{HUGE, pruning_advice};
 use lean_analysis::{Input, Tool};
-use lean_policy::{Disk, Percent};
+use lean_policy::Disk;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{DiskUse, HeavyPart, Need, Weight};
 use lean_text::{disk_size, exact, t};
 
-const RULE: &str = "disk/growth";
+pub const RULE: &str = "disk/growth";
 pub const CHECK: Check =
     Check::new("disk", &[RULE], judge).needs(&[Need::Disk, Need::Baseline, Need::History]);
 
@@ -78,8 +79,4 @@ fn growth(
         ));
     }
     None
-}
-
-fn has_grown(before: u64, now: u64, tolerance: Percent, least_growth: u64) -> bool {
-    tolerance.overshoot(before, now).is_some() && now - before >= least_growth
 }
