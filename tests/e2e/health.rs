@@ -33,6 +33,15 @@ fn a_deaf_gateway_is_told_and_no_baseline_accepts_it() {
 }
 
 #[test]
+fn a_gateway_that_could_not_start_was_not_stopped_on_purpose() {
+    let sandbox = Sandbox::new("");
+    let state = json!({"gateway_state": "startup_failed", "exit_reason": "The token is in use"});
+    sandbox.write("gateway_state.json", state.to_string());
+    assert_eq!(sandbox.problems(CHECKUP), ["error gateway/stale gateway"]);
+    sandbox.run(CHECKUP).says("The token is in use");
+}
+
+#[test]
 fn the_state_of_an_earlier_or_a_stopping_gateway_is_not_judged() {
     for state in [
         json!({"pid": 7, "gateway_state": "running", "platforms": {}}),

@@ -39,6 +39,8 @@ fn one_job_less_each_week_is_no_loss_and_the_rest_at_once_is() {
     run_scheduled(&sandbox, 6)
         .says("3 of 3 cron jobs are gone")
         .says("state-snapshots/one/cron/jobs.json");
+    // Two that are back do not excuse the third.
+    write_jobs(&sandbox, "cron/jobs.json", 2);
     run_scheduled(&sandbox, 7);
     assert_eq!(sandbox.problems(CHECKUP), ["warning loss/jobs jobs.json"]);
     let later = days_ago(-50.0).to_rfc3339();
@@ -74,11 +76,12 @@ fn a_skill_that_was_deleted_and_comes_back_is_named() {
 fn the_baseline_has_no_prompt_and_no_name_of_a_file() {
     let sandbox = Sandbox::new("");
     let job = json!({"id": "a", "name": "Tell my doctor", "prompt": "Tell my doctor all", "schedule": {"kind": "cron"}});
+    let edited = json!({"id": "b", "name": "Remind me to call my doctor", "prompt": "Other", "schedule": {"kind": "cron"}});
     sandbox
-        .write("cron/jobs.json", json!([job]).to_string())
+        .write("cron/jobs.json", json!([job, edited]).to_string())
         .write("doctor.pdf", vec![0; 2 << 20])
         .run(&format!("{CHECKUP} --update-baseline"))
-        .says("1 jobs");
+        .says("2 jobs");
     assert!(!sandbox.read("lean/baseline.json").contains("doctor"));
 }
 

@@ -25,6 +25,7 @@ INSERTED = [
     "auth failed",
     "config.yaml",
     "delivery error",
+    "hosted_room_worker",
     "mcp__{subject}__",
     "returned False",
     "skill not found, skipping",
@@ -35,6 +36,8 @@ INSERTED = [
 # Words of Python, the system, SQLite or a platform's library, which Hermes only passes on.
 FOREIGN = [
     "Disk quota exceeded",
+    "Error code: 401 - ",
+    "Error code: 402 - ",
     "Improper token",
     "No module named '{subject}'",
     "No space left on device",
@@ -42,6 +45,7 @@ FOREIGN = [
     "database disk image is malformed",
     "database is locked",
     "database or disk is full",
+    "dictionary changed size during iteration",
     "file is not a database",
     "malformed",
     "privileged intents",

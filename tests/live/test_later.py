@@ -32,10 +32,9 @@ def test_a_stock_home_with_a_baseline_raises_nothing(later):
     shutil.rmtree(later.path / "logs")
     later.run("weekly-checkup", "--update-baseline")
     later.wire(("cli", "telegram"))
-    # The fork's worker for group chats fails on Python 3.11, which is a real fault and no false alarm.
     raised = later.json("weekly-checkup", "--fresh")
     problems = [found for found in raised["findings"] if found["severity"] != "note"]
-    assert [found for found in problems if not any(word in str(found) for word in ("hosted_room", "Group Chat"))] == []
+    assert problems == []
     assert raised["gaps"] == []
 
 

@@ -10,12 +10,6 @@ from hermes import BIN, ROOT
 from stand_in import wait_for
 
 SYSTEM_PATH = ["/usr/bin/env", f"PATH={BIN}:/usr/bin:/bin"]
-KNOWN_FAULT = """
-logs:
-  catalogue:
-    - {pattern: hosted_room_worker, class: by-design, reason: known}
-    - {pattern: Group Chat worker, class: by-design, reason: known}
-"""
 
 
 def jobs(home):
@@ -60,8 +54,6 @@ def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(c
     for line in message.splitlines():
         if line.strip().startswith("Fix:"):
             assert "Could not" not in home.run("/usr/bin/env", "-i", "/bin/sh", "-c", line.partition(":")[2])
-    # The later builds' worker for group chats really fails on Python 3.11.
-    home.write("lean/policy.yaml", home.read("lean/policy.yaml") + KNOWN_FAULT)
     assert home.run("weekly-checkup") == ""
     run_in_gateway(home)
     assert len(checkup_messages(server)) == 1

@@ -36,7 +36,10 @@ pub fn todays_run(snapshot: &Snapshot, problems: u64, gaps: u64) -> Run {
         gaps,
         totals,
         disk: snapshot.disk.if_readable().map(total_bytes),
-        volume: snapshot.space.if_readable().map(|space| space.volume),
+        volume: snapshot
+            .space
+            .if_readable()
+            .and_then(|space| Some(space.as_ref()?.volume)),
         spending: spending(snapshot),
     }
 }

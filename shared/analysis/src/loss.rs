@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use chrono::TimeDelta;
-use lean_snapshot::{ConfigParts, FollowedInventory, Inventory, Names, Need, Snapshot, server};
+use lean_snapshot::{
+    ConfigParts, FollowedInventory, Inventory, LossKind, Names, Need, Snapshot, server,
+};
 use std::collections::BTreeMap;
 
 pub const NEEDS: &[Need] = &[
@@ -52,18 +54,19 @@ impl Losses {
         let today = &snapshot.belongings.get()?.inventory;
         let mut losses = Self {
             jobs: lost_jobs(known, today),
-            sections: lost_sections(&known.config, &today.config),
+            sections: lost_sections(known, &today.config),
             texts: lost_texts(known, today),
             returned_skills: returned_skills(known, snapshot)?,
             ..Self::default()
         };
         let gone = &known.variables - &today.variables;
         // Two are one platform's token and its list of users.
-        if gone.len() >= SEVERAL && is_much(gone.len(), known.variables.len()) {
+        let is_news = gone.len() >= SEVERAL && is_much(gone.len(), known.variables.len());
+        if is_news || known.reported.contains(&LossKind::Variables) {
             losses.variables = gone;
         }
         losses.add_skills(known, snapshot)?;
-        losses.add_servers(&known.config, &today.config, snapshot);
+        losses.add_servers(known, &today.config, snapshot);
         Ok(losses)
     }
 
@@ -76,18 +79,20 @@ impl Losses {
             let last = records.usage.get(name).and_then(|record| record.last_used);
             last.is_some_and(|last| snapshot.now - last < LATELY)
         });
-        if !used.is_empty() || is_much(gone.len(), known.skills.len()) {
+        let is_news = !used.is_empty() || is_much(gone.len(), known.skills.len());
+        if is_news || known.reported.contains(&LossKind::Skills) {
             self.skills = gone;
             self.in_use.extend(used);
         }
         Ok(())
     }
 
-    fn add_servers(&mut self, known: &ConfigParts, today: &ConfigParts, snapshot: &Snapshot) {
-        let gone = &known.servers - &today.servers;
+    fn add_servers(&mut self, known: &Inventory, today: &ConfigParts, snapshot: &Snapshot) {
+        let gone = &known.config.servers - &today.all_servers;
         let mut used = gone.clone();
         used.retain(|name| is_server_in_use(name, snapshot));
-        if !used.is_empty() || is_much(gone.len(), known.servers.len()) {
+        let is_news = !used.is_empty() || is_much(gone.len(), known.config.servers.len());
+        if is_news || known.reported.contains(&LossKind::Servers) {
             self.servers = gone;
             self.in_use.extend(used);
         }
@@ -103,20 +108,22 @@ fn lost_jobs(known: &Inventory, today: &Inventory) -> BTreeMap<String, String> {
     let names = Names::from_iter(today.jobs.values().cloned());
     let mut gone = known.jobs.clone();
     gone.retain(|id, name| !today.jobs.contains_key(id) && !names.contains(name));
-    if !is_much(gone.len(), known.jobs.len()) {
+    if !is_much(gone.len(), known.jobs.len()) && !known.reported.contains(&LossKind::Jobs) {
         gone.clear();
     }
     gone
 }
 
 /// A migration of the config drops sections too, but never the model.
-pub fn lost_sections(known: &ConfigParts, today: &ConfigParts) -> Names {
+pub fn lost_sections(known: &Inventory, today: &ConfigParts) -> Names {
     if today.are_sections_unread {
         return Names::new();
     }
-    let gone = &known.sections - &today.sections;
-    let was_migrated = today.version > known.version;
-    if gone.contains("model") || !was_migrated && is_much(gone.len(), known.sections.len()) {
+    let gone = &known.config.sections - &today.sections;
+    let was_migrated = today.version > known.config.version;
+    let is_news =
+        gone.contains("model") || !was_migrated && is_much(gone.len(), known.config.sections.len());
+    if is_news || known.reported.contains(&LossKind::Sections) {
         gone
     } else {
         Names::new()
@@ -209,8 +216,16 @@ pub fn followed(snapshot: &Snapshot) -> Result<FollowedInventory> {
 }
 
 fn keep_losses(inventory: &mut Inventory, known: &Inventory, losses: Losses) {
-    if !losses.sections.is_empty() {
-        inventory.config.version = known.config.version;
+    for (kind, count) in [
+        (LossKind::Jobs, losses.jobs.len()),
+        (LossKind::Skills, losses.skills.len()),
+        (LossKind::Sections, losses.sections.len()),
+        (LossKind::Servers, losses.servers.len()),
+        (LossKind::Variables, losses.variables.len()),
+    ] {
+        if count > 0 {
+            inventory.reported.insert(kind);
+        }
     }
     for name in losses.texts {
         inventory.texts.insert(name.clone(), known.texts[&name]);

@@ -27,6 +27,12 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             }
             verdict.add(finding);
         }
+        Gateway::FailedToStart { reason } => verdict.add(
+            stale(Severity::Error, t!("gateway-failed-to-start"))
+                .details(reason.as_deref().map(|reason| input.mask_foreign(reason)))
+                .advice(t!("disconnected-given-up"))
+                .advice(input.restart_advice()),
+        ),
         Gateway::Running(running) => {
             if let Some(started) = running.started {
                 changes_since(started, input, verdict)?;

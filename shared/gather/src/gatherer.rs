@@ -199,7 +199,7 @@ impl Gatherer {
                 self.snapshot.mcp_events = logs::mcp_events(snapshot, &self.options.logs).into()
             }
             Need::Disk => self.snapshot.disk = state::weigh(home).into(),
-            Need::Space => self.snapshot.space = space::survey(home).into(),
+            Need::Space => self.snapshot.space = space::survey(snapshot).into(),
             Need::Belongings => self.snapshot.belongings = self.belongings().into(),
             Need::Spares => self.snapshot.spares = Part::Present(inventory::spares(home)),
             Need::Baseline => {

@@ -24,6 +24,8 @@ const SPARE_FOLDERS: [(&str, usize); 7] = [
     ("lean/backups", 4),
     ("skills/.curator_backups", 2),
 ];
+/// A longer one may be the start of a prompt that has been edited since.
+const MOST_WORDS_IN_A_NAME: usize = 4;
 const MOST_SPARES: usize = 100;
 
 pub(crate) fn take(snapshot: &Snapshot, scans: &[Scan], secrets: &Secrets) -> Result<Belongings> {
@@ -36,7 +38,7 @@ pub(crate) fn take(snapshot: &Snapshot, scans: &[Scan], secrets: &Secrets) -> Re
         ..Inventory::default()
     };
     for job in snapshot.jobs.get()?.iter().filter(|job| job.is_endless) {
-        let name = if job.is_named_by_prompt {
+        let name = if job.is_named_by_prompt || job.name.split(' ').count() > MOST_WORDS_IN_A_NAME {
             job.id.clone()
         } else {
             secrets.mask_foreign(&job.name)
@@ -79,7 +81,16 @@ fn own_bytes(path: &Path) -> Result<u64> {
     let is_stock = text.starts_with(STOCK_SOUL_START)
         && text.len() < STOCK_SOUL_BYTES
         && text.lines().count() == 1;
-    Ok(if is_stock { 0 } else { text.len() as u64 })
+    // Early installers wrote a heading and one comment, which later releases replace.
+    let is_scaffold = text.starts_with("# Hermes Agent Persona")
+        && text
+            .split_once("-->")
+            .is_some_and(|(_, rest)| rest.is_empty());
+    Ok(if is_stock || is_scaffold {
+        0
+    } else {
+        text.len() as u64
+    })
 }
 
 /// The newest first. One that cannot be read is no copy.

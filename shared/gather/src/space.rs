@@ -1,28 +1,45 @@
 //! Weighs the whole home, and its volume.
 
 use anyhow::{Context, Result};
-use lean_home::{Home, files};
-use lean_snapshot::{Heap, Space, Volume, Weight};
+use lean_home::files;
+use lean_snapshot::{Heap, Snapshot, Space, Volume, Weight};
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-pub(crate) fn survey(home: &Home) -> Result<Space> {
+/// With so much room, nobody asks what Hermes's own install weighs. It has most of the files.
+const AMPLE_ROOM: u64 = 10 << 30;
+/// So many are a heap, however small.
+const MANY_FILES: u64 = 1000;
+
+pub(crate) fn survey(snapshot: &Snapshot) -> Result<Option<Space>> {
+    if !snapshot.is_of_a_home() {
+        return Ok(None);
+    }
+    let home = &snapshot.home;
     let cannot_read = || files::cannot_read(&home.dir);
     let about = rustix::fs::statvfs(&home.dir).with_context(cannot_read)?;
     let device = home.dir.metadata().with_context(cannot_read)?.dev();
-    let mut contents = weigh_folder(&home.dir, device);
+    let volume = Volume {
+        total: about.f_blocks * about.f_frsize,
+        free: about.f_bavail * about.f_frsize,
+    };
+    let skipped = if volume.free >= AMPLE_ROOM {
+        Space::NOT_THE_HOMES
+    } else {
+        &[]
+    };
+    let mut contents = weigh_folder(&home.dir, device, skipped);
     let least = Heap::least_bytes(contents.weight.bytes);
-    contents.heaps.retain(|heap| heap.weight.bytes >= least);
-    Ok(Space {
-        volume: Volume {
-            total: about.f_blocks * about.f_frsize,
-            free: about.f_bavail * about.f_frsize,
-        },
+    contents
+        .heaps
+        .retain(|heap| heap.weight.bytes >= least || heap.weight.files >= MANY_FILES);
+    Ok(Some(Space {
+        volume,
         files_left: (about.f_files > 0).then_some(about.f_favail),
         home_bytes: contents.weight.bytes,
         heaps: contents.heaps,
-    })
+    }))
 }
 
 #[derive(Default)]
@@ -42,12 +59,16 @@ struct Alike {
 
 /// Links and other volumes are not entered. What may not be read, such as `lost+found`, still counts
 /// in the volume's own figure.
-fn weigh_folder(dir: &Path, device: u64) -> Contents {
+fn weigh_folder(dir: &Path, device: u64, skipped: &[&str]) -> Contents {
     let mut by_pattern = BTreeMap::<String, Alike>::new();
     for entry in std::fs::read_dir(dir).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if skipped.contains(&name.as_str()) {
+            continue;
+        }
         let inner = match entry.metadata() {
             Ok(about) if about.is_dir() && about.dev() == device => {
-                weigh_folder(&entry.path(), device)
+                weigh_folder(&entry.path(), device, &[])
             }
             Ok(about) if about.is_file() => Contents {
                 weight: Weight {
@@ -58,7 +79,6 @@ fn weigh_folder(dir: &Path, device: u64) -> Contents {
             },
             _ => continue,
         };
-        let name = entry.file_name().to_string_lossy().into_owned();
         let alike = by_pattern.entry(pattern_of(&name)).or_default();
         alike.members += 1;
         alike.contents.weight += inner.weight;
@@ -72,7 +92,8 @@ fn weigh_folder(dir: &Path, device: u64) -> Contents {
     let mut contents = Contents::default();
     for (pattern, alike) in by_pattern {
         contents.weight += alike.contents.weight;
-        if alike.contents.weight.bytes >= Heap::least_bytes(0) {
+        let weight = alike.contents.weight;
+        if weight.bytes >= Heap::least_bytes(0) || weight.files >= MANY_FILES {
             contents.heaps.extend(heaps_of(&pattern, alike));
         }
     }

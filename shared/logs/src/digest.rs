@@ -3,9 +3,13 @@
 use crate::groups::Groups;
 use crate::incidents::Incidents;
 use crate::read_ahead::read_ahead;
-use crate::{Catalogue, Clock, Group, Incident, Source, Tally};
+use crate::{Catalogue, Clock, Group, Incident, Seconds, Source, Tally};
 use lean_home::{Time, files};
+use std::collections::VecDeque;
 use std::path::PathBuf;
+
+const START: &[u8] = b"Starting Hermes Gateway";
+const MOST_STARTS: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
@@ -29,6 +33,8 @@ pub struct Digest {
     pub total: Tally,
     pub groups: Vec<Group>,
     pub incidents: Vec<Incident>,
+    /// When the gateway started, the newest last.
+    pub starts: VecDeque<Seconds>,
     /// The warnings and errors that were only counted, since the templates or the subjects were at
     /// their limit.
     pub beyond_limits: u64,
@@ -56,6 +62,12 @@ impl Reading<'_> {
             }
             if let Some(matcher) = matcher {
                 incidents.note(matcher, record);
+                if record.message.starts_with(START) {
+                    digest.starts.extend(record.time);
+                    digest
+                        .starts
+                        .drain(..digest.starts.len().saturating_sub(MOST_STARTS));
+                }
             }
         });
 

@@ -48,7 +48,7 @@ impl Section {
             Self::Prompt => update_prompt(snapshot, baseline),
             Self::Logs => update_logs(snapshot, baseline),
             Self::Disk => update_disk(snapshot, baseline),
-            Self::Inventory => update_inventory(snapshot, baseline),
+            Self::Inventory => Ok(update_inventory(snapshot, baseline)),
         }
     }
 }
@@ -144,15 +144,19 @@ fn update_logs(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<Strin
     Ok(vec![t!("log-baseline", count = groups.len())])
 }
 
-fn update_inventory(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
-    let inventory = baseline.inventory.insert(loss::accepted(snapshot)?);
-    Ok(vec![t!(
+/// One damaged file of Hermes's does not keep the sizes from being accepted.
+fn update_inventory(snapshot: &Snapshot, baseline: &mut Baseline) -> Vec<String> {
+    let inventory = match loss::accepted(snapshot) {
+        Ok(inventory) => baseline.inventory.insert(inventory),
+        Err(error) => return vec![t!("inventory-kept", cause = format!("{error:#}"))],
+    };
+    vec![t!(
         "inventory-baseline",
         jobs = inventory.jobs.len(),
         skills = inventory.skills.len(),
         servers = inventory.config.servers.len(),
         plugins = inventory.plugins.len()
-    )])
+    )]
 }
 
 fn update_disk(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
@@ -161,17 +165,18 @@ fn update_disk(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<Strin
     if let Some(old) = baseline.disk.replace(today.clone()) {
         bytes = format!("{} → {bytes}", disk_size(total_bytes(&old)));
     }
-    let space = snapshot.space.get()?;
-    baseline.space = Some(SpaceBaseline {
-        taken: snapshot.now,
-        volume: space.volume,
-        home_bytes: space.home_bytes,
-        heaps: space
-            .heaps
-            .iter()
-            .map(|heap| (heap.key(), heap.weight.bytes))
-            .collect(),
-    });
+    if let Some(space) = snapshot.space.get()? {
+        baseline.space = Some(SpaceBaseline {
+            taken: snapshot.now,
+            volume: space.volume,
+            home_bytes: space.home_bytes,
+            heaps: space
+                .heaps
+                .iter()
+                .map(|heap| (heap.key(), heap.weight.bytes))
+                .collect(),
+        });
+    }
     let mut lines = vec![t!("disk-baseline", bytes)];
     // What is accepted now will not speak again, so a first baseline must not swallow it without a
     // word.

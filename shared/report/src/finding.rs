@@ -81,6 +81,8 @@ pub enum Cause {
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub headline: String,
+    /// What they have in common. Findings in which it differs are items of their own.
+    pub cause: Option<String>,
     /// This finding in a few words.
     pub entry: String,
     pub remedies: Vec<Remedy>,
@@ -225,6 +227,7 @@ impl Finding {
         let remedies = self.remedies.clone();
         self.batch(Batch {
             headline,
+            cause: None,
             entry,
             remedies,
         })

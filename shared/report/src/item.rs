@@ -42,8 +42,12 @@ impl<'a> Item<'a> {
             && !(is_one_subject && profiles.len() == findings.len())
         {
             item.headline = batch.headline.clone();
-            item.details = vec![batch_entries(&findings)];
+            item.details = Vec::from_iter(batch.cause.clone());
+            item.details.push(batch_entries(&findings));
             item.remedies = batch.remedies.clone();
+        } else {
+            item.details
+                .extend(findings.iter().filter_map(|other| difference(first, other)));
         }
         let costs = findings.iter().filter_map(|one| one.monthly.as_ref());
         item.details
@@ -82,6 +86,18 @@ impl<'a> Item<'a> {
         lines.extend(self.remedies.iter().map(Remedy::line));
         lines.join("\n   ")
     }
+}
+
+/// One line for a profile in which the same finding reads otherwise.
+fn difference(first: &Finding, other: &Finding) -> Option<String> {
+    let mut words = Vec::new();
+    if other.message != first.message {
+        words.push(other.message.as_str());
+    }
+    if other.details.first() != first.details.first() {
+        words.extend(other.details.first().map(String::as_str));
+    }
+    (!words.is_empty()).then(|| in_profile(&other.profile, &words.join(": ")))
 }
 
 fn batch_entries(findings: &[&Finding]) -> String {

@@ -47,8 +47,8 @@ pub(crate) fn rank(findings: &mut Vec<Finding>) {
 pub(crate) struct ItemKey {
     severity: Severity,
     rule: &'static str,
-    /// `None` for a batch.
-    subject: Option<String>,
+    /// The subject, or a batch's cause.
+    about: Option<String>,
     /// Without its figures, which differ between profiles.
     wording: String,
 }
@@ -56,15 +56,15 @@ pub(crate) struct ItemKey {
 impl ItemKey {
     /// `None` for a finding that has no batch, and no other profile to be alike in.
     pub fn of(finding: &Finding) -> Option<Self> {
-        let (subject, words) = match &finding.batch {
-            Some(batch) => (None, &batch.headline),
+        let (about, words) = match &finding.batch {
+            Some(batch) => (batch.cause.clone(), &batch.headline),
             None if finding.profile.is_some() => (Some(finding.subject.clone()), &finding.message),
             None => return None,
         };
         Some(Self {
             severity: finding.severity,
             rule: finding.rule,
-            subject,
+            about,
             wording: words.replace(|c: char| !c.is_alphabetic(), ""),
         })
     }

@@ -149,7 +149,7 @@ impl Sanitizer {
         self.shorten_each(&mut finding.details);
         self.remedies(&mut finding.remedies);
         if let Some(batch) = &mut finding.batch {
-            batch.headline = self.short(&batch.headline);
+            self.shorten_each(batch.cause.iter_mut());
             batch.entry = self.short(&batch.entry);
             self.remedies(&mut batch.remedies);
         }

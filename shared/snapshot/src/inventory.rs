@@ -2,7 +2,7 @@
 
 use crate::{Names, Time};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// Names and sizes alone, since it is stored in the baseline.
@@ -24,6 +24,19 @@ pub struct Inventory {
     pub plugins: Names,
     /// The bytes of SOUL.md and of the memory files, by their paths below the home.
     pub texts: BTreeMap<String, u64>,
+    /// The kinds of which a loss has been reported. It stands until all of it is back.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub reported: BTreeSet<LossKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LossKind {
+    Jobs,
+    Skills,
+    Sections,
+    Servers,
+    Variables,
 }
 
 impl Inventory {
@@ -50,7 +63,11 @@ pub struct ConfigParts {
     pub sections: Names,
     #[serde(skip)]
     pub are_sections_unread: bool,
+    /// Those that are on.
     pub servers: Names,
+    /// Those too that are off.
+    #[serde(skip)]
+    pub all_servers: Names,
 }
 
 impl ConfigParts {
@@ -60,7 +77,8 @@ impl ConfigParts {
             version: settings.config_version(),
             are_sections_unread: sections.is_none(),
             sections: sections.unwrap_or_default(),
-            servers: settings
+            servers: settings.enabled_servers(),
+            all_servers: settings
                 .servers()
                 .map(|server| server.name.to_string())
                 .collect(),

@@ -154,7 +154,8 @@ pub struct Snapshot {
     pub disk: Part<DiskUse>,
 
     // Space
-    pub space: Part<Space>,
+    /// `None` where named files are examined.
+    pub space: Part<Option<Space>>,
 
     // Belongings
     pub belongings: Part<Belongings>,

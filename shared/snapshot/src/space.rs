@@ -15,6 +15,11 @@ pub struct Space {
     pub heaps: Vec<Heap>,
 }
 
+impl Space {
+    /// Hermes's code and runtimes, which grow with its updates, and the other profiles.
+    pub const NOT_THE_HOMES: &[&str] = &["hermes-agent", "installs", "node", "tools", "profiles"];
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]
 pub struct Volume {
     pub total: u64,

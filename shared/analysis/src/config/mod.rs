@@ -14,7 +14,7 @@ use lean_snapshot::{ConfigParts, Snapshot};
 pub fn is_wiped(snapshot: &Snapshot) -> Result<bool> {
     if let Some(known) = loss::known(snapshot)?
         && let Some(settings) = snapshot.settings.if_readable()
-        && !loss::lost_sections(&known.config, &ConfigParts::of(settings)).is_empty()
+        && !loss::lost_sections(known, &ConfigParts::of(settings)).is_empty()
     {
         return Ok(true);
     }

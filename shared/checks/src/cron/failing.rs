@@ -20,6 +20,9 @@ const GOOD_RECORD: usize = 9;
 /// So many times the usual number of runs between two failures show that they have ended.
 const USUAL_PAUSES: usize = 3;
 
+/// A longer word with a digit is an id or a time, and differs from run to run.
+const LONGEST_CODE: usize = 5;
+
 /// The runs of a job or of its script that failed.
 struct Failures<'a> {
     /// How many runs ago each was, the newest first.
@@ -101,7 +104,28 @@ fn failing(input: Input, job: &Job, record: &JobRecord) -> Option<Finding> {
     let name = &job.name;
     let of_job = Failures::among(&record.runs);
     let of_script = Failures::among(&record.script_runs);
-    let (failures, error, mut message) = if job.has_failed {
+    let cut_off = record
+        .runs
+        .iter()
+        .filter(|run| **run == Outcome::CutOff)
+        .count();
+    let is_lately = record
+        .runs
+        .iter()
+        .take(SEVERAL)
+        .any(|run| *run == Outcome::CutOff);
+    if cut_off >= SEVERAL && cut_off * 2 >= record.runs.len() && is_lately {
+        let finding =
+            Finding::new(RULE, Severity::Warning, name, t!("job-cut-off", name)).detail(t!(
+                "job-failed-runs",
+                failed = cut_off,
+                runs = record.runs.len()
+            ));
+        return Some(finding.advice(t!("job-cut-off-advice")));
+    }
+    // One restart says nothing about the job.
+    let has_failed = job.has_failed && record.runs.first() != Some(&Outcome::CutOff);
+    let (failures, error, mut message) = if has_failed {
         let error = job.last_error.as_deref().unwrap_or("");
         (&of_job, error, t!("job-failing", name))
     } else if of_job.come_and_go() {
@@ -139,7 +163,8 @@ fn failing(input: Input, job: &Job, record: &JobRecord) -> Option<Finding> {
     };
     let cause = shared_cause(job, trouble, &quote);
     Some(finding.advice(advice(&job.id)).batch(Batch {
-        headline: t!("jobs-failing", cause),
+        headline: t!("jobs-failing"),
+        cause: Some(cause),
         entry: name.clone(),
         remedies: vec![Remedy::Advice(advice("NAME"))],
     }))
@@ -151,11 +176,16 @@ fn undelivered(input: Input, job: &Job) -> Option<Finding> {
     let trouble = Trouble::of_delivery(error);
     let quote = input.mask_foreign(&essence(error));
     let cause = shared_cause(job, trouble, &quote);
+    let advice = trouble.map_or(t!("job-undelivered-advice"), Trouble::cure);
     let finding = Finding::new(RULE, Severity::Warning, name, t!("job-undelivered", name))
         .detail(quote)
-        .advice(trouble.map_or(t!("job-undelivered-advice"), Trouble::cure))
-        .batched(t!("jobs-undelivered", cause), name.clone());
-    Some(finding)
+        .advice(advice.clone());
+    Some(finding.batch(Batch {
+        headline: t!("jobs-undelivered"),
+        cause: Some(cause),
+        entry: name.clone(),
+        remedies: vec![Remedy::Advice(advice)],
+    }))
 }
 
 /// Words that are the same for each job with this cause.
@@ -165,7 +195,8 @@ fn shared_cause(job: &Job, trouble: Option<Trouble>, quote: &str) -> String {
     }
     let is_own = |word: &str| {
         let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
-        bare == job.name || bare == job.id
+        let is_id = bare.len() > LONGEST_CODE && bare.contains(|c: char| c.is_ascii_digit());
+        bare == job.name || bare == job.id || is_id
     };
     let words = quote
         .split(' ')

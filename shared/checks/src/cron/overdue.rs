@@ -98,6 +98,7 @@ fn stopped(input: Input, job: &Job) -> Finding {
     };
     finding.advice(resume(&job.id)).batch(Batch {
         headline: t!("jobs-stopped"),
+        cause: None,
         entry: name.clone(),
         remedies: vec![Remedy::Advice(resume("NAME"))],
     })
@@ -123,9 +124,11 @@ fn overdue(input: Input, gateway: &Gateway, late: &Late) -> Finding {
         Gateway::Stopped | Gateway::NeverRan => {
             Finding::new(OVERDUE, Severity::Note, name, message).advice(t!("gateway-stopped"))
         }
-        Gateway::Died { .. } => Finding::new(OVERDUE, Severity::Warning, name, message)
-            .advice(t!("gateway-died"))
-            .symptom_of(Cause::Gateway),
+        Gateway::Died { .. } | Gateway::FailedToStart { .. } => {
+            Finding::new(OVERDUE, Severity::Warning, name, message)
+                .advice(t!("gateway-died"))
+                .symptom_of(Cause::Gateway)
+        }
         Gateway::Running(running) => {
             let severity = Severity::warning_if(running.is_warm(input.snapshot.now));
             Finding::new(OVERDUE, severity, name, message).advice(input.restart_advice())

@@ -1,18 +1,22 @@
 //! The home's heavy parts against the baseline, with what prunes each.
 
-use super::has_grown;
+use super::{core_of, has_grown, heap_name};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::disk::{HUGE, pruning_advice};
 use lean_analysis::{Input, Tool};
 use lean_policy::Disk;
 use lean_report::{Finding, Severity};
-use lean_snapshot::{DiskUse, HeavyPart, Need, Weight};
+use lean_snapshot::{DiskUse, HeavyPart, Need, Snapshot, Weight};
 use lean_text::{disk_size, exact, t};
 
 pub const RULE: &str = "disk/growth";
-pub const CHECK: Check =
-    Check::new("disk", &[RULE], judge).needs(&[Need::Disk, Need::Baseline, Need::History]);
+pub const CHECK: Check = Check::new("disk", &[RULE], judge).needs(&[
+    Need::Disk,
+    Need::Space,
+    Need::Baseline,
+    Need::History,
+]);
 
 /// Small files cost a NAS more than their bytes say.
 const MANY_FILES: u64 = 1000;
@@ -30,6 +34,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             && let Some(message) = growth(part, now, accepted, &snapshot.policy.disk)
         {
             let finding = Finding::new(RULE, Severity::Warning, part.name(), message)
+                .details(like_named_core(snapshot, part))
                 .advice(pruning_advice(part))
                 .keep(input.command(Tool::LogInspect, &["--update-baseline"]))
                 .weight(now.bytes);
@@ -37,6 +42,15 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn like_named_core(snapshot: &Snapshot, part: HeavyPart) -> Option<String> {
+    let heaps = &snapshot.space.if_readable()?.as_ref()?.heaps;
+    let outer = heaps
+        .iter()
+        .find(|heap| heap.pattern.as_os_str() == part.name())?;
+    let core = core_of(outer, heaps, |heap| heap.weight.bytes);
+    (core.members > 1).then(|| t!("heap-core", name = heap_name(core)))
 }
 
 fn growth(

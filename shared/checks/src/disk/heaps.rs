@@ -16,18 +16,18 @@ pub const CHECK: Check =
 
 /// So many that are named alike were not made by hand.
 const MANY_ALIKE: u64 = 5;
-/// Hermes's own code and runtimes, which grow with its updates.
-const INSTALL: [&str; 4] = ["hermes-agent", "installs", "node", "tools"];
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
-    let space = snapshot.space.get()?;
+    let Some(space) = snapshot.space.get()? else {
+        return Ok(());
+    };
     let accepted = snapshot.baseline.get()?.space.as_ref();
     let heaps = match accepted {
         Some(accepted) => grown(space, accepted, &snapshot.policy.disk),
         None => huge_and_alike(space),
     };
-    for heap in heaps.into_iter().filter(|heap| !has_own_rule(heap)) {
+    for heap in heaps {
         let name = heap_name(heap);
         let bytes = disk_size(heap.weight.bytes);
         let message = match accepted.map(|accepted| accepted.heaps.get(&heap.key())) {
@@ -58,10 +58,6 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
 /// None of them holds another.
 fn grown<'a>(space: &'a Space, accepted: &SpaceBaseline, limits: &Disk) -> Vec<&'a Heap> {
     let least_growth = limits.min_growth.bytes();
-    // What was only moved or renamed has not grown.
-    if space.home_bytes < accepted.home_bytes + least_growth {
-        return Vec::new();
-    }
     let unlisted = Heap::least_bytes(accepted.home_bytes);
     let before = |heap: &Heap| accepted.heaps.get(&heap.key()).copied().unwrap_or(unlisted);
     let mut outermost: Vec<&Heap> = Vec::new();
@@ -71,7 +67,8 @@ fn grown<'a>(space: &'a Space, accepted: &SpaceBaseline, limits: &Disk) -> Vec<&
             heap.weight.bytes,
             limits.tolerance,
             least_growth,
-        ) && !outermost.iter().any(|outer| outer.holds(heap))
+        ) && !has_own_rule(heap)
+            && !outermost.iter().any(|outer| outer.holds(heap))
         {
             outermost.push(heap);
         }
@@ -80,22 +77,36 @@ fn grown<'a>(space: &'a Space, accepted: &SpaceBaseline, limits: &Disk) -> Vec<&
     let cores = outermost
         .into_iter()
         .map(|outer| core_of(outer, &space.heaps, growth));
-    cores.collect()
+    cores
+        .filter(|core| !was_moved(core, space, accepted))
+        .collect()
+}
+
+/// Something of its size has gone from another place.
+fn was_moved(heap: &Heap, space: &Space, accepted: &SpaceBaseline) -> bool {
+    let bytes = heap.weight.bytes;
+    accepted.heaps.iter().any(|(key, before)| {
+        before.abs_diff(bytes) <= bytes / 100
+            && !space.heaps.iter().any(|today| today.key() == *key)
+    })
 }
 
 fn huge_and_alike(space: &Space) -> Vec<&Heap> {
     let mut heaps = Vec::from_iter(&space.heaps);
-    heaps.retain(|heap| heap.members >= MANY_ALIKE && heap.weight.bytes >= HUGE);
+    heaps.retain(|heap| {
+        heap.members >= MANY_ALIKE && heap.weight.bytes >= HUGE && !has_own_rule(heap)
+    });
     heaps
 }
 
+/// Or holds something that has.
 fn has_own_rule(heap: &Heap) -> bool {
-    let is_one_log = heap.pattern.starts_with("logs") && heap.weight.files == 1;
-    let is_install = INSTALL
+    let is_log = heap.pattern.starts_with("logs") && heap.members < MANY_ALIKE;
+    let is_foreign = Space::NOT_THE_HOMES
         .iter()
         .any(|folder| heap.pattern.starts_with(folder));
     let mut known = HeavyPart::ALL.iter().flat_map(|part| part.paths());
     let is_known = known
         .any(|part| heap.pattern.starts_with(part) || Path::new(part).starts_with(&heap.pattern));
-    is_one_log || is_install || is_known
+    is_log || is_foreign || is_known
 }

@@ -63,6 +63,8 @@ fn disconnected(input: Input, platform: &str, link: Option<&Link>) -> Finding {
         finding = finding.detail(t!("disconnected-since", time = local_time(since)));
     }
     if let Some(Problem { incident, entry }) = logged_cause(input, platform)
+ // An entry with no name fits any platform, and knows less than the gateway's own error.
+ && (entry.name.is_some() || link.is_none())
         && let Some(remedy) = &entry.remedy
     {
         return finding

@@ -20,7 +20,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     // With `-h`, a link that the owner has put in a file's place gives away nothing of root's.
     let mut words = vec![
         "chown".to_owned(),
-        "-h".to_owned(),
+        "-hR".to_owned(),
         format!("{user}:{group}"),
     ];
     words.extend(paths.iter().map(shown));

@@ -6,7 +6,7 @@ use crate::check::{Check, Verdict};
 use anyhow::Result;
 use lean_analysis::config::first_damage;
 use lean_analysis::{Input, Tool};
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Batch, Cause, Finding, Remedy, Severity};
 use lean_snapshot::{Concern, Entry, Names, Need, platforms};
 use lean_text::{list, t};
 
@@ -140,8 +140,9 @@ fn finding(
         entry.reason.about(&subject),
     );
     let cause = server_error.unwrap_or(String::from_utf8_lossy(&incident.detail).into_owned());
-    if !cause.is_empty() {
-        finding = finding.detail(input.mask_foreign(&cause));
+    let quote = input.mask_foreign(&cause);
+    if !quote.is_empty() {
+        finding = finding.detail(quote.clone());
     }
     if !incident.members.is_empty() {
         let names = input.mask_foreign(&list(&incident.members));
@@ -167,6 +168,18 @@ fn finding(
         Some(Concern::Platform) => finding.symptom_of(Cause::Platform(subject.to_lowercase())),
         Some(Concern::Database) => finding.symptom_of(Cause::Database),
         Some(Concern::Disk) => finding.symptom_of(Cause::Disk),
+        None if entry.switch.is_none() && !quote.is_empty() => {
+            let advice = entry
+                .remedy
+                .iter()
+                .map(|remedy| Remedy::Advice(remedy.about("NAME")));
+            finding.batch(Batch {
+                headline: entry.reason.about("NAME"),
+                cause: Some(quote),
+                entry: subject,
+                remedies: advice.collect(),
+            })
+        }
         None => finding,
     }
 }

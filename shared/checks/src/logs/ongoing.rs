@@ -1,7 +1,7 @@
 //! Whether a trouble in the logs still goes on.
 
 use anyhow::Result;
-use lean_snapshot::{Clock, Concern, Digest, Entry, Incident, Seconds, Snapshot, Tally};
+use lean_snapshot::{Clock, Concern, Entry, Incident, Seconds, Snapshot, Tally};
 
 const DAY: Seconds = 24 * 3600;
 /// No shorter silence shows that a trouble is over.
@@ -21,7 +21,7 @@ pub struct Problem<'a> {
 /// Those that the logs themselves do not show to be over.
 pub fn unended(snapshot: &Snapshot) -> Result<Vec<Problem<'_>>> {
     let logs = snapshot.logs.get()?;
-    let last_start = gateway_starts(&logs.digest).span.map(|(_, last)| last);
+    let last_start = logs.digest.starts.back().copied();
     let mut problems = Vec::new();
     for incident in &logs.digest.incidents {
         let entry = &logs.catalogue[incident.entry];
@@ -61,18 +61,4 @@ pub fn has_died_down(snapshot: &Snapshot, tally: &Tally) -> bool {
     let usual_pause = (last - first) / tally.count.saturating_sub(1).max(1) as Seconds;
     let silence = Clock::seconds(snapshot.now) - last;
     snapshot.is_of_a_home() && silence > SHORTEST_SILENCE.max(USUAL_PAUSES * usual_pause)
-}
-
-pub fn gateway_starts(digest: &Digest) -> Tally {
-    tally_of(digest, "Starting Hermes Gateway")
-}
-
-pub fn tally_of(digest: &Digest, words: &str) -> Tally {
-    let mut tally = Tally::default();
-    for group in &digest.groups {
-        if group.template.contains(words) {
-            tally.absorb(&group.tally);
-        }
-    }
-    tally
 }

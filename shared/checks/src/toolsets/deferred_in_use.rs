@@ -68,6 +68,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     for (Deferred { tool, name }, days) in in_use {
         let batch = Batch {
             headline: t!("deferred-in-use-batch"),
+            cause: None,
             entry: tool.to_owned(),
             remedies: vec![Remedy::Fix(restore(&all_names))],
         };

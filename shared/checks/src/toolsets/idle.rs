@@ -140,12 +140,14 @@ fn batch(input: Input, idle: &Idle, all: &[Idle], deferral: &Deferral) -> Result
     if is_reported {
         Ok(Batch {
             headline: t!("idle-batch", total, days),
+            cause: None,
             entry,
             remedies: remedies_for_all(input, &alike, deferral),
         })
     } else {
         Ok(Batch {
             headline: t!("idle-batch-note", total, days),
+            cause: None,
             entry,
             remedies: Vec::new(),
         })

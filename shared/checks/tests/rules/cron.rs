@@ -123,10 +123,11 @@ fn what_was_found_before_a_gap_stands() {
         .assert_warning("digest");
 }
 
-/// The newest run first: `x` failed with this error, and `.` did not.
+/// The newest run first: `x` failed with this error, `-` was cut off, and `.` worked.
 fn runs(pattern: &str, error: &str) -> Vec<Ended> {
     let ended = |sign| match sign {
         'x' => Ended::Failed(error.to_owned()),
+        '-' => Ended::CutOff,
         _ => Ended::Succeeded,
     };
     pattern.chars().map(ended).collect()
@@ -150,6 +151,12 @@ fn failures_that_come_and_go_count_although_the_last_run_worked() {
     let finding = run(FAILING, &home_with_runs(".x..x.x...", "HTTP 429")).assert_warning("digest");
     assert_says(&finding, "3 of its last 10 runs");
     assert_says(&finding, "fallback");
+}
+
+#[test]
+fn runs_that_restarts_cut_off_count_when_they_are_half() {
+    run(FAILING, &home_with_runs("-.-.-..", "")).assert_clean();
+    run(FAILING, &home_with_runs("-.-.-.", "")).assert_warning("digest");
 }
 
 #[test]
@@ -196,9 +203,10 @@ fn jobs_are_one_item_for_each_cause() {
     for (name, error) in [
         ("one", "Error code: 401 - key a"),
         ("two", "Invalid API key b"),
-        ("three", "Job 'three' broke in step 4"),
-        ("four", "Job 'four' broke in step 7"),
-        ("five", "Something else"),
+        ("three", "Job 'three' broke in request r-41a9c0"),
+        ("four", "Job 'four' broke in request r-77b2e1"),
+        ("five", "Error code: 404"),
+        ("six", "Error code: 500"),
     ] {
         let job = add_job(&mut home, name);
         job.has_failed = true;
@@ -206,7 +214,7 @@ fn jobs_are_one_item_for_each_cause() {
     }
     report.findings = run(FAILING, &home).findings;
     let sizes = Vec::from_iter(report.items().iter().map(|item| item.findings.len()));
-    assert_eq!(sizes, [2, 2, 1]);
+    assert_eq!(sizes, [2, 2, 1, 1]);
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn with_heaps(before: &[(&str, u64)], today: &[(&str, u64)]) -> Snapshot {
         home_bytes: before.home_bytes,
         ..SpaceBaseline::default()
     });
-    home.space = Part::Present(space(today));
+    home.space = Part::Present(Some(space(today)));
     home
 }
 
@@ -139,6 +139,13 @@ fn a_heap_is_found_inside_a_folder_that_has_not_doubled() {
 }
 
 #[test]
+fn a_heap_is_hidden_neither_by_a_deletion_nor_by_a_known_neighbour() {
+    run(RULE, &with_heaps(&[("old", 9)], &[("core.*", 3)])).assert_warning("core.*");
+    let today = [("cron", 4), ("cron/mine", 2), ("cron/output", 2)];
+    run(RULE, &with_heaps(&[], &today)).assert_warning("cron/mine");
+}
+
+#[test]
 fn what_was_moved_or_has_a_rule_of_its_own_is_no_heap() {
     run(RULE, &with_heaps(&[("old", 3)], &[("new", 3)])).assert_clean();
     run(RULE, &with_heaps(&[], &[("cron", 3), ("cron/output", 3)])).assert_clean();
@@ -148,6 +155,6 @@ fn what_was_moved_or_has_a_rule_of_its_own_is_no_heap() {
 #[test]
 fn without_a_baseline_only_a_huge_heap_of_like_names_speaks() {
     let mut home = healthy_home();
-    home.space = Part::Present(space(&[("films", 90), ("core.*", 2), ("dump-*", 1)]));
+    home.space = Part::Present(Some(space(&[("films", 90), ("core.*", 2), ("dump-*", 1)])));
     run(RULE, &home).assert_warning("core.*");
 }

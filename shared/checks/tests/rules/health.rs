@@ -92,17 +92,18 @@ fn what_the_gateway_was_never_told_to_connect_is_no_news() {
 fn home_that_started(count: u64, seconds_apart: i64) -> Snapshot {
     let mut home = healthy_home();
     let last = Clock::seconds(now() - HOUR);
-    let first = last - seconds_apart * (count as i64 - 1);
-    add_log_group(&mut home, "Starting Hermes Gateway...", count)
-        .tally
-        .span = Some((first, last));
+    let starts = (0..count as i64)
+        .rev()
+        .map(|age| last - seconds_apart * age);
+    edit(&mut home.logs).digest.starts = starts.collect();
     home
 }
 
 #[test]
-fn forty_starts_or_ten_fast_ones_are_a_loop() {
-    run(RESTARTS, &home_that_started(39, 61)).assert_clean();
-    run(RESTARTS, &home_that_started(40, 3600)).assert_error("gateway");
+fn two_dozen_starts_in_a_day_or_ten_fast_ones_are_a_loop() {
+    run(RESTARTS, &home_that_started(23, 61)).assert_clean();
+    run(RESTARTS, &home_that_started(24, 3600)).assert_error("gateway");
+    run(RESTARTS, &home_that_started(100, 7200)).assert_clean();
     run(RESTARTS, &home_that_started(9, 1)).assert_clean();
     run(RESTARTS, &home_that_started(10, 60)).assert_error("gateway");
 }
@@ -145,6 +146,6 @@ fn files_of_another_user_come_with_the_chown() {
     let finding = run(LOCKED_OUT, &home).assert_error("owner");
     assert_eq!(
         fix(&finding),
-        Some("chown -h 7:8 /hermes/cron/jobs.json /hermes/state.db")
+        Some("chown -hR 7:8 /hermes/cron/jobs.json /hermes/state.db")
     );
 }

@@ -9,6 +9,14 @@ use std::collections::BTreeMap;
 const WINDOW: TimeDelta = TimeDelta::days(14);
 /// Each is a file that holds a whole prompt.
 const MOST_OUTPUTS: usize = 30;
+/// What later releases record as the error of a run that a restart cut off.
+const CUT_OFF: [&str; 3] = [
+    "Interrupted by gateway shutdown",
+    "Fire claim ",
+    "execution was not started",
+];
+const SCRIPT_ERROR: &str = "\n## Script Error\n";
+const SCRIPT_OUTPUT: &str = "\n## Script Output\n";
 
 /// Each list has the newest run first.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +31,8 @@ pub struct JobRecord {
 pub enum Outcome {
     Succeeded,
     Failed(String),
+    /// The gateway ended during the run.
+    CutOff,
 }
 
 /// By id, for each active job.
@@ -42,7 +52,6 @@ pub fn records(home: &Home, jobs: &[Job], now: Time) -> Result<BTreeMap<String, 
     Ok(records)
 }
 
-/// A run that a restart cut off is `unknown`, and says nothing about its job.
 fn executions(home: &Home, since: Time) -> Result<BTreeMap<String, Vec<Outcome>>> {
     database::read(&home.join("cron/executions.db"), |connection| {
         let mut runs = BTreeMap::<String, Vec<Outcome>>::new();
@@ -50,8 +59,8 @@ fn executions(home: &Home, since: Time) -> Result<BTreeMap<String, Vec<Outcome>>
             return Ok(runs);
         }
         let mut statement = connection.prepare(
-            "SELECT job_id, status = 'failed' AS has_failed, claimed_at, coalesce(error, '') AS error
-             FROM executions WHERE status IN ('completed', 'failed')
+            "SELECT job_id, status, claimed_at, coalesce(error, '') AS error
+             FROM executions WHERE status IN ('completed', 'failed', 'unknown')
              ORDER BY julianday(claimed_at) DESC",
         )?;
         let mut rows = statement.query([])?;
@@ -60,8 +69,12 @@ fn executions(home: &Home, since: Time) -> Result<BTreeMap<String, Vec<Outcome>>
             if parse_time(&claimed) < Some(since) {
                 continue;
             }
-            let outcome = if row.get("has_failed")? {
-                Outcome::Failed(row.get("error")?)
+            let error: String = row.get("error")?;
+            let status: String = row.get("status")?;
+            let outcome = if status == "unknown" || is_cut_off(&error) {
+                Outcome::CutOff
+            } else if status == "failed" {
+                Outcome::Failed(error)
             } else {
                 Outcome::Succeeded
             };
@@ -69,6 +82,10 @@ fn executions(home: &Home, since: Time) -> Result<BTreeMap<String, Vec<Outcome>>
         }
         Ok(runs)
     })
+}
+
+fn is_cut_off(error: &str) -> bool {
+    CUT_OFF.iter().any(|words| error.contains(words))
 }
 
 fn script_runs(home: &Home, job: &Job) -> Result<Vec<Outcome>> {
@@ -87,13 +104,21 @@ fn script_runs(home: &Home, job: &Job) -> Result<Vec<Outcome>> {
 }
 
 fn script_outcome(output: &str) -> Outcome {
-    // What the script printed, and what the model answered, may quote the heading.
-    let mut lines = output.lines();
-    let headings = ["## Script Error", "## Script Output", "## Response"];
-    if lines.find(|line| headings.contains(line)) != Some(headings[0]) {
+    let headings = [SCRIPT_ERROR, SCRIPT_OUTPUT].into_iter();
+    // The script and the model may quote a heading, after the true one. So may the output of another
+    // job, which comes before it.
+    let place = if output.contains("\n## Output from job") {
+        headings.filter_map(|heading| output.rfind(heading)).max()
+    } else {
+        headings
+            .chain(["\n## Response\n"])
+            .filter_map(|heading| output.find(heading))
+            .min()
+    };
+    let Some(block) = place.and_then(|place| output[place..].strip_prefix(SCRIPT_ERROR)) else {
         return Outcome::Succeeded;
-    }
-    let fenced = lines.skip_while(|line| *line != "```").skip(1);
+    };
+    let fenced = block.lines().skip_while(|line| *line != "```").skip(1);
     let error: Vec<&str> = fenced.take_while(|line| *line != "```").collect();
     Outcome::Failed(error.join("\n"))
 }
@@ -109,7 +134,9 @@ mod tests {
             script_outcome(failed),
             Outcome::Failed("exit 1\nno route".to_owned())
         );
-        for quoting in ["## Script Output\n```\n", "## Prompt\nHi\n## Response\n"] {
+        let fed = format!("\n## Output from job 'a'\n{failed}\n## Script Output\nFine");
+        assert_eq!(script_outcome(&fed), Outcome::Succeeded);
+        for quoting in ["\n## Script Output\n```\n", "## Prompt\nHi\n## Response\n"] {
             let output = format!("{quoting}## Script Error\n```\nold\n```\n");
             assert_eq!(script_outcome(&output), Outcome::Succeeded);
         }

@@ -23,6 +23,10 @@ pub enum Gateway {
     Died {
         last_seen: Option<Time>,
     },
+    /// It ended by itself, since it could not work.
+    FailedToStart {
+        reason: Option<String>,
+    },
     Running(Running),
 }
 
@@ -87,9 +91,10 @@ impl Gateway {
         let own_dir = &home.dir;
         let home = serving_home(home);
         let state = status_file(&home, STATE_FILE);
+        let failure = state.as_ref().and_then(Self::failed_start);
         let Some(record) = files::json::<Value>(&home.join("gateway.pid"))? else {
             return Ok(match state {
-                Some(_) => Self::Stopped,
+                Some(_) => failure.unwrap_or(Self::Stopped),
                 None => Self::NeverRan,
             });
         };
@@ -106,7 +111,7 @@ impl Gateway {
             // From outside a container its process ids mean nothing, and the heartbeat is all there
             // is.
             None if is_beating => process::Details::default(),
-            None => return Ok(Self::Died { last_seen }),
+            None => return Ok(failure.unwrap_or(Self::Died { last_seen })),
         };
         let started_by_heartbeat = heartbeat["start_time"].as_f64().map(from_seconds);
         let state = state.unwrap_or(Value::Null);
@@ -122,6 +127,11 @@ impl Gateway {
             environment: process.environment,
             connected: connected_platforms(&state),
         }))
+    }
+
+    fn failed_start(state: &Value) -> Option<Self> {
+        let reason = state["exit_reason"].as_str().map(str::to_owned);
+        (state["gateway_state"] == "startup_failed").then_some(Self::FailedToStart { reason })
     }
 
     pub fn running(&self) -> Option<&Running> {

@@ -43,6 +43,13 @@
     en: "Give the pairing files back to Hermes's user with chown, or restart the container."
     zh: "请用 chown 将配对文件归还给 Hermes 的用户，或重启容器。"
 
+- pattern: "Supervised task hosted_room_worker died"
+  also: ["Group Chat worker failed to start"]
+  class: by-design
+  reason:
+    en: "Only the desktop's group chats need this worker, and they say so when it is down"
+    zh: "只有桌面端的群聊需要此任务，它停止时群聊自己会提示"
+
 - pattern: "Supervised task {subject} died {} times in rapid succession"
   class: broken
   lasts: true

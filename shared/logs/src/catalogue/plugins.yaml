@@ -9,6 +9,10 @@
     en: "Install its package in Hermes's Python, or switch them off with `hermes plugins disable`. Restart the gateway."
     zh: "请在 Hermes 的 Python 环境中安装对应的软件包，或用 `hermes plugins disable` 停用这些插件，然后重启网关。"
 
+- pattern: "Failed to load plugin '{}': dictionary changed size during iteration"
+  class: by-design
+  reason: {en: "Two threads of Hermes met while it started. The next start loads the plugin", zh: "Hermes 启动时两个线程相互冲突，下次启动会加载该插件"}
+
 - pattern: "Failed to load plugin '{subject}': {detail}"
   also:
     - "Failed to load user provider plugin {subject} in the plugin host: {detail}"

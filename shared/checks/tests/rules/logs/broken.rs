@@ -167,6 +167,6 @@ fn what_is_logged_at_a_start_lasts_until_a_start_without_it() {
     let mut home = home_with_incident("sync", "lasts: true");
     incident(&mut home).tally.span = Some((days_ago(5), days_ago(5)));
     run(RULE, &home).assert_warning("sync");
-    add_log_group(&mut home, "Starting Hermes Gateway...", 1);
+    edit(&mut home.logs).digest.starts.push_back(days_ago(1));
     run(RULE, &home).assert_clean();
 }
