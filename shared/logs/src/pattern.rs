@@ -58,6 +58,15 @@ impl Pattern {
         self.bytes().any(u8::is_ascii_digit)
     }
 
+    /// As `401`, and not as in `FTS5`.
+    pub fn has_number(&self) -> bool {
+        let mut words = self
+            .pieces
+            .iter()
+            .flat_map(|piece| piece.text.needle().split(u8::is_ascii_whitespace));
+        words.any(|word| !word.is_empty() && word.iter().all(u8::is_ascii_digit))
+    }
+
     fn bytes(&self) -> impl Iterator<Item = &u8> {
         self.pieces.iter().flat_map(|piece| piece.text.needle())
     }

@@ -162,8 +162,13 @@ impl Catalogue {
         }
 
         let mut with_digits = Vec::new();
-        for (index, matcher) in matchers.iter().enumerate() {
-            if matcher.pattern.has_digit() {
+        for (index, Matcher { pattern, meaning }) in matchers.iter().enumerate() {
+            // Each is tried on every record. No built-in one depends on a digit within a word.
+            let is_own = match meaning {
+                Meaning::Symptom { entry } => *entry < own.len(),
+                Meaning::Ending { entries } => entries[0] < own.len(),
+            };
+            if pattern.has_number() || is_own && pattern.has_digit() {
                 with_digits.push(index);
             }
         }

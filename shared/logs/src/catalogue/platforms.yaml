@@ -122,7 +122,7 @@
   reason: {en: "The WhatsApp bridge keeps stopping", zh: "WhatsApp 桥接程序反复退出"}
   remedy: {en: "Pair again with `hermes whatsapp`, and restart the gateway.", zh: "请用 `hermes whatsapp` 重新配对，然后重启网关。"}
 
-- pattern: "] Session expired; pausing for 10 minutes"
+- pattern: "] Session expired; pausing for {} minutes"
   name: weixin
   class: broken
   at_least: 3

@@ -57,7 +57,7 @@
     zh: "请让 config.yaml 中的 prefill_messages_file 指向一个 JSON 列表，或删除该项，然后重启网关。"
 
 - pattern: "Context length exceeded: {} Cannot compress further"
-  also: ["413 payload too large. Cannot compress further", "compression failed after {} attempts"]
+  also: [" payload too large. Cannot compress further", "compression failed after {} attempts"]
   name: context
   class: broken
   at_least: 2
