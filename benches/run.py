@@ -110,7 +110,12 @@ def peers(small: Home, work: Path) -> Iterator[str]:
     account = "prompt-size --show --json"
     aged, older = (with_spending(small, work, days) for days in (91, 910))
     ours = measure(aged, account)
-    yield row(f"`{account}`, 91 days of use", ours, "`agentburn`", measure(aged, f"{TOOLS}/agentburn --agent hermes --db {aged.path}/state.db"))
+    yield row(
+        f"`{account}`, 91 days of use",
+        ours,
+        "`agentburn`",
+        measure(aged, f"{TOOLS}/agentburn --agent hermes --db {aged.path}/state.db"),
+    )
     yield row("the same", ours, "itself on 910 days", measure(older, account))
     shutil.rmtree(older.path)
 
