@@ -9,6 +9,17 @@ from hermes import LATER, OWNER, Home
 from stand_in import StandIn
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every-release", action="store_true", help="run each test on the releases in between too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """To save time, a release between 0.19 and the newest is held only against what it sends."""
+    if not config.getoption("--every-release"):
+        between = tuple(f"[{release}]" for release in LATER[:-1])
+        items[:] = [item for item in items if item.path.name == "test_wire.py" or not item.name.endswith(between)]
+
+
 @pytest.fixture(scope="session")
 def server():
     return StandIn()

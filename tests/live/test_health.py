@@ -60,7 +60,7 @@ def test_a_script_that_fails_under_a_status_of_ok_is_named(current):
 
 
 def test_a_job_that_fails_now_and_then_is_named_by_the_record_that_hermes_keeps(current):
-    current.write("scripts/flaky.sh", "if rmdir flag; then exit 3; fi; mkdir flag\n")
+    current.write("scripts/flaky.sh", "if [ -s flag ]; then : >flag; exit 3; fi; echo set >flag\n")
     current.run("hermes", "cron", "create", "0 0 1 1 *", "--name", "flaky", "--script", "flaky.sh", "--no-agent")
     run_seven_times = """
 from cron.jobs import trigger_job
