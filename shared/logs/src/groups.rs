@@ -123,7 +123,10 @@ impl<'a> Groups<'a> {
         // Beside the outline, the cache's key has all else that a verdict depends on.
         self.outline.clear();
         self.outline.push(record.level as u8);
-        if let Some(matcher) = self.catalogue.first_match_with_digits(message) {
+        if let Some(matcher) = self
+            .catalogue
+            .first_match_with_digits(record.level, message)
+        {
             self.outline.extend(matcher.to_le_bytes());
         }
         write_outline(message, &mut self.outline);

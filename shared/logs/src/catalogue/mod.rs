@@ -1,5 +1,6 @@
 //! The known messages: which are broken and which are by design.
 
+use crate::Level;
 use crate::pattern::Pattern;
 use lean_text::Language;
 use serde::{Deserialize, Serialize};
@@ -133,6 +134,8 @@ pub struct Catalogue {
     pub(crate) matchers: Vec<Matcher>,
     /// Messages that differ only in their numbers share a verdict, except under these matchers.
     with_digits: Vec<usize>,
+    /// The user's among them. No other tells anything of an INFO record, and most records are such.
+    own_with_digits: Vec<usize>,
 }
 
 impl Catalogue {
@@ -162,13 +165,17 @@ impl Catalogue {
         }
 
         let mut with_digits = Vec::new();
+        let mut own_with_digits = Vec::new();
         for (index, Matcher { pattern, meaning }) in matchers.iter().enumerate() {
             // Each is tried on every record. No built-in one depends on a digit within a word.
             let is_own = match meaning {
                 Meaning::Symptom { entry } => *entry < own.len(),
                 Meaning::Ending { entries } => entries[0] < own.len(),
             };
-            if pattern.has_number() || is_own && pattern.has_digit() {
+            if is_own && pattern.has_digit() {
+                own_with_digits.push(index);
+                with_digits.push(index);
+            } else if pattern.has_number() {
                 with_digits.push(index);
             }
         }
@@ -177,6 +184,7 @@ impl Catalogue {
             own_count: own.len(),
             matchers,
             with_digits,
+            own_with_digits,
         }
     }
 
@@ -187,8 +195,13 @@ impl Catalogue {
             .position(|matcher| matcher.pattern.matches(message))
     }
 
-    pub(crate) fn first_match_with_digits(&self, message: &[u8]) -> Option<usize> {
-        let mut places = self.with_digits.iter().copied();
+    pub(crate) fn first_match_with_digits(&self, level: Level, message: &[u8]) -> Option<usize> {
+        let tried = if level == Level::Info {
+            &self.own_with_digits
+        } else {
+            &self.with_digits
+        };
+        let mut places = tried.iter().copied();
         places.find(|place| self.matchers[*place].pattern.matches(message))
     }
 }
