@@ -24,8 +24,6 @@ const SPARE_FOLDERS: [(&str, usize); 7] = [
     ("lean/backups", 4),
     ("skills/.curator_backups", 2),
 ];
-/// A longer one may be the start of a prompt that has been edited since.
-const MOST_WORDS_IN_A_NAME: usize = 4;
 const MOST_SPARES: usize = 100;
 
 pub(crate) fn take(snapshot: &Snapshot, scans: &[Scan], secrets: &Secrets) -> Result<Belongings> {
@@ -38,7 +36,7 @@ pub(crate) fn take(snapshot: &Snapshot, scans: &[Scan], secrets: &Secrets) -> Re
         ..Inventory::default()
     };
     for job in snapshot.jobs.get()?.iter().filter(|job| job.is_endless) {
-        let name = if job.is_named_by_prompt || job.name.split(' ').count() > MOST_WORDS_IN_A_NAME {
+        let name = if job.is_named_by_prompt {
             job.id.clone()
         } else {
             secrets.mask_foreign(&job.name)

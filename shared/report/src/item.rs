@@ -21,10 +21,6 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    fn of_finding(finding: &'a Finding) -> Self {
-        Self::of_group(vec![finding])
-    }
-
     /// The first finding, or its `batch`, speaks for them all.
     fn of_group(findings: Vec<&'a Finding>) -> Self {
         let first = findings[0];
@@ -142,7 +138,12 @@ impl Report {
     pub fn notes(&self) -> Vec<Item<'_>> {
         let mut notes = self.items_of(Severity::Note);
         for finding in &self.findings {
-            notes.extend(finding.related.iter().map(Item::of_finding));
+            notes.extend(
+                finding
+                    .related
+                    .iter()
+                    .map(|folded| Item::of_group(vec![folded])),
+            );
         }
         notes
     }

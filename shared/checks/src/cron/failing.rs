@@ -80,7 +80,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let unknown = JobRecord::default();
     for job in jobs.iter().filter(|job| job.is_active) {
         let record = records.as_ref().ok().and_then(|all| all.get(&job.id));
-        let found = failing(input, job, record.unwrap_or(&unknown));
+        let record = record.unwrap_or(&unknown);
+        let found = often_cut_off(job, &record.runs).or_else(|| failing(input, job, record));
         let is_told = found
             .as_ref()
             .is_some_and(|found| found.severity != Severity::Note);
@@ -100,29 +101,23 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
+fn often_cut_off(job: &Job, runs: &[Outcome]) -> Option<Finding> {
+    let cut_off = runs.iter().filter(|run| **run == Outcome::CutOff).count();
+    let is_lately = runs.iter().take(SEVERAL).any(|run| *run == Outcome::CutOff);
+    if cut_off < SEVERAL || cut_off * 2 < runs.len() || !is_lately {
+        return None;
+    }
+    let name = &job.name;
+    let finding = Finding::new(RULE, Severity::Warning, name, t!("job-cut-off", name))
+        .detail(t!("job-failed-runs", failed = cut_off, runs = runs.len()))
+        .advice(t!("job-cut-off-advice"));
+    Some(finding)
+}
+
 fn failing(input: Input, job: &Job, record: &JobRecord) -> Option<Finding> {
     let name = &job.name;
     let of_job = Failures::among(&record.runs);
     let of_script = Failures::among(&record.script_runs);
-    let cut_off = record
-        .runs
-        .iter()
-        .filter(|run| **run == Outcome::CutOff)
-        .count();
-    let is_lately = record
-        .runs
-        .iter()
-        .take(SEVERAL)
-        .any(|run| *run == Outcome::CutOff);
-    if cut_off >= SEVERAL && cut_off * 2 >= record.runs.len() && is_lately {
-        let finding =
-            Finding::new(RULE, Severity::Warning, name, t!("job-cut-off", name)).detail(t!(
-                "job-failed-runs",
-                failed = cut_off,
-                runs = record.runs.len()
-            ));
-        return Some(finding.advice(t!("job-cut-off-advice")));
-    }
     // One restart says nothing about the job.
     let has_failed = job.has_failed && record.runs.first() != Some(&Outcome::CutOff);
     let (failures, error, mut message) = if has_failed {

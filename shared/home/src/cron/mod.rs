@@ -15,6 +15,8 @@ use serde_json::Value;
 
 /// Below the home.
 pub const JOBS_FILE: &str = "cron/jobs.json";
+/// A longer one may be the start of a prompt that has been edited since.
+const MOST_WORDS_IN_A_NAME: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -83,7 +85,8 @@ impl Job {
             .is_some_and(|reason| reason.starts_with("Auto-paused"));
         Self {
             is_named_by_prompt: string(&record["prompt"])
-                .is_some_and(|prompt| prompt.starts_with(&name)),
+                .is_some_and(|prompt| prompt.starts_with(&name))
+                || name.split(' ').count() > MOST_WORDS_IN_A_NAME,
             name,
             id,
             is_endless,

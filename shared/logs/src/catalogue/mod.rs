@@ -134,8 +134,8 @@ pub struct Catalogue {
     pub(crate) matchers: Vec<Matcher>,
     /// Messages that differ only in their numbers share a verdict, except under these matchers.
     with_digits: Vec<usize>,
-    /// The user's among them. No other tells anything of an INFO record, and most records are such.
-    own_with_digits: Vec<usize>,
+    /// So many of the first matchers are the user's.
+    own_matchers: usize,
 }
 
 impl Catalogue {
@@ -164,18 +164,14 @@ impl Catalogue {
             }
         }
 
+        let own_matchers = own
+            .iter()
+            .map(|entry| entry.symptoms().count() + entry.ended_by.len())
+            .sum();
         let mut with_digits = Vec::new();
-        let mut own_with_digits = Vec::new();
-        for (index, Matcher { pattern, meaning }) in matchers.iter().enumerate() {
+        for (index, Matcher { pattern, .. }) in matchers.iter().enumerate() {
             // Each is tried on every record. No built-in one depends on a digit within a word.
-            let is_own = match meaning {
-                Meaning::Symptom { entry } => *entry < own.len(),
-                Meaning::Ending { entries } => entries[0] < own.len(),
-            };
-            if is_own && pattern.has_digit() {
-                own_with_digits.push(index);
-                with_digits.push(index);
-            } else if pattern.has_number() {
+            if pattern.has_number() || index < own_matchers && pattern.has_digit() {
                 with_digits.push(index);
             }
         }
@@ -184,7 +180,7 @@ impl Catalogue {
             own_count: own.len(),
             matchers,
             with_digits,
-            own_with_digits,
+            own_matchers,
         }
     }
 
@@ -196,12 +192,9 @@ impl Catalogue {
     }
 
     pub(crate) fn first_match_with_digits(&self, level: Level, message: &[u8]) -> Option<usize> {
-        let tried = if level == Level::Info {
-            &self.own_with_digits
-        } else {
-            &self.with_digits
-        };
-        let mut places = tried.iter().copied();
+        // No built-in one tells anything of an INFO record, and most records are such.
+        let is_tried = |place: &usize| level != Level::Info || *place < self.own_matchers;
+        let mut places = self.with_digits.iter().copied().take_while(is_tried);
         places.find(|place| self.matchers[*place].pattern.matches(message))
     }
 }
