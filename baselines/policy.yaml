@@ -83,8 +83,10 @@ notify:
     body: {text: "{text}"}      # JSON; {title} and {text} are filled in
     expect: ok                  # The reply's text, or fields that it must have
     max_size: 2000              # Default. Bytes of one message
+    feishu_secret: {env: CHECKUP_FEISHU_SECRET}      # Only for a Feishu bot with signatures on
+    dingtalk_secret: {env: CHECKUP_DINGTALK_SECRET}  # Only for such a DingTalk robot
   heartbeat: {env: CHECKUP_HEARTBEAT}
-  ca_file: /etc/my-ca.pem       # Trusted instead of the usual authorities
+  ca_file: /etc/my-ca.pem       # Trusted beside the usual authorities
 
 accept:                         # `weekly-checkup accept` writes these
   - {rule: toolsets/idle, subject: playwright, reason: monthly invoices, until: 2027-06-01}

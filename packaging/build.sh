@@ -25,5 +25,7 @@ done
 cp -R ../README*.md ../LICENSE-* ../CHANGELOG.md ../docs ../cron ../baselines "$name/share/doc/hermes-lean"
 tar -czf "$name.tar.gz" "$name"
 rm -rf unpacked "$name"
-shasum -a 256 -- * >"../$name.sha256"
-mv "../$name.sha256" .
+# One for each, so that it can be checked with that file alone.
+for file in *; do
+  shasum -a 256 -- "$file" >"$file.sha256"
+done

@@ -5,9 +5,8 @@ use lean_analysis::Tool;
 use lean_checks::{config, cron, disk, logs};
 use lean_gather::{LogOptions, Measuring};
 use lean_policy::Days;
-use lean_repair::Task;
-use lean_repair::baseline::Section;
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
+use lean_task::{BaselinePart, Task};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -80,6 +79,7 @@ fn main() -> ExitCode {
     };
     let task = if cli.fix.is_empty() {
         Task::TrimLogs {
+            only: None,
             keep_tail: cli.keep_tail,
         }
     } else {
@@ -96,7 +96,7 @@ fn main() -> ExitCode {
         .concat(),
         views: lean_views::LOGS.to_vec(),
         repairs: vec![task],
-        baseline_sections: vec![Section::Logs, Section::Disk],
+        baseline_parts: vec![BaselinePart::Logs, BaselinePart::Disk],
         ..Work::default()
     };
     lean_runner::run(setup, &work)

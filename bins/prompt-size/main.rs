@@ -6,8 +6,8 @@ use clap::Parser;
 use lean_analysis::Tool;
 use lean_checks::{config, prompt};
 use lean_gather::Requests;
-use lean_repair::baseline::Section;
 use lean_runner::{Common, Mode, Setup, Work};
+use lean_task::BaselinePart;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -62,7 +62,7 @@ impl Cli {
             mode,
             checks: [&[config::unparsable::CHECK], prompt::CHECKS].concat(),
             views: lean_views::PROMPT.to_vec(),
-            baseline_sections: vec![Section::Prompt],
+            baseline_parts: vec![BaselinePart::Prompt],
             ..Work::default()
         }
     }

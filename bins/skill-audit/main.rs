@@ -4,8 +4,8 @@ use clap::Parser;
 use lean_analysis::Tool;
 use lean_checks::{config, skills};
 use lean_gather::Measuring;
-use lean_repair::Task;
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
+use lean_task::Task;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

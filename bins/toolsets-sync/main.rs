@@ -4,8 +4,8 @@ use clap::Parser;
 use lean_analysis::Tool;
 use lean_checks::{config, gateway, toolsets};
 use lean_gather::Measuring;
-use lean_repair::{Removals, Restoring, Task};
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
+use lean_task::{Removals, Restoring, Task};
 use std::process::ExitCode;
 
 /// Finds tool lists that drifted apart, damaged config and tools that are never used, and repairs

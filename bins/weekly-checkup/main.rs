@@ -3,9 +3,9 @@
 use clap::{ArgGroup, Parser};
 use lean_analysis::Tool;
 use lean_gather::Measuring;
-use lean_repair::Task;
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use lean_schedule::Command;
+use lean_task::Task;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -66,9 +66,12 @@ fn main() -> ExitCode {
         repairs: vec![
             Task::SyncUnasked,
             Task::TidySkills,
-            Task::TrimLogs { keep_tail: None },
+            Task::TrimLogs {
+                only: None,
+                keep_tail: None,
+            },
         ],
-        baseline_sections: setup.baseline_sections(),
+        baseline_parts: setup.baseline_parts(),
         ..Work::default()
     };
     lean_runner::run(setup, &work)

@@ -4,6 +4,8 @@ use crate::sandbox::Sandbox;
 use crate::server::Mock;
 use crate::weeks::failing_jobs;
 use serde_json::Value;
+use std::io::Read;
+use std::net::TcpListener;
 
 const WEBHOOK: &str = "notify:\n  webhook:\n    url: {env: HOOK}\n    headers: {Authorization: {env: HOOK_AUTH}}\n    body: {n: [1], content: {text: '{title}|{text}'}}\n    expect: {errcode: 0}\n";
 
@@ -94,4 +96,47 @@ fn a_secret_in_the_policy_is_refused_without_being_repeated() {
         .says("policy.yaml:2")
         .says("{env: NAME}")
         .lacks("private");
+}
+
+#[test]
+fn a_socks_proxy_is_not_passed_by() {
+    let sandbox = Sandbox::new("");
+    let mock = Mock::new(|_| (200, "OK".into()));
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = proxy.local_addr().unwrap().port();
+    let greeting = std::thread::spawn(move || {
+        let mut version = [0];
+        proxy.accept().unwrap().0.read_exact(&mut version).unwrap();
+        version
+    });
+    sandbox
+        .write(".env", format!("PING={}/id", mock.url))
+        .write("lean/policy.yaml", "notify: {heartbeat: {env: PING}}");
+    sandbox
+        .run(&format!(
+            "env all_proxy=socks5://127.0.0.1:{port} weekly-checkup --test-delivery"
+        ))
+        .says("Could not finish");
+    assert!(mock.take().is_empty());
+    assert_eq!(greeting.join().unwrap(), [5]);
+}
+
+#[test]
+fn a_signed_message_has_the_signature_and_not_the_secret() {
+    let sandbox = Sandbox::new("");
+    let mock = Mock::new(|_| (200, r#"{"errcode": 0}"#.into()));
+    sandbox.write(
+        ".env",
+        format!("HOOK={}/send?k=1\nHOOK_AUTH=a\nSIGN=SECplain", mock.url),
+    );
+    for service in ["feishu", "dingtalk"] {
+        let policy = format!("{WEBHOOK}    {service}_secret: {{env: SIGN}}\n");
+        sandbox
+            .write("lean/policy.yaml", policy)
+            .run("weekly-checkup --test-delivery")
+            .says("Sent");
+    }
+    let received = mock.take();
+    assert!(received[0].body.contains(r#""sign":"#) && received[1].path.contains("&sign="));
+    assert!(!format!("{received:?}").contains("SECplain"));
 }

@@ -116,22 +116,19 @@ fn a_closed_pipe_is_a_normal_end() {
 fn of_two_scheduled_runs_at_once_one_speaks() {
     let sandbox = Sandbox::new("").with_baseline();
     failing_jobs(&sandbox, &["backup"]);
+    // A gap is told by every run. The agent is asked each time, so that the two overlap.
+    sandbox
+        .write("state.db", "not a database".repeat(100))
+        .agent(|agent| agent["fault"] = "hang".into());
+    sandbox.write("lean/policy.yaml", "prompt: {time_limit: 3}");
     let runs = std::thread::scope(|scope| {
         [0, 1]
             .map(|_| scope.spawn(|| sandbox.run("weekly-checkup --scheduled")))
             .map(|run| run.join().unwrap())
     });
-    assert_eq!(
-        runs.iter().filter(|run| run.out.contains("backup")).count(),
-        1
-    );
-    assert_eq!(
-        sandbox.json("weekly-checkup")["history"]
-            .as_array()
-            .unwrap()
-            .len(),
-        2
-    );
+    let told = runs.map(|run| run.out).concat();
+    assert_eq!(told.matches("Hermes checkup").count(), 1, "{told}");
+    assert!(told.contains("backup") && told.contains("Could not check"));
 }
 
 #[test]

@@ -3,7 +3,10 @@
 
 use crate::sandbox::{Run, Sandbox};
 
-fn with_crontab(script: &str) -> Sandbox {
+pub const KEEPS_TABLE: &str =
+    r#"if [ "$1" = -l ]; then cat "$HERMES_HOME/table"; else cat > "$HERMES_HOME/table"; fi"#;
+
+pub fn with_crontab(script: &str) -> Sandbox {
     let sandbox = Sandbox::new("");
     sandbox
         .write("path/crontab", format!("#!/bin/sh\n{script}\n"))
@@ -12,7 +15,7 @@ fn with_crontab(script: &str) -> Sandbox {
     sandbox
 }
 
-fn checkup(sandbox: &Sandbox, arguments: &str) -> Run {
+pub fn checkup(sandbox: &Sandbox, arguments: &str) -> Run {
     sandbox.run(&format!(
         "env PATH=\"$HERMES_HOME/path:$PATH\" weekly-checkup {arguments}"
     ))
@@ -20,9 +23,7 @@ fn checkup(sandbox: &Sandbox, arguments: &str) -> Run {
 
 #[test]
 fn installing_twice_leaves_one_line_and_status_notices_silence() {
-    let sandbox = with_crontab(
-        r#"if [ "$1" = -l ]; then cat "$HERMES_HOME/table"; else cat > "$HERMES_HOME/table"; fi"#,
-    );
+    let sandbox = with_crontab(KEEPS_TABLE);
     checkup(&sandbox, "install --via crontab").says("nobody would be told");
     checkup(&sandbox, "install --via crontab --deliver telegram")
         .says("not a chat platform in use");

@@ -216,10 +216,11 @@ fn what_is_by_design_is_silent_however_often_and_a_crashing_gate_is_not() {
         (0..30).for_each(|_| _ = sandbox.log("errors.log", 1.0, &format!("WARNING a.b: {record}")));
     }
     sandbox.run("log-inspect --gate").is_silent();
+    sandbox.run("log-inspect --show").lacks("check_fn");
     sandbox
-        .run("log-inspect --show")
+        .run("log-inspect --json")
         .says("check_fn")
-        .says("by design");
+        .says("by-design");
     sandbox.log(
         "errors.log",
         0.5,

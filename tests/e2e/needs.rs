@@ -5,9 +5,9 @@ use crate::sandbox::{AGENT, days_ago};
 use crate::troubled::TroubledHome;
 use lean_analysis::Tool;
 use lean_home::Home;
-use lean_repair::{Removals, Restoring, Task};
 use lean_report::Report;
 use lean_runner::{Common, Format, Session, Setup};
+use lean_task::{BaselinePart, Exceptions, Removals, Restoring, Task};
 
 fn every_task() -> Vec<Task> {
     let removals = |idle| Removals {
@@ -15,7 +15,11 @@ fn every_task() -> Vec<Task> {
         platforms: Vec::new(),
         idle,
     };
-    vec![
+    let exceptions = Exceptions {
+        rule: "logs/broken".into(),
+        subjects: vec!["stt".into()],
+    };
+    let mut tasks = vec![
         Task::SyncAll,
         Task::SyncUnasked,
         Task::SyncPlatforms(vec!["telegram".into()]),
@@ -36,9 +40,17 @@ fn every_task() -> Vec<Task> {
         Task::InitPolicy,
         Task::TidySkills,
         Task::WakeSkills(vec!["deploy".into()]),
-        Task::TrimLogs { keep_tail: None },
+        Task::RetireCopies(vec!["deploy".into()]),
+        Task::TrimLogs {
+            only: None,
+            keep_tail: None,
+        },
         Task::SwitchOff(vec!["stt".into()]),
-    ]
+        Task::Accept(exceptions.clone()),
+        Task::RemoveExceptions(exceptions),
+    ];
+    tasks.extend(BaselinePart::ALL.map(Task::UpdateBaseline));
+    tasks
 }
 
 /// Gives the findings and gaps of all checks and views. A repair that reads too much panics.
@@ -62,9 +74,9 @@ fn run_each_alone(home: &TroubledHome) -> Report {
     }
     for task in every_task() {
         let mut session = open();
-        let needs = task.needs(&session.snapshot().policy);
+        let needs = lean_repair::needs(&task, &session.snapshot().policy);
         let input = session.input(&needs);
-        if let Ok(mut plan) = task.plan(input, false) {
+        if let Ok(mut plan) = lean_repair::plan(&task, input, false) {
             plan.note_pending(input.snapshot).unwrap();
         }
     }

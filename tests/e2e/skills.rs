@@ -202,7 +202,7 @@ fn the_picture_sets_the_saving_beside_the_request() {
     let sandbox = sandbox.with_baseline();
     sandbox
         .run("env COLUMNS=200 skill-audit --show")
-        .says("plants")
+        .lacks("plants")
         .says("take 25 B: 0% of a request of 11 KB")
         .says("At 500 skills");
 }

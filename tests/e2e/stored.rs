@@ -2,7 +2,7 @@
 //! are.
 
 use crate::agent::{Agent, lean_agent};
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{NOW, Run, Sandbox};
 
 fn unpack(sandbox: &Sandbox, sample: &str) {
     let line = format!(
@@ -69,6 +69,23 @@ fn a_record_of_changes_and_a_backup_of_a_jobs_list() {
             .read("lean/seen.json")
             .contains(r#""since": "2027-03-01T12:00:00Z""#)
     );
+}
+
+#[test]
+fn the_numbers_of_a_report_and_the_owners_chat() {
+    let sandbox = Sandbox::new("");
+    unpack(&sandbox, "tools-3");
+    sandbox.write(".env", "TELEGRAM_HOME_CHANNEL=7");
+    sandbox
+        .run("weekly-checkup fix 1 --diff")
+        .says("goes to the backup");
+    let sender = "--platform=telegram --chat=7 --chat-type=dm --user=7";
+    sandbox
+        .run(&format!(
+            "weekly-checkup chat {sender} --agent none --now {NOW} -- fix 1"
+        ))
+        .says("1. Skill tea")
+        .says("Done.");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn twelve_weeks() {
     week(2)
         .says("1 problem")
         .says("up 2.0 KB")
-        .says("Keep: ")
+        .says("To accept by number")
         .says("reports/1.txt");
     assert!(sandbox.read("lean/reports/1.txt").contains("1. cli sends"));
     terminal(6300);
@@ -65,7 +65,7 @@ fn twelve_weeks() {
     week(12).is_silent();
     in_week(&sandbox, 12, "--show")
         .says("Trends")
-        .says("▁▄▄▄███▁");
+        .says("▆▇▇▇███▆");
     assert_eq!(
         sandbox.json("weekly-checkup")["history"]
             .as_array()
@@ -121,7 +121,7 @@ fn a_long_message_fits_its_channel_and_what_found_no_room_comes_next_time() {
     assert!(
         first
             .says("80 problems")
-            .says("Keep:")
+            .says("To accept by number")
             .says("more\n")
             .lacks("任务89")
             .out
@@ -138,14 +138,17 @@ fn the_commands_in_a_message_work_as_typed_with_another_path_and_in_a_profile() 
     let job = json!([{"id": "1", "name": "it's $(a)\njob", "last_status": "error"}]);
     sandbox.write("profiles/work/cron/jobs.json", job.to_string());
     let scheduled = "weekly-checkup --scheduled --profile work --agent none";
-    let keep = sandbox.run(scheduled).command("Keep:").to_owned();
+    let keep = sandbox
+        .run(scheduled)
+        .command("To accept by number:")
+        .to_owned();
     Run::of(
         sandbox
             .shell(&keep)
             .env("PATH", "/usr/bin:/bin")
             .env_remove("HERMES_HOME"),
     )
-    .says("Accepted");
+    .says("No problem is left");
     sandbox
         .run("weekly-checkup --profile work --agent none")
         .is_silent();

@@ -84,6 +84,22 @@ def listens(port: int) -> bool:
     return False
 
 
+def post(url: str, body: bytes, headers: dict[str, str]) -> str:
+    request = urllib.request.Request(url, body, headers | {"Content-Type": "application/json"})
+    return str(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read().decode())
+
+
+def ask_api_server(text: str) -> str:
+    body = json.dumps({"messages": [{"role": "user", "content": text}]}).encode()
+    return post(f"http://127.0.0.1:{API_PORT}/v1/chat/completions", body, {"Authorization": f"Bearer {API_KEY}"})
+
+
+def call_webhook(route: str, **fields: str) -> str:
+    body = json.dumps(fields).encode()
+    signature = "sha256=" + hmac.new(b"shared", body, "sha256").hexdigest()
+    return post(f"http://127.0.0.1:{WEBHOOK_PORT}/webhooks/{route}", body, {"X-Hub-Signature-256": signature})
+
+
 @dataclass
 class Home:
     path: Path
@@ -194,13 +210,6 @@ class Home:
 
     def first_request(self, platform: str) -> dict[str, Any]:
         """Starts a conversation. All platforms but cli and cron need the gateway."""
-
-        def post(url: str, body: bytes, header: str, value: str) -> None:
-            headers = {"Content-Type": "application/json", header: value}
-            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                urllib.request.Request(url, body, headers)
-            ).read()
-
         seen = len(self.server.requests)
         if platform == "cli" and self.release in LATER:
             self.chat_on_a_terminal()
@@ -212,11 +221,9 @@ class Home:
         elif platform == "telegram":
             self.server.typed_in_chat.put("Hello")
         elif platform == "api_server":
-            body = json.dumps({"messages": [{"role": "user", "content": f"Hello {seen}"}]}).encode()
-            post(f"http://127.0.0.1:{API_PORT}/v1/chat/completions", body, "Authorization", f"Bearer {API_KEY}")
+            ask_api_server(f"Hello {seen}")
         else:
-            signature = "sha256=" + hmac.new(b"shared", b"{}", "sha256").hexdigest()
-            post(f"http://127.0.0.1:{WEBHOOK_PORT}/webhooks/route", b"{}", "X-Hub-Signature-256", signature)
+            call_webhook("route")
         return wait_for(lambda: self.server.requests[seen:])[0]
 
     def wire(self, platforms: tuple[str, ...] = PLATFORMS) -> dict[str, dict[str, Any]]:

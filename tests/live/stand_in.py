@@ -33,6 +33,13 @@ def text_of(message: dict[str, Any]) -> str:
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
+def as_typed(typed: str | tuple[int, str]) -> dict[str, Any]:
+    user, text = typed if isinstance(typed, tuple) else (CHAT["id"], typed)
+    chat = CHAT | {"id": user}
+    entities = [{"type": "bot_command", "offset": 0, "length": len(text.split()[0])}] if text[0] == "/" else []
+    return {"text": text, "entities": entities, "chat": chat, "from": chat | {"is_bot": False}}
+
+
 class StandIn(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
@@ -40,12 +47,17 @@ class StandIn(ThreadingHTTPServer):
         # The requests that offer tools; the others ask for a title.
         self.requests: list[dict[str, Any]] = []
         self.arrivals: list[float] = []
+        self.model_calls = 0
+        self.uploads = 0
         self.sent_to_chat: list[str] = []
-        self.typed_in_chat: queue.Queue[str] = queue.Queue()
+        self.recipients: list[int] = []
+        # The owner's words, or a user's id and theirs.
+        self.typed_in_chat: queue.Queue[str | tuple[int, str]] = queue.Queue()
         self.polled = threading.Event()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def complete(self, request: dict[str, Any]) -> dict[str, Any]:
+        self.model_calls += 1
         if not request.get("tools"):
             return {"role": "assistant", "content": f"Title {time.monotonic_ns()}"}
         self.requests.append(request)
@@ -65,10 +77,12 @@ class StandIn(ThreadingHTTPServer):
         if method == "getUpdates":
             self.polled.set()
             with suppress(queue.Empty):
-                typed = {"text": self.typed_in_chat.get(timeout=0.3), "from": {**CHAT, "is_bot": False}}
-                return [{"update_id": number, "message": message | typed}]
+                return [{"update_id": number, "message": message | as_typed(self.typed_in_chat.get(timeout=0.3))}]
             return []
+        if method == "sendDocument":
+            self.uploads += 1
         if method == "sendMessage":
+            self.recipients.append(int(fields["chat_id"]))
             self.sent_to_chat.append(fields["text"])
         return {
             "getMe": {"id": 1, "is_bot": True, "first_name": "Bot", "username": "stand_in_bot"},

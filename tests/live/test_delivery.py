@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import ssl
 import subprocess
 
@@ -57,6 +58,7 @@ def test_mail_arrives_over_verified_tls_with_login(bare, security):
     try:
         assert "certificate" in send(trustme.CA(), "right-word")
         assert "535" in (refused := send(authority, "wrong-word")) and "wrong-word" not in refused
+        assert "授权码" in refused
         assert send(authority, "right-word") == send(authority, "right-word") == ""
     finally:
         smtp.stop()
@@ -64,6 +66,14 @@ def test_mail_arrives_over_verified_tls_with_login(bare, security):
     assert authenticated and recipients == ["me@example.com"] and "1 个问题" in mail["Subject"]
     assert "<script>x Bcc" in mail.get_body("plain").get_content()
     assert "&lt;script&gt;" in (page := mail.get_body("html").get_content()) and "<script" not in page
+
+
+def test_a_port_that_waits_for_tls_is_named_after_one_try(bare):
+    with socket.create_server(("127.0.0.1", 8025)):
+        bare.write("ca.pem", trustme.CA().cert_pem.bytes())
+        bare.write(".env", "PW=a-word")
+        bare.write("lean/policy.yaml", POLICY.format(ca=bare.path / "ca.pem", security="starttls"))
+        assert "`security: tls`" in bare.run("weekly-checkup", "--test-delivery", "--agent", "none")
 
 
 def test_promtool_accepts_the_metrics_and_the_rules(home):
@@ -82,10 +92,11 @@ def test_the_page_fits_the_screen(home, tmp_path, width):
         <iframe src="report.html" width="{width}" onload="const page = this.contentDocument;
         page.querySelectorAll('details').forEach(part => part.open = true);
         document.title = [page.documentElement.scrollWidth <= {width}, page.scripts.length,
-                          page.querySelectorAll('.map').length, page.querySelectorAll('polyline').length > 4]"></iframe>""")
+                          page.querySelectorAll('.map').length, page.querySelectorAll('polyline').length > 4,
+                          page.querySelector('.bar').getBoundingClientRect().bottom < 400]"></iframe>""")
     flags = ["--headless", "--disable-gpu", "--allow-file-access-from-files", f"--user-data-dir={tmp_path}/browser"]
     flags += ["--no-sandbox"] if os.geteuid() == 0 else []
     shown = subprocess.check_output(
         [shutil.which("chromium"), *flags, "--dump-dom", tmp_path / "frame.html"], timeout=120
     )
-    assert b"<title>true,0,5,true</title>" in shown
+    assert b"<title>true,0,5,true,true</title>" in shown

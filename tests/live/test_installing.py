@@ -37,7 +37,9 @@ def test_the_wheel(home, tmp_path):
 
 
 def test_the_archive(home, tmp_path):
-    subprocess.run(["sha256sum", "--check", *ROOT.glob("dist/*.sha256")], cwd=ROOT / "dist", check=True)
+    for file in ROOT.glob("dist/*.tar.gz*"):
+        (tmp_path / file.name).symlink_to(file)
+    subprocess.run("sha256sum --check *.sha256", shell=True, cwd=tmp_path, check=True)
     subprocess.run(["tar", "-xzf", *ROOT.glob("dist/*.tar.gz"), "--strip-components=1", "-C", tmp_path], check=True)
     for tool in (tmp_path / "bin").iterdir():
         needed = re.findall(r"GLIBC_2\.(\d+)", subprocess.check_output(["objdump", "-T", tool], text=True))

@@ -38,5 +38,7 @@ def test_the_git_installers_layout(newest):
 def test_the_docker_image(newest, mount):
     make_image(newest, mount)
     assert_measured_and_scheduled(newest)
-    assert {path.lstat().st_uid for path in newest.path.rglob("*")} == {OWNER}
+    assert "/lean shows" in newest.run("weekly-checkup", "install", "--deliver", "telegram")
     assert "Next runs" in newest.run("/opt/data/lean/bin/weekly-checkup", "status")
+    assert "Done." in newest.run("weekly-checkup", "fix", "1")
+    assert {path.lstat().st_uid for path in newest.path.rglob("*")} == {OWNER}

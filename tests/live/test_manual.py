@@ -81,11 +81,23 @@ def test_the_recipe_for_a_source_repo(bare):
     accept()
     gate(0)
     (work / "deploy.tool").write_text("x" * 5000)
-    assert re.search("::warning .*New: deploy.*B over the tolerance", gate(1))
+    assert re.search("::warning .*New: deploy.*B over the tolerance", gate(1, f"--gate {arguments}"))
     accept()
     gate(0)
     assert "does not exist" in gate(2, "--request gone.json")
     assert "deploy" in (work.parent / "summary").read_text()
+
+
+@pytest.mark.parametrize("has_release", [True, False])
+def test_the_action_takes_the_archive_of_a_release_and_builds_only_without_one(tmp_path, has_release):
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]["run"]
+    download = f"cp {ROOT}/dist/$7 ." if has_release else "exit 1"
+    (tmp_path / "gh").write_text(f"#!/bin/sh\n{download}\n")
+    (tmp_path / "gh").chmod(0o755)
+    variables = {"PATH": f"{tmp_path}:/usr/bin", "TAG": "v1", "REPOSITORY": "a/b", "GITHUB_ACTION_PATH": ROOT}
+    variables |= {"RUNNER_TEMP": tmp_path, "GITHUB_OUTPUT": tmp_path / "output"}
+    subprocess.run(["bash", "-e", "-c", script], env=variables, check=True)
+    assert (tmp_path / "hermes-lean/bin/prompt-size").exists() == has_release != (tmp_path / "output").exists()
 
 
 def test_actionlint_accepts_every_workflow(tmp_path):

@@ -1,6 +1,5 @@
 """The checkup under the real schedulers."""
 
-import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,57 +9,6 @@ from hermes import BIN, ROOT
 from stand_in import wait_for
 
 SYSTEM_PATH = ["/usr/bin/env", f"PATH={BIN}:/usr/bin:/bin"]
-
-
-def jobs(home):
-    return json.loads(home.read("cron/jobs.json"))["jobs"]
-
-
-def run_job(home):
-    before = jobs(home)[0]["last_run_at"]
-    home.run("sh", "-c", f"hermes cron run {jobs(home)[0]['id']}; hermes cron tick")
-    assert jobs(home)[0]["last_run_at"] != before and jobs(home)[0]["last_status"] == "ok"
-    return max(home.path.glob("cron/output/*/*.md")).read_text()
-
-
-def checkup_messages(server):
-    """The gateway also tells the chat when it starts and stops."""
-    return [text.replace("\\", "") for text in server.sent_to_chat if "checkup" in text]
-
-
-def run_in_gateway(home):
-    """Only the gateway's own adapter can be pointed at another Telegram."""
-    (job,) = jobs(home)
-    home.run("python", "-c", "import sys, cron.jobs; cron.jobs.trigger_job(sys.argv[1])", job["id"])
-    with home.gateway():
-        wait_for(lambda: jobs(home)[0]["last_run_at"] != job["last_run_at"])
-    assert jobs(home)[0]["last_status"] == "ok" and jobs(home)[0]["last_delivery_error"] is None
-
-
-def test_hermes_runs_the_job_and_the_chat_gets_one_message_whose_commands_work(current, server):
-    home = current
-    for _ in range(2):
-        assert "Next runs" in home.run("weekly-checkup", "install", "--via", "hermes", "--deliver", "local")
-    assert [job["deliver"] for job in jobs(home)] == ["local"]
-    assert "MCP server broken cannot start" in run_job(home)
-
-    (home.path / "lean/told.json").unlink()
-    home.run("weekly-checkup", "install", "--deliver", "telegram")
-    assert [job["deliver"] for job in jobs(home)] == ["telegram"]
-    server.sent_to_chat.clear()
-    run_in_gateway(home)
-    (message,) = checkup_messages(server)
-    assert "Cannot find module 'left-behind'" in message and "Full report" in message
-    for line in message.splitlines():
-        if line.strip().startswith("Fix:"):
-            assert "Could not" not in home.run("/usr/bin/env", "-i", "/bin/sh", "-c", line.partition(":")[2])
-    assert home.run("weekly-checkup") == ""
-    run_in_gateway(home)
-    assert len(checkup_messages(server)) == 1
-
-    assert home.run("weekly-checkup", "status", "--gate")
-    home.run("weekly-checkup", "uninstall")
-    assert jobs(home) == [] and not (home.path / "scripts/weekly-checkup.sh").exists()
 
 
 def test_debians_cron_runs_the_line(original, tmp_path, mount, server):

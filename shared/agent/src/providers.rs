@@ -2,7 +2,7 @@
 
 use crate::home::AgentHome;
 use anyhow::{Result, bail};
-use lean_text::t;
+use lean_text::{series, t};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -61,7 +61,7 @@ impl Provider {
             }
             names.push(provider.name.as_str());
         }
-        bail!(t!("unknown-provider", name, names = names.join(", ")))
+        bail!(t!("unknown-provider", name, names = series(names)))
     }
 
     /// The first provider whose built-in address this is.

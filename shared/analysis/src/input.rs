@@ -84,11 +84,6 @@ impl<'a> Input<'a> {
         self.command(tool, &words)
     }
 
-    /// Accepts today's requests.
-    pub fn update_prompt_command(&self) -> String {
-        self.command(Tool::PromptSize, &["--update-baseline"])
-    }
-
     /// A command of Hermes's own, for the same home.
     pub fn hermes_command(&self, arguments: &[&str]) -> String {
         let launcher = self.snapshot.launcher.if_readable().map(Vec::as_slice);
@@ -96,6 +91,15 @@ impl<'a> Input<'a> {
             .hermes_command(&self.snapshot.home.dir, launcher, arguments)
     }
 
+    /// For a gateway that does not run, and so hears no chat.
+    pub fn start_advice(&self) -> String {
+        t!(
+            "start-advice",
+            command = self.hermes_command(&["gateway", "restart"])
+        )
+    }
+
+    /// Hermes refuses the command if the agent is asked to run it, so the chat has a way of its own.
     pub fn restart_advice(&self) -> String {
         t!(
             "restart-advice",

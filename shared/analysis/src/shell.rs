@@ -89,6 +89,11 @@ impl Shell {
         self.note(command)
     }
 
+    /// A command of any other program.
+    pub fn other_command<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> String {
+        self.note(Self::join(words))
+    }
+
     fn note(&self, command: String) -> String {
         self.spelled.borrow_mut().push(command.clone());
         command

@@ -2,9 +2,10 @@
 //! holds is reported.
 
 use crate::registry::{can_be_accepted, is_rule};
-use lean_analysis::{Input, Tool};
+use lean_analysis::Input;
 use lean_policy::Accept;
 use lean_report::{Finding, Remedy, Severity};
+use lean_task::{Exceptions, Task};
 use lean_text::t;
 use std::collections::BTreeMap;
 
@@ -42,6 +43,10 @@ pub fn apply(input: Input, examined: &[&str], findings: &mut Vec<Finding>) {
         } else {
             t!("accept-unmatched", rule, subject)
         };
+        let removal = Task::RemoveExceptions(Exceptions {
+            rule: rule.clone(),
+            subjects: vec![subject.clone()],
+        });
         let path = &snapshot.paths.policy;
         let finding = Finding::new(
             STALE,
@@ -54,6 +59,7 @@ pub fn apply(input: Input, examined: &[&str], findings: &mut Vec<Finding>) {
             path = lean_text::path(path),
             line = *line
         ))
+        .fix(input.offer(removal, t!("fix-exception")))
         .at(path, *line);
         stale.push(finding);
     }
@@ -105,7 +111,7 @@ pub fn offer(input: Input, findings: &mut [Finding]) {
             .or_insert_with(|| can_be_accepted(finding.rule));
     }
     for finding in findings {
-        if finding.severity == Severity::Note || !is_acceptable[finding.rule] {
+        if finding.severity == Severity::Note || finding.is_hint || !is_acceptable[finding.rule] {
             continue;
         }
         if !can_be_kept(&finding.remedies) {
@@ -126,20 +132,13 @@ pub fn offer(input: Input, findings: &mut [Finding]) {
 }
 
 fn can_be_kept(remedies: &[Remedy]) -> bool {
-    remedies
-        .iter()
-        .any(|remedy| matches!(remedy, Remedy::Keep(_)))
+    remedies.iter().any(|remedy| remedy.as_keep().is_some())
 }
 
 fn keep(input: Input, rule: &str, subjects: &[String]) -> Remedy {
-    let reason = t!("accept-reason");
-    let mut words = vec!["accept", rule];
-    if subjects.iter().any(|subject| subject.starts_with('-')) {
-        words.extend(["--reason", &reason, "--"]);
-        words.extend(subjects.iter().map(String::as_str));
-    } else {
-        words.extend(subjects.iter().map(String::as_str));
-        words.extend(["--reason", &reason]);
-    }
-    Remedy::Keep(input.command(Tool::WeeklyCheckup, &words))
+    let task = Task::Accept(Exceptions {
+        rule: rule.to_owned(),
+        subjects: subjects.to_vec(),
+    });
+    Remedy::Keep(input.offer(task, t!("keep-exception")))
 }

@@ -15,13 +15,18 @@ pub const CHECK: Check =
 /// A start time is derived from the boot time, which is only good to a second or two.
 const START_TIME_ERROR_SECONDS: i64 = 2;
 
+/// Whether a gateway that started then cannot have a change of that time.
+pub fn predates(started: Time, changed: Time) -> bool {
+    (changed - started).num_seconds() > START_TIME_ERROR_SECONDS
+}
+
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     match input.snapshot.gateway.get()? {
         Gateway::NeverRan => {}
         Gateway::Stopped => verdict.add(stale(Severity::Note, t!("gateway-stopped"))),
         Gateway::Died { last_seen } => {
             let mut finding =
-                stale(Severity::Warning, t!("gateway-died")).advice(input.restart_advice());
+                stale(Severity::Warning, t!("gateway-died")).advice(input.start_advice());
             if let Some(time) = last_seen {
                 finding = finding.detail(t!("gateway-last-seen", time = local_time(*time)));
             }
@@ -31,7 +36,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             stale(Severity::Error, t!("gateway-failed-to-start"))
                 .details(reason.as_deref().map(|reason| input.mask_foreign(reason)))
                 .advice(t!("disconnected-given-up"))
-                .advice(input.restart_advice()),
+                .advice(input.start_advice()),
         ),
         Gateway::Running(running) => {
             if let Some(started) = running.started {
@@ -45,7 +50,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
 fn changes_since(started: Time, input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
     if let Some(changed) = *snapshot.gateway_code_changed.get()?
-        && (changed - started).num_seconds() > START_TIME_ERROR_SECONDS
+        && predates(started, changed)
     {
         let message = t!(
             "gateway-old",

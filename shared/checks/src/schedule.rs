@@ -4,7 +4,7 @@ use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
 use lean_analysis::{Input, Tool};
-use lean_report::{Finding, Severity};
+use lean_report::{Finding, Offer, Severity};
 use lean_snapshot::{Need, Time, Timetable};
 use lean_text::{path as shown, t};
 
@@ -21,7 +21,9 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     };
     if let Some(message) = message {
         let install = input.command(Tool::WeeklyCheckup, &["install"]);
-        verdict.add(Finding::new(RULE, Severity::Warning, "schedule", message).fix(install));
+        verdict.add(
+            Finding::new(RULE, Severity::Warning, "schedule", message).fix(Offer::to_type(install)),
+        );
     }
     Ok(())
 }
@@ -40,5 +42,9 @@ fn first_problem(timetable: &Timetable, now: Time) -> Option<String> {
         return Some(t!("job-overdue", name, time = &due.spelled));
     }
     let error = timetable.delivery_error.as_ref()?;
-    Some(format!("{}: {error}", t!("job-undelivered", name)))
+    Some(t!(
+        "labelled",
+        label = t!("job-undelivered", name),
+        text = error
+    ))
 }

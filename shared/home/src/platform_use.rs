@@ -59,14 +59,14 @@ fn is_set(name: &str, variables: &Variables) -> bool {
     true
 }
 
-/// Whether Hermes knows where to send a message for this platform when no chat is named.
-pub fn has_home_channel(platform: &str, variables: &Variables) -> bool {
+/// Where Hermes sends a message for this platform when no chat is named.
+pub fn home_channel(platform: &str, variables: &Variables) -> Option<String> {
     for kind in ["CHANNEL", "ROOM", "ADDRESS"] {
         let name = format!("{}_HOME_{kind}", platform.to_uppercase());
         let other_spelling = name.replace("QQBOT", "QQ");
-        if variables.get(&name).is_some() || variables.get(&other_spelling).is_some() {
-            return true;
+        if let Some(chat) = variables.get(&name).or(variables.get(&other_spelling)) {
+            return Some(chat);
         }
     }
-    false
+    None
 }

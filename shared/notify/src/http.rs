@@ -5,7 +5,7 @@ use crate::retry::{Failure, with_retries};
 use anyhow::{Result, anyhow};
 use lean_text::t;
 use ureq::Agent;
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
 
 const MAX_REPLY_BYTES: u64 = 64 << 10;
 /// How much of a refusal an error quotes.
@@ -95,12 +95,33 @@ fn agent(ca_pem: Option<&[u8]>) -> Agent {
         .new_agent()
 }
 
+/// The usual ones too: a private mail server must not cut off a public heartbeat.
 fn root_certificates(pem: &[u8]) -> RootCerts {
     let mut certificates = Vec::new();
+    for usual in webpki_root_certs::TLS_SERVER_ROOT_CERTS {
+        certificates.push(Certificate::from_der(usual));
+    }
     for item in ureq::tls::parse_pem(pem) {
         if let Ok(PemItem::Certificate(certificate)) = item {
             certificates.push(certificate);
         }
     }
     RootCerts::new_with_certs(&certificates)
+}
+
+#[cfg(test)]
+mod tests {
+    use ureq::tls::RootCerts;
+
+    #[test]
+    fn an_authority_of_ones_own_joins_the_usual_ones() {
+        let pem = b"-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+        let RootCerts::Specific(roots) = super::root_certificates(pem) else {
+            panic!("no list of roots")
+        };
+        assert_eq!(
+            roots.len(),
+            webpki_root_certs::TLS_SERVER_ROOT_CERTS.len() + 1
+        );
+    }
 }

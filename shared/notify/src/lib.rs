@@ -4,6 +4,7 @@ mod heartbeat;
 mod http;
 mod mail;
 mod retry;
+mod signature;
 mod webhook;
 
 use anyhow::Result;
@@ -27,7 +28,7 @@ impl Notifier<'_> {
     pub fn mail(&self, mail: &Mail, subject: &str, text: &str, html: &str) -> Result<()> {
         let message = mail::compose(mail, subject, text, html)?;
         let transport = mail::transport(mail, self.ca_pem()?.as_deref(), self.variables)?;
-        mail::send(&transport, &message)
+        mail::send(mail, &transport, &message)
     }
 
     pub fn webhook(&self, webhook: &Webhook, title: &str, text: &str) -> Result<()> {
@@ -42,7 +43,7 @@ impl Notifier<'_> {
         post.send(self.ca_pem()?.as_deref(), heartbeat::is_accepted)
     }
 
-    /// The policy's own certificate authorities, which replace the built-in ones.
+    /// The policy's own certificate authorities, which are trusted beside the built-in ones.
     fn ca_pem(&self) -> Result<Option<Vec<u8>>> {
         match &self.policy.ca_file {
             Some(path) => Ok(Some(files::read_required(path, files::TEXT_LIMIT)?)),

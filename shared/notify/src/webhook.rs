@@ -1,10 +1,12 @@
 //! Fills a webhook's template, and judges its reply.
 
 use crate::http::Post;
+use crate::signature::{sign_for_dingtalk, sign_for_feishu};
 use anyhow::Result;
 use lean_home::dotenv::Variables;
 use lean_policy::notify::Webhook;
 use serde_json::Value;
+use std::time::SystemTime;
 
 pub(crate) fn request(
     webhook: &Webhook,
@@ -20,8 +22,16 @@ pub(crate) fn request(
     let text = text.replace('<', "‹");
     let mut body = webhook.body.clone();
     fill(&mut body, title, &text);
+    let mut url = webhook.url.read(variables)?;
+    let since_epoch = SystemTime::UNIX_EPOCH.elapsed()?;
+    if let Some(secret) = &webhook.feishu_secret {
+        sign_for_feishu(&mut body, &secret.read(variables)?, since_epoch);
+    }
+    if let Some(secret) = &webhook.dingtalk_secret {
+        sign_for_dingtalk(&mut url, &secret.read(variables)?, since_epoch);
+    }
     Ok(Post {
-        url: webhook.url.read(variables)?,
+        url,
         headers,
         body: body.to_string(),
     })

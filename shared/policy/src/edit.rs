@@ -1,10 +1,10 @@
 //! Edits the policy's text as config.yaml is edited: comments and layout stay.
 
 use crate::sections::Policy;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use chrono::NaiveDate;
 use lean_config::{Document, Edit};
-use lean_text::{path as shown, t};
+use lean_text::{list, path as shown, t};
 use serde::Serialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -62,20 +62,7 @@ impl PolicyEditor {
         reason: &str,
         until: Option<NaiveDate>,
     ) -> Result<()> {
-        let mut entries = Vec::new();
-        for node in Document::parse(&self.text)?
-            .root
-            .get("accept")
-            .list()
-            .unwrap_or_default()
-        {
-            let entry = node.to_json();
-            let is_renewed = entry["rule"] == rule
-                && subjects.iter().any(|subject| entry["subject"] == **subject);
-            if !is_renewed {
-                entries.push(entry);
-            }
-        }
+        let mut entries = self.exceptions_without(rule, subjects)?;
         for subject in subjects {
             entries.push(serde_json::to_value(Exception {
                 rule,
@@ -85,5 +72,28 @@ impl PolicyEditor {
             })?);
         }
         self.set(&["accept"], entries)
+    }
+
+    pub fn remove_exceptions(&mut self, rule: &str, subjects: &[String]) -> Result<()> {
+        let remaining = self.exceptions_without(rule, subjects)?;
+        ensure!(
+            remaining.len() < self.exceptions()?.len(),
+            t!("no-such-exception", rule, names = list(subjects))
+        );
+        self.set(&["accept"], remaining)
+    }
+
+    fn exceptions(&self) -> Result<Vec<Value>> {
+        let document = Document::parse(&self.text)?;
+        let nodes = document.root.get("accept").list().unwrap_or_default();
+        Ok(nodes.iter().map(|node| node.to_json()).collect())
+    }
+
+    fn exceptions_without(&self, rule: &str, subjects: &[String]) -> Result<Vec<Value>> {
+        let mut entries = self.exceptions()?;
+        entries.retain(|entry| {
+            entry["rule"] != rule || subjects.iter().all(|subject| entry["subject"] != **subject)
+        });
+        Ok(entries)
     }
 }

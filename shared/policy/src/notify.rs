@@ -20,7 +20,7 @@ pub struct Notify {
     pub webhook: Option<Webhook>,
     /// A URL in the style of Healthchecks, pinged by every scheduled run.
     pub heartbeat: Option<Secret>,
-    /// Certificates to trust instead of the usual ones, as for a server of your own.
+    /// Certificates to trust beside the usual ones, as for a server of your own.
     pub ca_file: Option<PathBuf>,
 }
 
@@ -47,7 +47,7 @@ pub struct Mail {
     pub server: String,
     /// Default: 587 for starttls, 465 for tls.
     pub port: Option<u16>,
-    /// Default: tls on port 465, else starttls.
+    /// Default: tls on port 465 and for NetEase's servers, else starttls.
     pub security: Option<Security>,
     pub user: Option<String>,
     pub password: Option<Secret>,
@@ -75,6 +75,10 @@ pub struct Webhook {
     pub expect: Option<Value>,
     /// The longest message. Default: 2,000 bytes.
     pub max_size: Option<Size>,
+    /// Signs each message as a custom bot of Feishu or Lark expects.
+    pub feishu_secret: Option<Secret>,
+    /// Signs each message as a custom robot of DingTalk expects.
+    pub dingtalk_secret: Option<Secret>,
 }
 
 impl Secret {
@@ -99,6 +103,8 @@ impl Notify {
         if let Some(webhook) = &self.webhook {
             named.push(&webhook.url);
             named.extend(webhook.headers.values());
+            named.extend(&webhook.feishu_secret);
+            named.extend(&webhook.dingtalk_secret);
         }
         if let Some(mail) = &self.mail {
             named.extend(&mail.password);

@@ -1,5 +1,6 @@
 //! `--update-baseline`: puts today's figures into the baseline, and says what changed.
 
+use crate::plan::Plan;
 use anyhow::{Context, Result, bail};
 use lean_analysis::disk::{HUGE, pruning_advice};
 use lean_analysis::history::total_bytes;
@@ -9,48 +10,53 @@ use lean_snapshot::{
     Baseline, Figures, HeavyPart, LogsBaseline, Names, Need, PromptBaseline, Snapshot,
     SpaceBaseline,
 };
-use lean_text::{disk_size, exact, list, t};
+use lean_task::BaselinePart;
+use lean_text::{disk_size, exact, list, path as shown, t};
 
 const MOST_KNOWN_MESSAGES: usize = 5000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
-    Prompt,
-    Logs,
-    Disk,
-    Inventory,
+pub fn needs(part: BaselinePart) -> &'static [Need] {
+    match part {
+        BaselinePart::Prompt => &[Need::Measurement],
+        BaselinePart::Logs => &[Need::AllLogs],
+        BaselinePart::Disk => &[Need::Disk, Need::Space],
+        BaselinePart::Inventory => loss::NEEDS,
+    }
 }
 
-impl Section {
-    pub const ALL: [Self; 4] = [Self::Prompt, Self::Logs, Self::Disk, Self::Inventory];
-
-    pub fn needs(self) -> &'static [Need] {
-        match self {
-            Self::Prompt => &[Need::Measurement],
-            Self::Logs => &[Need::AllLogs],
-            Self::Disk => &[Need::Disk, Need::Space],
-            Self::Inventory => loss::NEEDS,
-        }
+pub fn has(baseline: &Baseline, part: BaselinePart) -> bool {
+    match part {
+        BaselinePart::Prompt => baseline.prompt.is_some(),
+        BaselinePart::Logs => baseline.logs.is_some(),
+        BaselinePart::Disk => baseline.disk.is_some(),
+        BaselinePart::Inventory => baseline.inventory.is_some(),
     }
+}
 
-    pub fn is_in(self, baseline: &Baseline) -> bool {
-        match self {
-            Self::Prompt => baseline.prompt.is_some(),
-            Self::Logs => baseline.logs.is_some(),
-            Self::Disk => baseline.disk.is_some(),
-            Self::Inventory => baseline.inventory.is_some(),
-        }
+/// Gives the lines that tell of it.
+pub fn update(
+    part: BaselinePart,
+    snapshot: &Snapshot,
+    baseline: &mut Baseline,
+) -> Result<Vec<String>> {
+    match part {
+        BaselinePart::Prompt => update_prompt(snapshot, baseline),
+        BaselinePart::Logs => update_logs(snapshot, baseline),
+        BaselinePart::Disk => update_disk(snapshot, baseline),
+        BaselinePart::Inventory => Ok(update_inventory(snapshot, baseline)),
     }
+}
 
-    /// Gives the lines that tell of it.
-    pub fn update(self, snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {
-        match self {
-            Self::Prompt => update_prompt(snapshot, baseline),
-            Self::Logs => update_logs(snapshot, baseline),
-            Self::Disk => update_disk(snapshot, baseline),
-            Self::Inventory => Ok(update_inventory(snapshot, baseline)),
-        }
+/// The same as a step that can be undone.
+pub(crate) fn plan(part: BaselinePart, snapshot: &Snapshot, plan: &mut Plan) -> Result<()> {
+    let mut baseline = snapshot.baseline.get()?.clone();
+    let lines = update(part, snapshot, &mut baseline)?;
+    let file = snapshot.baseline_file.get()?;
+    plan.summary.push(t!("in-file", path = shown(&file.path)));
+    for line in lines {
+        plan.summary.push(format!("  {line}"));
     }
+    plan.write_json(file, &baseline)
 }
 
 fn update_prompt(snapshot: &Snapshot, baseline: &mut Baseline) -> Result<Vec<String>> {

@@ -36,10 +36,14 @@ impl<'a> Folders<'a> {
     }
 }
 
-pub(crate) fn plan(input: Input, plan: &mut Plan) -> Result<()> {
+/// With `only`, other skills stay as they are.
+pub(crate) fn plan(input: Input, plan: &mut Plan, only: Option<&[String]>) -> Result<()> {
     let snapshot = input.snapshot;
     let mut moves = Vec::new();
     for (name, skills) in snapshot.skills.get()?.namesakes() {
+        if only.is_some_and(|names| !names.iter().any(|meant| meant == name)) {
+            continue;
+        }
         // The check reports a copy that cannot be read.
         let Ok(versions) = versions(snapshot, &skills) else {
             continue;

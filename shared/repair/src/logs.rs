@@ -11,9 +11,17 @@ use lean_store::Step;
 use lean_text::{disk_size, list, t};
 use std::collections::BTreeMap;
 
-pub(crate) fn trim(input: Input, plan: &mut Plan, keep_tail: Option<u64>) -> Result<()> {
+pub(crate) fn trim(
+    input: Input,
+    plan: &mut Plan,
+    only: Option<&str>,
+    keep_tail: Option<u64>,
+) -> Result<()> {
     for log in input.snapshot.oversized_logs.get()? {
         let file = &log.name;
+        if only.is_some_and(|meant| meant != file) {
+            continue;
+        }
         if keeper(input.snapshot, log) != Keeper::Nobody || input.accepts(SIZE_RULE, file) {
             continue;
         }

@@ -18,10 +18,17 @@ impl MonthlyCost {
     pub(crate) fn sum<'a>(mut costs: impl Iterator<Item = &'a Self>) -> Option<Self> {
         let mut sum = costs.next()?.clone();
         for cost in costs {
-            sum.tokens += cost.tokens;
-            sum.money = sum.money.zip(cost.money).map(|(one, other)| one + other);
+            sum.add(cost);
         }
         Some(sum)
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.tokens += other.tokens;
+        self.money = match (self.money, other.money) {
+            (Some(one), Some(another)) if self.currency == other.currency => Some(one + another),
+            _ => None,
+        };
     }
 
     pub(crate) fn line(&self) -> String {

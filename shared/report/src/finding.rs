@@ -1,10 +1,11 @@
 //! What a check can say.
 
 use crate::cost::MonthlyCost;
+use crate::remedy::{Action, Offer, Remedy};
 use lean_text::t;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Ordered from worst to mildest.
 #[derive(
@@ -32,6 +33,11 @@ pub struct Finding {
     pub subject: String,
     pub message: String,
     pub details: Vec<String>,
+    /// Further details, which a message has no room for.
+    pub background: Vec<String>,
+    /// What it is about within its subject, such as the jobs that were lost. With others among them
+    /// it is another finding.
+    pub members: BTreeSet<String>,
     pub remedies: Vec<Remedy>,
     pub location: Option<Location>,
     /// How bad it is, in the rule's own unit, so that a later run can tell "clearly worse".
@@ -48,6 +54,8 @@ pub struct Finding {
     pub batch: Option<Batch>,
     /// An earlier message has told of it, so a scheduled one only recalls it.
     pub is_told: bool,
+    /// It is about the checkup's own set-up, so it closes a report and has no number.
+    pub is_hint: bool,
 }
 
 /// What several findings can come from.
@@ -88,17 +96,6 @@ pub struct Batch {
     pub remedies: Vec<Remedy>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
-pub enum Remedy {
-    /// A command that mends the problem.
-    Fix(String),
-    /// A command that accepts it.
-    Keep(String),
-    /// What to do by hand.
-    Advice(String),
-}
-
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Location {
     pub file: String,
@@ -130,6 +127,8 @@ impl Finding {
             subject: subject.into(),
             message,
             details: Vec::new(),
+            background: Vec::new(),
+            members: BTreeSet::new(),
             remedies: Vec::new(),
             location: None,
             weight: None,
@@ -141,6 +140,7 @@ impl Finding {
             related: Vec::new(),
             batch: None,
             is_told: false,
+            is_hint: false,
         }
     }
 
@@ -153,17 +153,34 @@ impl Finding {
         self
     }
 
+    pub fn background(mut self, line: String) -> Self {
+        self.background.push(line);
+        self
+    }
+
+    pub fn members<'a>(mut self, names: impl IntoIterator<Item = &'a String>) -> Self {
+        self.members.extend(names.into_iter().cloned());
+        self
+    }
+
+    pub fn hint(self) -> Self {
+        Self {
+            is_hint: true,
+            ..self
+        }
+    }
+
     pub fn remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
         self.remedies.extend(remedies);
         self
     }
 
-    pub fn fix(self, command: String) -> Self {
-        self.remedies([Remedy::Fix(command)])
+    pub fn fix(self, offer: Offer) -> Self {
+        self.remedies([Remedy::Fix(offer)])
     }
 
-    pub fn keep(self, command: String) -> Self {
-        self.remedies([Remedy::Keep(command)])
+    pub fn keep(self, offer: Offer) -> Self {
+        self.remedies([Remedy::Keep(offer)])
     }
 
     pub fn advice(self, text: String) -> Self {
@@ -233,6 +250,20 @@ impl Finding {
         })
     }
 
+    /// Stored in told.json.
+    pub fn identity(&self) -> String {
+        let profile = self.profile.as_deref().unwrap_or("-");
+        format!("{profile} {} {}", self.rule, self.subject)
+    }
+
+    pub fn keep_action(&self) -> Option<&Action> {
+        self.remedies
+            .iter()
+            .find_map(Remedy::as_keep)?
+            .action
+            .as_ref()
+    }
+
     /// The message, behind the profile's name where a report covers several.
     pub fn headline(&self) -> String {
         in_profile(&self.profile, &self.message)
@@ -240,6 +271,7 @@ impl Finding {
 
     pub(crate) fn details_and_cost(&self) -> Vec<String> {
         let mut lines = self.details.clone();
+        lines.extend_from_slice(&self.background);
         lines.extend(self.monthly.as_ref().map(MonthlyCost::line));
         lines
     }
@@ -249,16 +281,6 @@ impl Finding {
         self.details_and_cost()
             .into_iter()
             .chain(self.remedies.iter().map(Remedy::line))
-    }
-}
-
-impl Remedy {
-    pub fn line(&self) -> String {
-        match self {
-            Self::Fix(command) => t!("remedy-fix", command),
-            Self::Keep(command) => t!("remedy-keep", command),
-            Self::Advice(text) => text.clone(),
-        }
     }
 }
 
@@ -294,6 +316,12 @@ impl Gap {
         };
         in_profile(&self.profile, &message)
     }
+}
+
+/// Of two weights of one finding: half as bad again.
+pub fn is_clearly_worse(then: Option<u64>, now: Option<u64>) -> bool {
+    then.zip(now)
+        .is_some_and(|(then, now)| now > then && now * 2 >= then * 3)
 }
 
 pub(crate) fn in_profile(profile: &Option<String>, message: &str) -> String {

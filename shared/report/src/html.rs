@@ -3,8 +3,9 @@
 use crate::chart::{self, PlacedTile, TileKind, Treemap, Trend};
 use crate::item::Item;
 use crate::view::Table;
-use crate::{Remedy, Report, Severity};
+use crate::{Breakdown, Remedy, Report, Severity};
 use chrono::{DateTime, Utc};
+use lean_home::local_time;
 use lean_text::{Language, exact, size, t};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -13,31 +14,46 @@ const TEXT_WIDTH: f64 = 11.0;
 const ONE_LINE_HEIGHT: f64 = 6.0;
 const TWO_LINES_HEIGHT: f64 = 11.0;
 
+/// More do not fit a phone side by side, and are turned.
+const MOST_LEVEL_HEADERS: usize = 6;
+
 // The drawing of a trend, in the units of its SVG.
 const TREND_WIDTH: f64 = 300.0;
 const TREND_HEIGHT: f64 = 60.0;
-/// Keeps the stroke from being clipped at the top and the bottom.
+/// Keeps the stroke from being clipped at the top. The bottom is zero.
 const TREND_MARGIN: f64 = 4.0;
 
 impl Report {
     pub fn to_html(&self) -> String {
         let changes = self.change_lines();
         let notes = self.notes();
+        // One picture comes before the problems. Without a cost, it is the heaviest request.
+        let leading = if self.breakdowns.is_empty() {
+            self.treemaps.len().min(1)
+        } else {
+            0
+        };
+        let (leading_maps, other_maps) = self.treemaps.split_at(leading);
         let body = html! {
+            (self.head())
             @if !changes.is_empty() {
                 pre { (changes.join("\n")) }
             }
-            (problems(&self.items()))
-            @if !self.treemaps.is_empty() {
-                h2 { (t!("treemaps-title")) }
-                .grid {
-                    @for map in &self.treemaps { (treemap_figure(map)) }
-                }
+            .grid {
+                @for breakdown in &self.breakdowns { (breakdown_figure(breakdown)) }
+                @for map in leading_maps { (treemap_figure(map)) }
             }
+            (self.problem_list())
             @if !self.trends.is_empty() {
                 h2 { (t!("trends-title")) }
                 .grid {
                     @for trend in &self.trends { (trend_figure(trend)) }
+                }
+            }
+            @if !other_maps.is_empty() {
+                h2 { (t!("treemaps-title")) }
+                .grid {
+                    @for map in other_maps { (treemap_figure(map)) }
                 }
             }
             @if !notes.is_empty() {
@@ -56,10 +72,34 @@ impl Report {
     /// The problems alone: mail programs do not draw the charts.
     pub fn to_mail(&self, title: &str, footer: &str) -> String {
         let body = html! {
-            (problems(&self.items()))
+            (self.head())
+            (self.problem_list())
             p { (footer) }
         };
         page(title, body)
+    }
+
+    fn head(&self) -> Markup {
+        html! {
+            @if let Some(origin) = &self.origin {
+                p {
+                    (local_time(origin.time))
+                    @if let Some(home) = &origin.home { " · " (home) }
+                }
+            }
+            @if let Some(week) = &self.week { p { (week.line()) } }
+        }
+    }
+
+    fn problem_list(&self) -> Markup {
+        html! {
+            ol {
+                @for item in &self.items() { (list_item(item)) }
+            }
+            ul {
+                @for hint in &self.hints() { (list_item(hint)) }
+            }
+        }
     }
 }
 
@@ -84,10 +124,15 @@ fn page(title: &str, body: Markup) -> String {
     page.into_string() + "\n"
 }
 
-fn problems(items: &[Item]) -> Markup {
+fn breakdown_figure(breakdown: &Breakdown) -> Markup {
     html! {
-        ol {
-            @for item in items { (list_item(item)) }
+        figure.cost {
+            figcaption { strong { (breakdown.title) } }
+            @for part in &breakdown.parts {
+                .ends { b { (part.label) } span { (part.amount) " · " (part.percent()) } }
+                .bar { i style={ "width:" (part.percent()) } {} }
+            }
+            @for note in &breakdown.notes { p.key { (note) } }
         }
     }
 }
@@ -101,7 +146,7 @@ fn list_item(item: &Item) -> Markup {
     html! {
         li class=(class) {
             strong { (item.headline) }
-            @for line in &item.details { p { (line) } }
+            @for line in item.all_details() { p { (line) } }
             @for remedy in &item.remedies { (remedy_paragraph(remedy)) }
         }
     }
@@ -110,8 +155,8 @@ fn list_item(item: &Item) -> Markup {
 fn remedy_paragraph(remedy: &Remedy) -> Markup {
     // The command has an element of its own, so the message is asked for its label alone.
     match remedy {
-        Remedy::Fix(command) => command_paragraph(&t!("remedy-fix", command = ""), command),
-        Remedy::Keep(command) => command_paragraph(&t!("remedy-keep", command = ""), command),
+        Remedy::Fix(offer) => command_paragraph(&t!("remedy-fix", command = ""), &offer.command),
+        Remedy::Keep(offer) => command_paragraph(&t!("remedy-keep", command = ""), &offer.command),
         Remedy::Advice(text) => html! { p { (text) } },
     }
 }
@@ -183,11 +228,13 @@ fn tile_box(PlacedTile { tile, area }: PlacedTile) -> Markup {
 
 fn trend_figure(trend: &Trend) -> Markup {
     let view_box = format!("0 0 {TREND_WIDTH} {TREND_HEIGHT}");
+    let points = polyline_points(trend);
     html! {
         figure.trend {
             figcaption { strong { (trend.title) } }
             svg viewBox=(view_box) preserveAspectRatio="none" role="img" aria-label=(trend.title) {
-                polyline points=(polyline_points(trend)) {}
+                polygon points={ "0," (TREND_HEIGHT) " " (points) " " (TREND_WIDTH) "," (TREND_HEIGHT) } {}
+                polyline points=(points) {}
             }
             .ends {
                 @if let Some((time, value)) = trend.points.first() {
@@ -205,12 +252,11 @@ fn polyline_points(trend: &Trend) -> String {
     let heights = chart::heights(&trend.values());
     let segments = heights.len().saturating_sub(1).max(1);
     let step = TREND_WIDTH / segments as f64;
-    let bottom = TREND_HEIGHT - TREND_MARGIN;
-    let rise = TREND_HEIGHT - 2.0 * TREND_MARGIN;
+    let rise = TREND_HEIGHT - TREND_MARGIN;
     let mut points = Vec::new();
     for (index, height) in heights.iter().enumerate() {
         let x = index as f64 * step;
-        let y = bottom - height * rise;
+        let y = TREND_HEIGHT - height * rise;
         points.push(format!("{x:.1},{y:.1}"));
     }
     points.join(" ")
@@ -225,9 +271,9 @@ fn folded_table(table: &Table) -> Markup {
     html! {
         details {
             summary { (table.title) }
-            table {
+            table class=[(table.header.len() > MOST_LEVEL_HEADERS).then_some("wide")] {
                 tr {
-                    @for cell in &table.header { th { (cell) } }
+                    @for cell in &table.header { th { span { (cell) } } }
                 }
                 @for row in &table.rows {
                     tr {

@@ -2,8 +2,8 @@
 
 use crate::finding::in_profile;
 use crate::ranking::ItemKey;
-use crate::{Finding, Gap, MonthlyCost, Remedy, Report, Severity};
-use lean_text::{list, t};
+use crate::{Action, Finding, Gap, MonthlyCost, Offer, Remedy, Report, Severity};
+use lean_text::{list, series, t};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Of a longer batch, the item names the first.
@@ -16,6 +16,8 @@ pub struct Item<'a> {
     pub severity: Option<Severity>,
     pub headline: String,
     pub details: Vec<String>,
+    pub background: Vec<String>,
+    pub monthly: Option<MonthlyCost>,
     pub remedies: Vec<Remedy>,
     pub findings: Vec<&'a Finding>,
 }
@@ -28,6 +30,8 @@ impl<'a> Item<'a> {
             severity: Some(first.severity),
             headline: first.message.clone(),
             details: first.details.clone(),
+            background: first.background.clone(),
+            monthly: MonthlyCost::sum(findings.iter().filter_map(|one| one.monthly.as_ref())),
             remedies: first.remedies.clone(),
             findings: Vec::new(),
         };
@@ -40,14 +44,13 @@ impl<'a> Item<'a> {
             item.headline = batch.headline.clone();
             item.details = Vec::from_iter(batch.cause.clone());
             item.details.push(batch_entries(&findings));
+            item.background.clear();
             item.remedies = batch.remedies.clone();
         } else {
             item.details
                 .extend(findings.iter().filter_map(|other| difference(first, other)));
         }
-        let costs = findings.iter().filter_map(|one| one.monthly.as_ref());
-        item.details
-            .extend(MonthlyCost::sum(costs).map(|sum| sum.line()));
+
         if !profiles.is_empty() {
             item.headline = in_profile(&Some(list(&profiles)), &item.headline);
         }
@@ -65,9 +68,37 @@ impl<'a> Item<'a> {
             severity: None,
             headline: gap.headline(),
             details: vec![gap.cause.clone()],
+            background: Vec::new(),
+            monthly: None,
             remedies: Vec::new(),
             findings: Vec::new(),
         }
+    }
+
+    /// The part of it that lies in one of several profiles.
+    pub fn in_profile(&self, profile: Option<&str>) -> Option<Self> {
+        let mut findings = self.findings.clone();
+        findings.retain(|finding| finding.profile.as_deref() == profile);
+        (!findings.is_empty()).then(|| Self::of_group(findings))
+    }
+
+    pub fn fixes(&self) -> impl Iterator<Item = &Offer> {
+        self.remedies.iter().filter_map(Remedy::as_fix)
+    }
+
+    /// What `fix N` does.
+    pub fn fix_actions(&self) -> Vec<&Action> {
+        self.fixes()
+            .filter_map(|offer| offer.action.as_ref())
+            .collect()
+    }
+
+    /// What `keep N` does.
+    pub fn keep_actions(&self) -> Vec<&Action> {
+        self.findings
+            .iter()
+            .filter_map(|finding| finding.keep_action())
+            .collect()
     }
 
     /// Whether an earlier message has told all of it. A gap is always news.
@@ -75,10 +106,22 @@ impl<'a> Item<'a> {
         self.severity.is_some() && self.findings.iter().all(|finding| finding.is_told)
     }
 
+    fn is_hint(&self) -> bool {
+        self.findings.iter().any(|finding| finding.is_hint)
+    }
+
+    /// With the background and the cost.
+    pub(crate) fn all_details(&self) -> Vec<String> {
+        let mut lines = self.details.clone();
+        lines.extend_from_slice(&self.background);
+        lines.extend(self.monthly.as_ref().map(MonthlyCost::line));
+        lines
+    }
+
     /// As plain text, behind a `marker` such as `1.`.
     pub(crate) fn text(&self, marker: &str) -> String {
         let mut lines = vec![format!("{marker} {}", self.headline)];
-        lines.extend_from_slice(&self.details);
+        lines.extend(self.all_details());
         lines.extend(self.remedies.iter().map(Remedy::line));
         lines.join("\n   ")
     }
@@ -105,7 +148,7 @@ fn batch_entries(findings: &[&Finding]) -> String {
         }
     }
     let beyond = entries.split_off(entries.len().min(MOST_ENTRIES));
-    let shown = entries.join(", ");
+    let shown = series(entries);
     if beyond.is_empty() {
         shown
     } else {
@@ -130,8 +173,15 @@ impl Report {
         items.extend(self.items_of(Severity::Error));
         items.extend(failed_checks);
         items.extend(self.items_of(Severity::Warning));
+        items.retain(|item| !item.is_hint());
         items.sort_by_key(Item::is_told);
         items
+    }
+
+    pub fn hints(&self) -> Vec<Item<'_>> {
+        let mut hints = self.items_of(Severity::Warning);
+        hints.retain(Item::is_hint);
+        hints
     }
 
     /// The notes, and the findings that were folded into another.

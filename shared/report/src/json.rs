@@ -1,7 +1,7 @@
 //! The JSON format.
 
-use crate::finding::{Finding, Gap, Location, Remedy, Severity};
-use crate::{MonthlyCost, Report, Status};
+use crate::finding::{Finding, Gap, Location, Severity};
+use crate::{MonthlyCost, Remedy, Report, Status};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ struct FindingRecord {
     message: String,
     /// The remedies as the text format prints them.
     remedy: String,
-    remedies: Vec<Remedy>,
+    remedies: Vec<RemedyRecord>,
     /// Further findings with the same cause.
     related: Vec<FindingRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,6 +44,28 @@ struct FindingRecord {
     monthly: Option<MonthlyCost>,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+#[schemars(rename = "Remedy")]
+enum RemedyRecord {
+    /// A command that mends the problem.
+    Fix(String),
+    /// A command that accepts it.
+    Keep(String),
+    /// What to do by hand.
+    Advice(String),
+}
+
+impl From<Remedy> for RemedyRecord {
+    fn from(remedy: Remedy) -> Self {
+        match remedy {
+            Remedy::Fix(offer) => Self::Fix(offer.command),
+            Remedy::Keep(offer) => Self::Keep(offer.command),
+            Remedy::Advice(text) => Self::Advice(text),
+        }
+    }
 }
 
 impl From<Finding> for FindingRecord {
@@ -57,7 +79,11 @@ impl From<Finding> for FindingRecord {
             subject: finding.subject,
             message: lines.join("\n"),
             remedy: remedy_lines.join("\n"),
-            remedies: finding.remedies,
+            remedies: finding
+                .remedies
+                .into_iter()
+                .map(RemedyRecord::from)
+                .collect(),
             related: finding.related.into_iter().map(Self::from).collect(),
             location: finding.location,
             monthly: finding.monthly,

@@ -1,6 +1,7 @@
 //! Findings, gaps and the full picture, with one renderer per format. Knows no rule.
 
 mod chart;
+mod chat_markup;
 mod cost;
 mod diff;
 mod finding;
@@ -11,19 +12,24 @@ mod markdown;
 mod message;
 mod prometheus;
 mod ranking;
+mod remedy;
 mod safe;
+mod spent;
 mod text;
 mod view;
 
 pub use chart::{Tile, TileKind, Treemap, Trend};
+pub use chat_markup::{diff_for_chat, marked_for_chat};
 pub use cost::MonthlyCost;
 pub use diff::unified_diff;
-pub use finding::{Batch, Cause, Finding, Gap, Location, Remedy, Severity};
+pub use finding::{Batch, Cause, Finding, Gap, Location, Severity, is_clearly_worse};
 pub use item::Item;
 pub use json::Document;
-pub use message::{Message, SizeLimit};
+pub use message::{Envelope, Message, Reply, SizeLimit};
 pub use prometheus::Metric;
+pub use remedy::{Action, Offer, Remedy};
 pub use safe::Sanitizer;
+pub use spent::{Breakdown, Portion, Week};
 pub use text::TextOptions;
 pub use view::{Row, Table};
 
@@ -44,10 +50,33 @@ pub struct Report {
     pub trends: Vec<Trend>,
     pub treemaps: Vec<Treemap>,
     pub metrics: Vec<Metric>,
+    pub week: Option<Week>,
+    /// The month's cost, for each profile.
+    pub breakdowns: Vec<Breakdown>,
+    pub origin: Option<Origin>,
+    pub tells: Tells,
+    /// Our own commands, which may stand within its sentences.
+    pub commands: Vec<String>,
     /// The profile, where the report covers one.
     pub profile: Option<String>,
     /// The figures of the JSON format, as [`Report::attach`] took them in.
     pub data: Map<String, Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub time: lean_home::Time,
+    /// `None` for files or requests that were named in place of one.
+    pub home: Option<String>,
+}
+
+/// What the text format says after the actions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tells {
+    #[default]
+    Problems,
+    HowManyAreLeft,
+    OnlyActions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
@@ -124,6 +153,21 @@ impl Report {
             treemap.title.insert_str(0, &prefix);
             self.treemaps.push(treemap);
         }
+        for mut breakdown in other.breakdowns {
+            breakdown.title.insert_str(0, &prefix);
+            self.breakdowns.push(breakdown);
+        }
+        match (&mut self.week, other.week) {
+            (Some(sum), Some(week)) => sum.add(&week),
+            (None, week) => self.week = week,
+            (Some(_), None) => {}
+        }
+        // The default profile comes first, and has the others below it.
+        self.origin = self.origin.take().or(other.origin);
+        if other.tells != Tells::Problems {
+            self.tells = other.tells;
+        }
+        self.commands.extend(other.commands);
         for metric in other.metrics {
             self.metrics.push(metric.with("profile", profile));
         }

@@ -29,8 +29,8 @@ static ACTIVE: LazyLock<Regex> = LazyLock::new(|| {
         r"\x1b\][^\x07\x1b]*\x07?",
         // Hermes looks for these words when it delivers a message.
         r"(?i-u:MEDIA:|\[SILENT\]|\[\[[a-z_]+\]\]|wakeAgent)",
-        // An image in Markdown.
-        r"!\[",
+        // An image in Markdown or HTML, which Hermes would fetch.
+        r"!\[|<img",
     ];
     Regex::new(&patterns.join("|")).expect("a valid pattern")
 });
@@ -100,6 +100,21 @@ impl Sanitizer {
                 tile.label = self.short(&tile.label);
             }
         }
+        for breakdown in &mut report.breakdowns {
+            breakdown.title = self.short(&breakdown.title);
+            for part in &mut breakdown.parts {
+                self.shorten_each([&mut part.label, &mut part.amount]);
+            }
+        }
+        if let Some(week) = &mut report.week {
+            self.shorten_each([
+                &mut week.last_seven_days.currency,
+                &mut week.week_before.currency,
+            ]);
+        }
+        if let Some(origin) = &mut report.origin {
+            self.shorten_each(&mut origin.home);
+        }
         for metric in &mut report.metrics {
             self.shorten_each(metric.labels.values_mut());
         }
@@ -147,6 +162,12 @@ impl Sanitizer {
         finding.subject = self.short(&finding.subject);
         finding.message = self.short(&finding.message);
         self.shorten_each(&mut finding.details);
+        self.shorten_each(&mut finding.background);
+        finding.members = finding
+            .members
+            .iter()
+            .map(|name| self.short(name))
+            .collect();
         self.remedies(&mut finding.remedies);
         if let Some(batch) = &mut finding.batch {
             self.shorten_each(batch.cause.iter_mut());
@@ -167,13 +188,21 @@ impl Sanitizer {
     /// These keep their length, since a command that is cut short does something else.
     fn remedies(&self, remedies: &mut [Remedy]) {
         for remedy in remedies {
-            let (Remedy::Fix(text) | Remedy::Keep(text) | Remedy::Advice(text)) = remedy;
-            *text = self.line(text);
+            match remedy {
+                Remedy::Advice(text) => *text = self.line(text),
+                Remedy::Fix(offer) | Remedy::Keep(offer) => {
+                    offer.command = self.line(&offer.command);
+                    if let Some(action) = &mut offer.action {
+                        action.words = self.short(&action.words);
+                    }
+                }
+            }
         }
     }
 
     fn table(&self, table: &mut Table) {
         table.title = self.short(&table.title);
+        self.shorten_each(&mut table.header);
         for row in &mut table.rows {
             self.shorten_each(&mut row.cells);
         }
@@ -241,7 +270,7 @@ fn harmless_form(found: &Captures) -> String {
         let (wake, agent) = active.split_at("wake".len());
         format!("{wake}-{agent}")
     } else {
-        // `MEDIA:` and `![` lose their meaning by a space before the last mark.
+        // `MEDIA:`, `![` and `<img` lose their meaning by a space before the last mark.
         let (start, mark) = active.split_at(active.len() - 1);
         format!("{start} {mark}")
     }

@@ -8,6 +8,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 const GUTTER: &str = "  ";
 /// Names are cut no further, even if figures then fall off the line.
 const LEAST_NAME_WIDTH: usize = 8;
+const USUAL_NAME_WIDTH: usize = 14;
+const LEAST_HEADER_WIDTH: usize = 4;
 const MOST_BAR_WIDTH: usize = 24;
 
 #[derive(Clone, Debug, Default)]
@@ -52,7 +54,7 @@ impl Table {
         }
     }
 
-    /// No line is wider than `width`: the bars give way first, then the names.
+    /// No line is wider than `width`: the bars give way first, then the headers, then the names.
     pub(crate) fn lines(&self, width: usize) -> Vec<String> {
         let layout = Layout::of(self, width);
         let mut lines = wrap(&self.title, "", width);
@@ -68,9 +70,22 @@ impl Table {
         lines
     }
 
+    /// Without bars, and with names of a usual length.
+    fn width(&self, most_for_header: usize) -> usize {
+        let mut widths = self.column_widths(most_for_header);
+        if let Some(names) = widths.first_mut() {
+            *names = USUAL_NAME_WIDTH.min(*names);
+        }
+        widths.iter().map(|width| GUTTER.len() + width).sum()
+    }
+
     /// The width of the widest cell in each column. Rows may differ in length.
-    fn column_widths(&self) -> Vec<usize> {
-        let mut widths: Vec<usize> = self.header.iter().map(|cell| cell.width()).collect();
+    fn column_widths(&self, most_for_header: usize) -> Vec<usize> {
+        let mut widths: Vec<usize> = self
+            .header
+            .iter()
+            .map(|cell| cell.width().min(most_for_header))
+            .collect();
         for row in &self.rows {
             for (column, cell) in row.cells.iter().enumerate() {
                 match widths.get_mut(column) {
@@ -95,7 +110,16 @@ struct Layout {
 
 impl Layout {
     fn of(table: &Table, line_width: usize) -> Self {
-        let mut widths = table.column_widths().into_iter();
+        let mut most_for_header = table
+            .header
+            .iter()
+            .map(|cell| cell.width())
+            .max()
+            .unwrap_or(0);
+        while most_for_header > LEAST_HEADER_WIDTH && table.width(most_for_header) > line_width {
+            most_for_header -= 1;
+        }
+        let mut widths = table.column_widths(most_for_header).into_iter();
         let widest_name = widths.next().unwrap_or(0);
         let figure_widths: Vec<usize> = widths.collect();
 
@@ -119,7 +143,8 @@ impl Layout {
         let name = cut(cells.next().map_or("", String::as_str), self.name_width);
         let mut line = format!("{GUTTER}{name}{}", padding(&name, self.name_width));
         for (figure, width) in cells.zip(&self.figure_widths) {
-            line += &format!("{GUTTER}{}{figure}", padding(figure, *width));
+            let figure = cut(figure, *width);
+            line += &format!("{GUTTER}{}{figure}", padding(&figure, *width));
         }
         line += GUTTER;
         line += &self.bar(weight);

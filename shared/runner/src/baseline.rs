@@ -6,32 +6,29 @@ use anyhow::{Context, Result};
 use lean_gather::read_baseline;
 use lean_home::files;
 use lean_prompt::Launch;
-use lean_repair::baseline::Section;
 use lean_report::Report;
 use lean_store::Access;
+use lean_task::BaselinePart;
 use lean_text::{path as shown, t};
 use std::path::Path;
 
-/// Writes nothing unless every section could be measured.
-pub fn update_baseline(session: &mut Session, sections: &[Section], report: &mut Report) {
+/// Writes nothing unless every part could be measured.
+pub fn update_baseline(session: &mut Session, parts: &[BaselinePart], report: &mut Report) {
     session.gatherer.measurer.forbid_cache();
-    isolated("baseline", report, |report| {
-        update(session, sections, report)
-    });
+    isolated("baseline", report, |report| update(session, parts, report));
 }
 
-fn update(session: &mut Session, sections: &[Section], report: &mut Report) -> Result<()> {
+fn update(session: &mut Session, parts: &[BaselinePart], report: &mut Report) -> Result<()> {
     // The baseline may be a repository's, beside a home that is read-only. Then neither lock nor
     // launch is written.
     let _lock = session.store.lock().ok();
     let path = session.snapshot().paths.baseline.clone();
     let mut baseline = read_baseline(&path)?;
     let mut lines = Vec::new();
-    for section in sections {
-        let snapshot = session.gather(section.needs());
+    for part in parts {
+        let snapshot = session.gather(lean_repair::baseline::needs(*part));
         lines.extend(
-            section
-                .update(snapshot, &mut baseline)
+            lean_repair::baseline::update(*part, snapshot, &mut baseline)
                 .with_context(|| t!("baseline-kept"))?,
         );
     }

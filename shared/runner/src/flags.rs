@@ -44,10 +44,10 @@ pub struct Common {
     #[arg(long)]
     pub show: bool,
     /// Formats other than text always print
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
     /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long, global = true, conflicts_with = "format")]
     pub json: bool,
     /// Exit 2 on gaps, else 1 on errors or warnings
     #[arg(long, global = true)]
@@ -71,6 +71,16 @@ impl Common {
     /// The output has the tables and the notes too.
     pub fn shows_all(&self) -> bool {
         self.show || self.format() != Format::Text
+    }
+
+    /// The problems are to be printed, whatever else the run does.
+    pub(crate) fn asks_for_problems(&self) -> bool {
+        self.gate || self.shows_all()
+    }
+
+    /// A home's policy may then choose another.
+    pub(crate) fn select_language(&self) {
+        self.lang.unwrap_or_else(Language::of_locale).select();
     }
 
     pub fn names_a_home(&self) -> bool {

@@ -6,6 +6,8 @@ mod command_line;
 mod flags;
 mod isolation;
 mod journal;
+mod listing;
+pub mod numbered;
 mod output;
 mod profiles;
 mod repair;
@@ -18,9 +20,11 @@ pub use baseline::{remember_launch, update_baseline};
 pub use command_line::{has_piped_input, parse};
 pub use flags::{Common, Format, Repairing};
 pub use isolation::{guarded, isolated};
+pub use listing::Listing;
+pub use numbered::{Order, Verb};
 pub use output::{exit_code, finish, print, render};
 pub use profiles::{PerHome, collect, require_own};
-pub use repair::edit_policy;
+pub use repair::{edit_policy, edit_setup};
 pub use session::Session;
 pub use setup::Setup;
 pub use work::{Mode, Work};
@@ -36,6 +40,9 @@ pub fn run(mut setup: Setup, work: &Work) -> ExitCode {
 /// The same for a command that is none of the [`Mode`]s.
 pub fn run_with(setup: &Setup, per_home: PerHome) -> ExitCode {
     guarded(&setup.flags, || {
-        finish(&setup.flags, collect(setup, per_home))
+        let report = collect(setup, per_home);
+        // Where it cannot be saved, no repair could be made either.
+        let _ = listing::remember(setup, &report);
+        finish(&setup.flags, report)
     })
 }

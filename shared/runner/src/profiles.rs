@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use lean_home::{Home, owner};
 use lean_prompt::SharedServers;
 use lean_report::Report;
-use lean_text::{Language, t};
+use lean_text::t;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -20,11 +20,7 @@ pub type PerHome<'a> = &'a (dyn Fn(&mut Session, &mut Report) + Sync);
 
 /// Errors and panics become gaps, and all text comes back safe to send.
 pub fn collect(setup: &Setup, per_home: PerHome) -> Report {
-    setup
-        .flags
-        .lang
-        .unwrap_or_else(Language::of_locale)
-        .select();
+    setup.flags.select_language();
     let mut merged = Report::default();
     isolated("home", &mut merged, |merged| {
         let home = setup.enter_home()?;

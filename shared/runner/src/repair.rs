@@ -5,14 +5,15 @@ use crate::journal;
 use crate::session::Session;
 use crate::verification::{Verified, verified_plan};
 use anyhow::{Context, Result};
-use lean_analysis::Tool;
+use lean_analysis::{Input, Tool};
 use lean_gather::change_of;
 use lean_home::cron::LIST_KEY;
 use lean_policy::PolicyEditor;
-use lean_repair::{Plan, Task};
+use lean_repair::Plan;
 use lean_report::{Report, unified_diff};
 use lean_snapshot::Need;
 use lean_store::{Change, Step};
+use lean_task::Task;
 use lean_text::{path as shown, t};
 
 pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Report) -> Result<()> {
@@ -48,6 +49,7 @@ pub(crate) fn preview(
     session: &mut Session,
     tasks: &[Task],
     may_grant: bool,
+    headline: String,
     report: &mut Report,
 ) -> bool {
     let mut whole = Plan::default();
@@ -90,7 +92,7 @@ pub(crate) fn preview(
     for line in &whole.conflicts {
         report.diff.push(input.mask_foreign(line));
     }
-    tell(report, &whole, t!("would-change"), has_failed);
+    tell(report, &whole, headline, has_failed);
     !has_failed
 }
 
@@ -133,10 +135,14 @@ pub(crate) fn apply(
         session.reload();
     }
     if let Some(committed) = committed {
-        let input = session.input(&[]);
         if let Some(latest) = done.takes_effect.iter().max() {
-            report.actions.push(latest.advice(input.snapshot));
+            report.actions.push(latest.advice(session.snapshot()));
         }
+        if session.setup.is_in_chat {
+            report.actions.push(t!("undo-in-chat"));
+            return Ok(());
+        }
+        let input = session.input(&[]);
         report
             .actions
             .push(t!("backup-in", path = shown(&committed.backup)));
@@ -196,23 +202,43 @@ fn carry_out(
     Ok(())
 }
 
-/// With a backup, as for any change.
 pub fn edit_policy(
     session: &mut Session,
     edit: impl FnOnce(&mut PolicyEditor) -> Result<()>,
 ) -> Result<()> {
+    commit_choice(session, &[Need::StoredFiles], |input| {
+        let mut plan = Plan::default();
+        plan.edit_policy(input.snapshot, edit)?;
+        Ok(plan)
+    })
+}
+
+/// For an edit of the config that sets the checkup up, and changes no request.
+pub fn edit_setup(session: &mut Session, plan: fn(Input) -> Result<Plan>) -> Result<()> {
+    commit_choice(
+        session,
+        &[Need::Measurement, Need::Jobs, Need::Journal],
+        plan,
+    )
+}
+
+/// With a backup, as for any change. It is no repair, so only its id undoes it.
+fn commit_choice(
+    session: &mut Session,
+    needs: &[Need],
+    plan: impl FnOnce(Input) -> Result<Plan>,
+) -> Result<()> {
     let store = session.store.clone();
     let _lock = store.lock()?;
     session.reload();
-    let snapshot = session.gather(&[Need::StoredFiles]);
-    let mut plan = Plan::default();
-    plan.edit_policy(snapshot, edit)?;
-    if !plan.steps.is_empty() {
+    let steps = plan(session.input(needs))?.steps;
+    if !steps.is_empty() {
+        let snapshot = session.snapshot();
         store.commit(
             &snapshot.home,
             lean_store::POLICY_TOOL,
             snapshot.now,
-            &plan.steps,
+            &steps,
         )?;
         session.reload();
     }

@@ -11,7 +11,7 @@ use lean_home::install::Install;
 use lean_home::skills::Host;
 use lean_home::{Home, Settings, files};
 use lean_policy::Policy;
-use lean_report::{Report, Sanitizer};
+use lean_report::{Origin, Report, Sanitizer};
 use lean_snapshot::{Need, Snapshot, Timetable};
 use lean_store::Store;
 use lean_text::{path as shown, t};
@@ -99,6 +99,17 @@ impl<'a> Session<'a> {
             shell,
             sanitizer: OnceCell::new(),
         }
+    }
+
+    /// The home whose policy names the channels, and whose state folder knows what they were told.
+    /// The checks report a policy that cannot be read.
+    pub fn of_the_report(setup: &'a Setup) -> Result<Self> {
+        setup.flags.select_language();
+        Ok(Self::open(
+            setup,
+            setup.home_of_the_report()?,
+            &mut Report::default(),
+        ))
     }
 
     /// With the parts that have been gathered so far.
@@ -239,6 +250,8 @@ impl<'a> Session<'a> {
         report.trends.extend(overview.trends);
         report.treemaps.extend(overview.treemaps);
         report.metrics.extend(overview.metrics);
+        report.breakdowns.extend(overview.breakdown);
+        report.week = overview.week;
         report.attach(overview.sections);
     }
 
@@ -249,14 +262,18 @@ impl<'a> Session<'a> {
         if report.is_empty() {
             return;
         }
+        let snapshot = self.snapshot();
+        report.origin = Some(Origin {
+            time: snapshot.now,
+            home: snapshot.is_of_a_home().then(|| shown(&snapshot.home.dir)),
+        });
         let offers_accept = self.setup.offers_accept;
         let input = self.input(&[]);
         if offers_accept {
             exceptions::offer(input, &mut report.findings);
         }
-        input
-            .sanitizer
-            .sparing(input.shell.take_spelled())
-            .report(report);
+        let commands = input.shell.take_spelled();
+        input.sanitizer.sparing(commands.clone()).report(report);
+        report.commands = commands;
     }
 }

@@ -8,8 +8,8 @@ use lean_home::Home;
 use lean_home::owner::{self, Root};
 use lean_home::secrets::Secrets;
 use lean_prompt::Tokenizer;
-use lean_repair::baseline::Section;
 use lean_snapshot::StatePaths;
+use lean_task::BaselinePart;
 use lean_text::path as shown;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,8 @@ pub struct Setup {
     pub logs: LogOptions,
     /// Nobody is at a shell: the commands in the report will be typed in another one.
     pub is_unattended: bool,
+    /// The user reads and answers in a chat, through `/lean`.
+    pub is_in_chat: bool,
     /// Each problem says how to accept it.
     pub offers_accept: bool,
     pub root: Root,
@@ -55,6 +57,7 @@ impl Setup {
             keeps_descriptions: true,
             logs: LogOptions::default(),
             is_unattended: false,
+            is_in_chat: false,
             offers_accept: false,
             root: Root::GivenUp,
             is_side_by_side: false,
@@ -62,12 +65,12 @@ impl Setup {
     }
 
     /// All that can be taken. With no agent there is no request to measure.
-    pub fn baseline_sections(&self) -> Vec<Section> {
-        let mut sections = Section::ALL.to_vec();
+    pub fn baseline_parts(&self) -> Vec<BaselinePart> {
+        let mut parts = BaselinePart::ALL.to_vec();
         if self.agent() == Agent::None {
-            sections.retain(|section| *section != Section::Prompt);
+            parts.retain(|part| *part != BaselinePart::Prompt);
         }
-        sections
+        parts
     }
 
     pub fn agent(&self) -> Agent {
@@ -96,6 +99,16 @@ impl Setup {
         if !all_profiles {
             owner::become_owner_of(&home.dir, self.root)?;
         }
+        Ok(home)
+    }
+
+    /// One report can cover all profiles. It then belongs to the default one.
+    pub(crate) fn home_of_the_report(&self) -> Result<Home> {
+        let mut home = self.enter_home()?;
+        if self.flags.all_profiles {
+            home = Home::at(&home.root);
+        }
+        home.require()?;
         Ok(home)
     }
 

@@ -5,9 +5,10 @@ use anyhow::{Result, anyhow, bail};
 use lean_analysis::prompt::{JobSaving, MeasuredJobs, Saving};
 use lean_gather::{Agent, Measuring};
 use lean_prompt::Measurement;
-use lean_repair::{Plan, Task, Verification};
+use lean_repair::{Plan, Verification};
 use lean_report::Report;
 use lean_snapshot::{Job, Need, Snapshot};
+use lean_task::Task;
 use lean_text::t;
 use lean_views::Sections;
 
@@ -25,8 +26,8 @@ pub(crate) fn verified_plan(
     report: &mut Report,
 ) -> Result<Verified> {
     session.require_sound_policy()?;
-    let needs = task.needs(&session.snapshot().policy);
-    let mut plan = task.plan(session.input(&needs), may_grant)?;
+    let needs = lean_repair::needs(task, &session.snapshot().policy);
+    let mut plan = lean_repair::plan(task, session.input(&needs), may_grant)?;
     let mut measurement = None;
     // A change that cannot be checked is not made, unless by choice.
     if plan.changes_requests() && wants_verification(session)? {

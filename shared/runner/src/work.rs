@@ -7,10 +7,9 @@ use crate::repair;
 use crate::session::Session;
 use lean_checks::Check;
 use lean_gather::Agent;
-use lean_repair::Task;
-use lean_repair::baseline::Section;
-use lean_report::Report;
+use lean_report::{Report, Tells};
 use lean_snapshot::Need;
+use lean_task::{BaselinePart, Task};
 use lean_text::t;
 use lean_views::{View, changes};
 
@@ -59,7 +58,7 @@ pub struct Work {
     pub repairs: Vec<Task>,
     /// The repairs may give a platform tools.
     pub may_grant: bool,
-    pub baseline_sections: Vec<Section>,
+    pub baseline_parts: Vec<BaselinePart>,
     /// With `--agent none` there is nothing to say about a home.
     pub requires_agent: bool,
 }
@@ -83,10 +82,9 @@ impl Work {
             report.gap("prompt", t!("agent-none"));
             return;
         }
-        let flags = &session.setup.flags;
         // A change is followed by a check. A preview or an undo speaks only of itself, unless more
         // is asked for.
-        let asks_for_more = flags.gate || flags.shows_all();
+        let asks_for_more = session.setup.flags.asks_for_problems();
         let wants_findings = match &self.mode {
             Mode::Check => true,
             Mode::ShowChanges => {
@@ -98,11 +96,17 @@ impl Work {
             }
             Mode::Upgrade => measure_candidate(session, report),
             Mode::UpdateBaseline => {
-                update_baseline(session, &self.baseline_sections, report);
+                update_baseline(session, &self.baseline_parts, report);
                 false
             }
             Mode::Preview => {
-                let is_planned = repair::preview(session, &self.repairs, self.may_grant, report);
+                let is_planned = repair::preview(
+                    session,
+                    &self.repairs,
+                    self.may_grant,
+                    t!("would-change"),
+                    report,
+                );
                 // The findings may explain why not.
                 asks_for_more || !is_planned
             }
@@ -110,6 +114,10 @@ impl Work {
                 isolated("repair", report, |report| {
                     repair::apply(session, &self.repairs, self.may_grant, report)
                 });
+                // After a failure, the findings may explain it.
+                if report.gaps.is_empty() && !asks_for_more {
+                    report.tells = Tells::HowManyAreLeft;
+                }
                 true
             }
             Mode::Rollback { id } => {

@@ -15,11 +15,14 @@ pub struct Exception {
     #[arg(required = true)]
     subject: Vec<String>,
     /// Why, for whoever reads the policy later
-    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    reason: String,
+    #[arg(long, required_unless_present = "remove", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    reason: Option<String>,
     /// The last day on which it holds, such as 2027-06-01
     #[arg(long, value_name = "DATE")]
     until: Option<NaiveDate>,
+    /// Remove the exception instead
+    #[arg(long, conflicts_with_all = ["reason", "until"])]
+    remove: bool,
 }
 
 impl Exception {
@@ -29,7 +32,16 @@ impl Exception {
             subject: subjects,
             reason,
             until,
+            remove,
         } = self;
+        let path = shown(&session.snapshot().paths.policy);
+        let (Some(reason), false) = (reason, *remove) else {
+            edit_policy(session, |policy| policy.remove_exceptions(rule, subjects))?;
+            report
+                .actions
+                .push(t!("accept-removed", rule, names = list(subjects), path));
+            return Ok(());
+        };
         ensure!(
             lean_checks::can_be_accepted(rule),
             t!("cannot-accept", rule)
@@ -39,7 +51,6 @@ impl Exception {
         edit_policy(session, |policy| {
             policy.accept(rule, subjects, reason, *until)
         })?;
-        let path = shown(&session.snapshot().paths.policy);
         report
             .actions
             .push(t!("accept-recorded", rule, names = list(subjects), path));

@@ -1,11 +1,11 @@
 //! The ways by which a message leaves.
 
-use crate::installed::Installed;
+use crate::installed::{Installed, LOCAL};
 use anyhow::{Result, ensure};
 use lean_notify::{Beat, Notifier};
 use lean_policy::Size;
 use lean_policy::notify::{Mail, Notify, Webhook};
-use lean_report::{Finding, Message, Report, Severity, SizeLimit};
+use lean_report::{Envelope, Finding, Message, Reply, Report, Severity, SizeLimit};
 use lean_runner::{Session, print};
 use lean_text::t;
 
@@ -51,10 +51,18 @@ impl<'a> Channel<'a> {
             Self::Webhook(webhook) => {
                 SizeLimit::Bytes(webhook.max_size.map_or(WEBHOOK_BYTES, Size::bytes) as usize)
             }
-            Self::Chat(targets) | Self::Stdout { targets } => {
-                let narrowest = targets.split(',').map(chat_characters).min();
-                SizeLimit::Characters(narrowest.expect("a split has at least one part"))
-            }
+            Self::Chat(targets) | Self::Stdout { targets } => chat_room(targets),
+        }
+    }
+
+    /// The targets of Hermes's that it ends in.
+    pub fn targets(&self) -> Vec<&str> {
+        match self {
+            Self::Mail(_) | Self::Webhook(_) => Vec::new(),
+            Self::Chat(targets) | Self::Stdout { targets } => targets
+                .split(',')
+                .filter(|target| !["", LOCAL].contains(target))
+                .collect(),
         }
     }
 
@@ -78,6 +86,12 @@ impl<'a> Channel<'a> {
         }
         Ok(())
     }
+}
+
+/// That of the narrowest among these targets, which have commas between them.
+pub(crate) fn chat_room(targets: &str) -> SizeLimit {
+    let narrowest = targets.split(',').map(chat_characters).min();
+    SizeLimit::Characters(narrowest.expect("a split has at least one part"))
 }
 
 /// One message of the target's platform, less what Hermes puts around it and its escapes.
@@ -132,9 +146,11 @@ pub(crate) fn send_samples(session: &Session, report: &mut Report) -> Result<()>
     ));
     let mut outcomes = Vec::new();
     for channel in &channels {
-        let message = sample
-            .to_message(channel.size_limit(), "")
-            .expect("the sample is news");
+        let message = sample.to_message(&Envelope {
+            room: channel.size_limit(),
+            has_markdown: false,
+            reply: Reply::Impossible,
+        });
         outcomes.push((channel.name(), channel.send(session, &sample, &message, "")));
     }
     if notify.heartbeat.is_some() {

@@ -6,6 +6,7 @@ use croner::Cron;
 use lean_home::Time;
 use lean_snapshot::Due;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
@@ -85,7 +86,7 @@ impl std::str::FromStr for CronLine {
         {
             numeric = numeric.replace(&name.to_lowercase(), &number.to_string());
         }
-        let fields: Vec<_> = numeric.split_whitespace().collect();
+        let mut fields: Vec<_> = numeric.split_whitespace().collect();
         let is_plain = fields
             .concat()
             .chars()
@@ -93,7 +94,15 @@ impl std::str::FromStr for CronLine {
         if fields.len() != Field::IN_ORDER.len() || !is_plain {
             return Err("expected five cron fields, such as \"0 9 * * 0\"".to_owned());
         }
-        let text = fields.join(" ");
+        let weekdays = Vec::from_iter(
+            fields
+                .pop()
+                .expect("there are five")
+                .split(',')
+                .map(within_one_week),
+        )
+        .join(",");
+        let text = format!("{} {weekdays}", fields.join(" "));
         let cron = text.parse::<Cron>().map_err(|error| error.to_string())?;
         let line = Self {
             cron: Box::new(cron),
@@ -107,6 +116,27 @@ impl std::str::FromStr for CronLine {
         }
         Ok(line)
     }
+}
+
+/// Spells out a range of weekdays that reaches or passes Sunday, such as `6-7` or `5-1`. Given a 7,
+/// BusyBox's crond runs the job every day. Any other text is left for the parser to judge.
+fn within_one_week(part: &str) -> String {
+    const WEEK: usize = WEEKDAYS.len();
+    let (range, step) = part.split_once('/').unwrap_or((part, "1"));
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    let (Ok(first @ 0..=WEEK), Ok(last @ 0..=WEEK), Ok(step @ 1..)) = (
+        first.parse::<usize>(),
+        last.parse::<usize>(),
+        step.parse::<usize>(),
+    ) else {
+        return part.to_owned();
+    };
+    let last = if last < first { last + WEEK } else { last };
+    if last < WEEK {
+        return part.to_owned();
+    }
+    let days = BTreeSet::from_iter((first..=last).step_by(step).map(|day| day % WEEK));
+    Vec::from_iter(days.iter().map(usize::to_string)).join(",")
 }
 
 impl Default for CronLine {
@@ -225,8 +255,23 @@ mod tests {
     }
 
     #[test]
+    fn sunday_is_always_zero_and_a_range_may_pass_it() {
+        for (typed, stored) in [
+            ("7", "0"),
+            ("sat-sun", "0,6"),
+            ("mon-sun", "0,1,2,3,4,5,6"),
+            ("fri-mon,3", "0,1,5,6,3"),
+            ("1-7/3", "0,1,4"),
+            ("*/2", "*/2"),
+        ] {
+            let line: CronLine = format!("7 7 * * {typed}").parse().unwrap();
+            assert_eq!(line.to_string(), format!("7 7 * * {stored}"));
+        }
+    }
+
+    #[test]
     fn a_line_that_never_runs_or_has_six_fields_is_refused() {
-        for line in ["0 9 31 2 *", "0 0 9 * * 0", "@weekly"] {
+        for line in ["0 9 31 2 *", "0 0 9 * * 0", "@weekly", "0 9 * * 8"] {
             assert!(line.parse::<CronLine>().is_err(), "{line}");
         }
     }

@@ -4,23 +4,27 @@ use crate::channels::{self, Channel, HEARTBEAT, STDOUT, failure};
 use crate::delivery_state::{ChannelState, DeliveryState};
 use crate::installed::{Installed, Via};
 use crate::own_job::own_jobs;
+use crate::replies::Replies;
 use crate::reports;
 use anyhow::Result;
 use lean_home::cron::Job;
 use lean_notify::Beat;
 use lean_report::{Report, Status};
-use lean_runner::{Format, Session, exit_code, isolated, print, render};
+use lean_runner::{Format, Listing, Session, exit_code, isolated, print, render};
 use lean_text::{path as shown, t};
 use std::process::ExitCode;
 
 struct Courier<'a> {
     session: &'a Session<'a>,
     state: DeliveryState,
+    replies: Replies,
     /// The line that names the saved report. It is saved when the first channel has news.
     footer: Option<String>,
 }
 
-pub(crate) fn deliver(session: &Session, mut report: Report) -> ExitCode {
+pub(crate) fn deliver(mut session: Session, mut report: Report) -> ExitCode {
+    let replies = Replies::of(&mut session);
+    let session = &session;
     let flags = &session.setup.flags;
     // A state folder that cannot be written has been reported with the history, and the news must
     // still go out.
@@ -28,6 +32,7 @@ pub(crate) fn deliver(session: &Session, mut report: Report) -> ExitCode {
     let mut courier = Courier {
         session,
         state: DeliveryState::default(),
+        replies,
         footer: None,
     };
     let is_state_sound = isolated("memory", &mut report, |_| {
@@ -128,21 +133,24 @@ impl Courier<'_> {
             .entry(channel.name().to_owned())
             .or_default();
         known.mark(report, now);
-        let has_news = report.items().iter().any(|item| !item.is_told());
-        if has_news && self.footer.is_none() {
-            self.footer = Some(match reports::save(&self.session.store, report, now) {
+        if !report.has_news() {
+            known.update(report, &[], now);
+            return Ok(None);
+        }
+        let store = &self.session.store;
+        let footer = self
+            .footer
+            .get_or_insert_with(|| match reports::save(store, report, now) {
                 Ok(path) => t!("full-report", path = shown(path)),
                 Err(error) => format!("{error:#}"),
             });
-        }
-        let footer = self.footer.as_deref().unwrap_or("");
-        let Some(message) = report.to_message(channel.size_limit(), footer) else {
-            known.update(report, &[], now);
-            return Ok(None);
-        };
+        let message = report.to_message(&self.replies.envelope(channel, footer));
         channel.send(self.session, report, &message, footer)?;
         let before = known.clone();
         known.update(report, &message.named, now);
+        // A folder that cannot be written is reported with the state.
+        let _ = Listing::of(&message.items, self.session.setup.flags.all_profiles)
+            .save(store, channel.name());
         Ok(Some(before))
     }
 }

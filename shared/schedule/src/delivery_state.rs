@@ -3,10 +3,11 @@
 use anyhow::Result;
 use chrono::TimeDelta;
 use lean_home::{Time, files};
-use lean_report::{Finding, Report, Severity};
+use lean_report::{Finding, Report, Severity, is_clearly_worse};
 use lean_store::Store;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
+use std::time::SystemTime;
 
 const FILE: &str = "told.json";
 const FORMAT: u32 = 1;
@@ -39,6 +40,16 @@ impl DeliveryState {
         })
     }
 
+    /// When a scheduled run last came to its end.
+    pub fn last_saved(store: &Store) -> Option<SystemTime> {
+        store
+            .dir
+            .join(FILE)
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+    }
+
     pub fn save(&self, store: &Store) -> Result<()> {
         store.save(FILE, files::pretty_json(self)?.as_bytes())
     }
@@ -58,36 +69,24 @@ impl ChannelState {
     }
 
     fn knows(&self, finding: &Finding) -> bool {
-        match (self.findings.get(&identity(finding)), finding.weight) {
-            (None, _) => false,
-            (Some(&Some(then)), Some(now)) => now <= then || now * 2 < then * 3,
-            (Some(_), _) => true,
-        }
+        let told = self.findings.get(&finding.identity());
+        told.is_some_and(|weight| !is_clearly_worse(*weight, finding.weight))
     }
 
     /// What has gone is forgotten, so that its return is news. Behind a gap, it may only be out of
     /// sight.
     pub fn update(&mut self, report: &Report, named: &[&Finding], now: Time) {
         if report.gaps.is_empty() {
-            let open: HashSet<_> = report.problems().map(identity).collect();
+            let open: HashSet<_> = report.problems().map(Finding::identity).collect();
             self.findings.retain(|known, _| open.contains(known));
         }
         for finding in named {
-            self.findings.insert(identity(finding), finding.weight);
+            self.findings.insert(finding.identity(), finding.weight);
         }
         if !named.is_empty() && report.problems().all(|finding| !finding.is_told) {
             self.in_full = Some(now);
         }
     }
-}
-
-fn identity(finding: &Finding) -> String {
-    format!(
-        "{} {} {}",
-        finding.profile.as_deref().unwrap_or("-"),
-        finding.rule,
-        finding.subject
-    )
 }
 
 #[cfg(test)]

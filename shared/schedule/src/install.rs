@@ -1,5 +1,7 @@
 //! `weekly-checkup install` and `uninstall`.
 
+use crate::chat::owner::OwnerChat;
+use crate::chat::plugin;
 use crate::cron_line::CronLine;
 use crate::installed::{FILE, FORMAT, Installed, LOCAL, Via};
 use crate::own_job::own_jobs;
@@ -24,6 +26,9 @@ pub struct InstallOptions {
     /// A platform, `platform:chat_id`, or `local` for no chat [default: the home's chat channel]
     #[arg(long, value_name = "TARGET")]
     deliver: Option<String>,
+    /// The user id that may use /lean, where the report goes to a group
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    owner: Vec<String>,
 }
 
 pub(crate) fn install(
@@ -40,6 +45,9 @@ pub(crate) fn install(
         options.schedule.get_or_insert(earlier.schedule);
         options.deliver.get_or_insert(earlier.deliver);
         all_profiles |= earlier.all_profiles;
+        if options.owner.is_empty() {
+            options.owner = earlier.owners;
+        }
     }
     let deliver = target::choose(session.snapshot(), options.deliver.as_deref())?;
     let via = options.via.unwrap_or(default_scheduler(session));
@@ -47,6 +55,8 @@ pub(crate) fn install(
         session.install()?;
     }
 
+    // Before the baseline, to which the copy would otherwise be growth.
+    let program = wrapper::lasting_program(session)?;
     take_missing_baseline(session, report)?;
     if all_profiles {
         take_baselines_of_others(session, report)?;
@@ -57,7 +67,8 @@ pub(crate) fn install(
     // With `--agent none` there is nothing to remember.
     let _ = remember_launch(session);
 
-    let _lock = session.store.lock()?;
+    let lock = session.store.lock()?;
+    let owner_chats = owner_chats(&deliver, session)?;
     let wrapper_dir = match via {
         Via::Hermes => session.snapshot().home.join("scripts"),
         Via::Crontab | Via::Systemd => std::path::absolute(&session.store.dir)?,
@@ -68,16 +79,13 @@ pub(crate) fn install(
         schedule: options.schedule.unwrap_or_default(),
         deliver,
         wrapper: wrapper_dir.join(wrapper::NAME),
-        program: wrapper::lasting_program(session)?,
+        program,
         since: session.snapshot().now,
         all_profiles,
+        owner_chats,
+        owners: options.owner,
     };
-    wrapper::write(
-        &installed.wrapper,
-        &installed.program,
-        all_profiles,
-        session,
-    )?;
+    wrapper::write(&installed, session)?;
     schedulers::add(&installed, session, report)?;
     installed.save(&session.store)?;
     if let Some(earlier) = earlier
@@ -85,10 +93,36 @@ pub(crate) fn install(
     {
         schedulers::remove(&earlier, session)?;
     }
-    report
-        .actions
-        .extend(status::describe(&installed, session.snapshot()));
+    drop(lock);
+    // The schedule stands without it.
+    if let Err(error) = set_chat_command(&installed, session) {
+        report.gap(
+            "install",
+            t!("lean-not-added", cause = format!("{error:#}")),
+        );
+    }
+    report.actions.extend(status::describe(
+        &installed,
+        session.gather(&[Need::GatewayState]),
+    ));
     Ok(())
+}
+
+fn owner_chats(deliver: &str, session: &Session) -> Result<Vec<OwnerChat>> {
+    let variables = session.snapshot().variables.get()?;
+    Ok(deliver
+        .split(',')
+        .filter_map(|target| OwnerChat::of(target, variables))
+        .collect())
+}
+
+fn set_chat_command(installed: &Installed, session: &mut Session) -> Result<()> {
+    if installed.owner_chats.is_empty() {
+        plugin::remove(session)?;
+        return Ok(());
+    }
+    let command = wrapper::command(installed, "chat", session)?;
+    plugin::add(session, command)
 }
 
 fn default_scheduler(session: &Session) -> Via {
@@ -100,9 +134,9 @@ fn default_scheduler(session: &Session) -> Via {
 
 /// What the user has accepted before stays as it is.
 fn take_missing_baseline(session: &mut Session, report: &mut Report) -> Result<()> {
-    let mut missing = session.setup.baseline_sections();
+    let mut missing = session.setup.baseline_parts();
     let baseline = session.gather(&[Need::Baseline]).baseline.get()?;
-    missing.retain(|section| !section.is_in(baseline));
+    missing.retain(|part| !lean_repair::baseline::has(baseline, *part));
     if !missing.is_empty() {
         update_baseline(session, &missing, report);
     }
@@ -119,7 +153,7 @@ fn take_baselines_of_others(session: &Session, report: &mut Report) -> Result<()
     Ok(())
 }
 
-pub(crate) fn uninstall(session: &Session, report: &mut Report) -> Result<()> {
+pub(crate) fn uninstall(session: &mut Session, report: &mut Report) -> Result<()> {
     let installed = Installed::read(&session.store)?;
     // A job may have outlived install.json.
     let had_job = !own_jobs(&session.snapshot().home)?.is_empty();
@@ -130,7 +164,8 @@ pub(crate) fn uninstall(session: &Session, report: &mut Report) -> Result<()> {
             files::if_present(std::fs::remove_file(path), path)?;
         }
     }
-    if installed.is_some() || had_job {
+    let had_plugin = plugin::remove(session)?;
+    if installed.is_some() || had_job || had_plugin {
         report
             .actions
             .push(t!("uninstalled", path = shown(&session.store.dir)));

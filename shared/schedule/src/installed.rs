@@ -1,5 +1,6 @@
 //! install.json: what the last `install` set up.
 
+use crate::chat::owner::OwnerChat;
 use crate::cron_line::CronLine;
 use anyhow::Result;
 use chrono_tz::Tz;
@@ -46,6 +47,12 @@ pub(crate) struct Installed {
     pub since: Time,
     #[serde(default)]
     pub all_profiles: bool,
+    /// Where `/lean` answers.
+    #[serde(default)]
+    pub owner_chats: Vec<OwnerChat>,
+    /// The users that `--owner` has named.
+    #[serde(default)]
+    pub owners: Vec<String>,
 }
 
 impl Installed {

@@ -2,10 +2,11 @@
 
 use crate::channels::heartbeat;
 use crate::delivery::deliver;
+use crate::delivery_state::DeliveryState;
 use anyhow::Result;
 use lean_analysis::history;
 use lean_gather::read_history;
-use lean_home::{Home, files};
+use lean_home::files;
 use lean_notify::Beat;
 use lean_report::Report;
 use lean_runner::{Session, Setup, collect, finish, guarded, isolated};
@@ -16,24 +17,24 @@ pub fn run(mut setup: Setup) -> ExitCode {
     setup.is_unattended = true;
     setup.is_side_by_side = true;
     guarded(&setup.flags, || {
-        let Some(session) = open_for_delivery(&setup) else {
+        // The checks report a home that cannot be read.
+        let Ok(session) = Session::of_the_report(&setup) else {
             return finish(&setup.flags, collect(&setup, &check_and_record));
         };
+        let before_waiting = DeliveryState::last_saved(&session.store);
+        // A state folder that cannot be written is reported with the history.
+        let _lock = session.store.lock_schedule();
+        // Errors are told by every run, so one that has waited for another would tell them twice.
+        if DeliveryState::last_saved(&session.store) != before_waiting
+            && !setup.flags.shows_all()
+            && !setup.flags.gate
+        {
+            return ExitCode::SUCCESS;
+        }
         // The last ping tells of a failure.
         let _ = heartbeat(&session, Beat::Start);
-        deliver(&session, collect(&setup, &check_and_record))
+        deliver(session, collect(&setup, &check_and_record))
     })
-}
-
-/// The home whose policy names the channels. The checks report it if that home, or its policy,
-/// cannot be read.
-fn open_for_delivery(setup: &Setup) -> Option<Session<'_>> {
-    let mut home = setup.enter_home().ok()?;
-    if setup.flags.all_profiles {
-        home = Home::at(&home.root);
-    }
-    home.require().ok()?;
-    Some(Session::open(setup, home, &mut Report::default()))
 }
 
 fn check_and_record(session: &mut Session, report: &mut Report) {

@@ -1,5 +1,7 @@
 //! `weekly-checkup status`.
 
+use crate::chat::owner::OwnerChat;
+use crate::chat::{answering_chats, plugin};
 use crate::installed::{Installed, Via};
 use crate::own_job::own_jobs;
 use crate::schedulers;
@@ -11,7 +13,7 @@ use lean_snapshot::{Need, Snapshot, Timetable};
 use lean_text::{list, t};
 
 pub(crate) fn report(session: &mut Session, report: &mut Report) -> Result<()> {
-    session.gather(&[Need::History]);
+    session.gather(&[Need::History, Need::GatewayState]);
     let mut found = None;
     if let Some(installed) = Installed::read(&session.store)? {
         report
@@ -58,6 +60,13 @@ pub(crate) fn describe(installed: &Installed, snapshot: &Snapshot) -> Vec<String
     ];
     if *via == Via::Hermes && snapshot.running_gateway().is_none() {
         lines.push(t!("needs-gateway"));
+    }
+    let chats = answering_chats(installed, snapshot);
+    for OwnerChat { platform, chat, .. } in &chats {
+        lines.push(t!("lean-answers", platform, chat));
+    }
+    if !chats.is_empty() && plugin::needs_restart(snapshot) {
+        lines.push(t!("lean-needs-restart"));
     }
     lines
 }

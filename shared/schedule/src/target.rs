@@ -2,7 +2,7 @@
 
 use crate::installed::LOCAL;
 use anyhow::{Result, bail, ensure};
-use lean_home::platform_use::has_home_channel;
+use lean_home::platform_use::home_channel;
 use lean_home::platforms::is_chat;
 use lean_snapshot::{Snapshot, Variables};
 use lean_text::{list, t};
@@ -37,7 +37,7 @@ pub(crate) fn choose(snapshot: &Snapshot, given: Option<&str>) -> Result<String>
             )
         );
         ensure!(
-            !chat.is_empty() || has_home_channel(platform, variables),
+            !chat.is_empty() || home_channel(platform, variables).is_some(),
             t!("no-home-channel", platform)
         );
     }
@@ -47,7 +47,7 @@ pub(crate) fn choose(snapshot: &Snapshot, given: Option<&str>) -> Result<String>
 fn default_target(snapshot: &Snapshot, chats: &[&str], variables: &Variables) -> Result<String> {
     if let Some(platform) = chats
         .iter()
-        .find(|platform| has_home_channel(platform, variables))
+        .find(|platform| home_channel(platform, variables).is_some())
     {
         return Ok((*platform).to_owned());
     }

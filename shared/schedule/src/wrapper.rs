@@ -1,6 +1,7 @@
 //! The script that the scheduler runs. Hermes passes no arguments, and runs anything but a `.sh`
 //! with Python.
 
+use crate::installed::Installed;
 use anyhow::{Context, Result};
 use lean_analysis::{Shell, Tool};
 use lean_home::files;
@@ -8,7 +9,7 @@ use lean_home::install::is_in_container;
 use lean_runner::Session;
 use lean_store::{Access, replace};
 use lean_text::path as shown;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{PathBuf, absolute};
 
 pub(crate) const NAME: &str = "weekly-checkup.sh";
 const TEMPLATE: &str = include_str!("../../../cron/weekly-checkup.sh");
@@ -33,20 +34,16 @@ pub(crate) fn lasting_program(session: &Session) -> Result<PathBuf> {
     Ok(kept_dir.join(Tool::WeeklyCheckup.name()))
 }
 
-pub(crate) fn write(
-    path: &Path,
-    program: &Path,
-    all_profiles: bool,
-    session: &Session,
-) -> Result<()> {
+/// The program with its flags, so that it acts on this home from any other environment.
+pub(crate) fn command(installed: &Installed, task: &str, session: &Session) -> Result<Vec<String>> {
     let flags = &session.setup.flags;
     let mut words = vec![
-        shown(program),
-        "--scheduled".to_owned(),
+        shown(&installed.program),
+        task.to_owned(),
         "--home".to_owned(),
         shown(&session.snapshot().home.dir),
     ];
-    if all_profiles {
+    if installed.all_profiles {
         words.push("--all-profiles".to_owned());
     }
     for (flag, place) in [
@@ -65,11 +62,16 @@ pub(crate) fn write(
         };
         words.extend(["--agent".to_owned(), agent]);
     }
+    Ok(words)
+}
+
+pub(crate) fn write(installed: &Installed, session: &Session) -> Result<()> {
+    let words = command(installed, "--scheduled", session)?;
     let line = format!(
         "checkup=({})",
         Shell::join(words.iter().map(String::as_str))
     );
     let script = TEMPLATE.replace("checkup=(weekly-checkup --scheduled)", &line);
-    replace(path, script.as_bytes(), Access::Executable)?;
+    replace(&installed.wrapper, script.as_bytes(), Access::Executable)?;
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::backup::{Backup, Backups, FORMAT, Manifest};
 use crate::restore::restore;
 use crate::state::Store;
 use anyhow::{Result, bail, ensure};
-use lean_home::{Home, files};
+use lean_home::{Home, Time, files};
 use lean_text::{path as shown, t};
 
 /// The maker of a change that only records a choice, such as an exception. It is undone by its id
@@ -21,6 +21,13 @@ pub struct Undone {
 }
 
 impl Store {
+    /// When the repair was made that [`Store::rollback`] would undo.
+    pub fn last_repair(&self) -> Result<Option<Time>> {
+        let mut sound = Backups::read(self)?.sound.into_iter();
+        let last = sound.rfind(|backup| can_be_undone_by(None, &backup.manifest));
+        Ok(last.map(|backup| backup.manifest.time))
+    }
+
     /// The change with that id, or else the last one that `tool` made; with no tool, the last
     /// repair.
     pub fn rollback(&self, home: &Home, tool: Option<&str>, id: Option<&str>) -> Result<Undone> {

@@ -53,8 +53,17 @@ impl Store {
 
     /// Waits for other runs that change something, and keeps them out until the file is dropped.
     pub fn lock(&self) -> Result<File> {
+        self.lock_named("lock")
+    }
+
+    /// Waits for another scheduled run, from its first check to its last message.
+    pub fn lock_schedule(&self) -> Result<File> {
+        self.lock_named("schedule.lock")
+    }
+
+    fn lock_named(&self, name: &str) -> Result<File> {
         self.prepare()?;
-        let path = self.dir.join("lock");
+        let path = self.dir.join(name);
         self.open_locked(&path).with_context(|| cannot_write(&path))
     }
 

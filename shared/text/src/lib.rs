@@ -90,6 +90,7 @@ macro_rules! messages {
             include_str!(concat!("../locales/", $code, "/skills.ftl")),
             include_str!(concat!("../locales/", $code, "/logs.ftl")),
             include_str!(concat!("../locales/", $code, "/checkup.ftl")),
+            include_str!(concat!("../locales/", $code, "/chat.ftl")),
             include_str!(concat!("../locales/", $code, "/health.ftl")),
             include_str!(concat!("../locales/", $code, "/agent.ftl")),
         )
@@ -149,12 +150,21 @@ pub fn path(path: impl AsRef<std::path::Path>) -> String {
     path.as_ref().display().to_string()
 }
 
+/// All the names in a row, with the language's own mark between them.
+pub fn series(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names: Vec<_> = names.into_iter().collect();
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    names.join(match Language::current() {
+        Language::En => ", ",
+        Language::Zh => "、",
+    })
+}
+
 /// Names in a row, cut to what fits a phone.
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 8;
     let names: Vec<_> = names.into_iter().collect();
-    let first: Vec<&str> = names.iter().take(MOST).map(AsRef::as_ref).collect();
-    let shown = first.join(", ");
+    let shown = series(names.iter().take(MOST));
     if names.len() > MOST {
         t!("and-more", shown, count = names.len() - MOST)
     } else {

@@ -5,7 +5,7 @@ use lean_analysis::Input;
 use lean_analysis::prompt::{Pair, baseline_for, comparable, section_label};
 use lean_report::unified_diff;
 use lean_snapshot::{Figures, Need};
-use lean_text::{exact, t};
+use lean_text::{exact, series, t};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -88,7 +88,7 @@ fn changed_parts(earlier: &Figures, today: &Figures) -> Vec<String> {
     let mut lines = Vec::new();
     for (parts, platforms) in platforms_by_change {
         lines.push(String::new());
-        lines.push(platforms.join(", "));
+        lines.push(series(platforms));
         lines.extend(parts);
     }
     lines

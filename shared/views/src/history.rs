@@ -26,21 +26,28 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let today = todays_run(input.snapshot, 0, 0);
     let until_today = [past.as_slice(), std::slice::from_ref(&today)].concat();
     let mut trends = Vec::new();
-    for platform in today.totals.keys() {
-        trends.push(trend(platform.clone(), size, &until_today, |run| {
-            run.totals.get(platform).copied()
-        }));
-    }
     trends.push(trend(t!("trend-tokens"), rounded, &until_today, |run| {
         Some(run.spending.as_ref()?.whole.tokens)
     }));
+    for platform in today.totals.keys() {
+        trends.push(trend(
+            t!("trend-request", platform),
+            size,
+            &until_today,
+            |run| run.totals.get(platform).copied(),
+        ));
+    }
     trends.push(trend(t!("trend-disk"), disk_size, &until_today, |run| {
         run.disk.filter(|bytes| *bytes > 0)
     }));
     trends.push(trend(t!("trend-problems"), exact, past, |run| {
         Some(run.problems + run.gaps)
     }));
-    trends.retain(|trend| trend.points.len() > 1);
+    // The runs of one day show no trend.
+    trends.retain(|trend| match trend.points.as_slice() {
+        [(first, _), .., (last, _)] => (*last - *first).num_days() > 0,
+        _ => false,
+    });
     overview.trends.extend(trends);
     overview.sections.history = Some(past.clone());
     Ok(())

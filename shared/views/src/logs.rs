@@ -5,13 +5,13 @@ use crate::view::{Overview, View};
 use anyhow::Result;
 use lean_analysis::Input;
 use lean_report::Table;
-use lean_snapshot::{Class, Clock, Digest, Group, Logs, Need, Trend};
+use lean_snapshot::{Class, Clock, Digest, Group, Level, Logs, Need, Trend};
 use lean_text::{disk_size, exact, t};
 
 pub const VIEW: View = View::new("logs", draw).needs(&[Need::Logs]);
 
-const MOST_BY_COUNT: usize = 20;
-const MOST_BY_BYTES: usize = 5;
+const MOST_OF_FILES: usize = 20;
+const MOST_OF_A_HOME: usize = 10;
 
 fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let logs = input.snapshot.logs.get()?;
@@ -33,21 +33,37 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     if digest.total.count == 0 {
         return Ok(());
     }
-    let mut by_count = empty_table(t!(
-        "logs-by-count",
-        records = exact(digest.total.count),
-        groups = digest.groups.len()
-    ));
-    let mut by_bytes = empty_table(t!("logs-by-bytes"));
+    let is_of_a_home = input.snapshot.is_of_a_home();
+    let records = exact(digest.total.count);
+    let groups = digest.groups.len();
+    let mut table = empty_table(if is_of_a_home {
+        t!("logs-problems", records, groups)
+    } else {
+        t!("logs-by-count", records, groups)
+    });
     for group in &digest.groups {
-        let cells = cells(digest, group);
-        by_count.row(cells.clone(), group.tally.count);
-        by_bytes.row(cells, group.tally.bytes);
+        if !is_of_a_home || calls_for_a_look(group) {
+            table.row(cells(digest, group), group.tally.count);
+        }
     }
-    by_count.rank(MOST_BY_COUNT);
-    by_bytes.rank(MOST_BY_BYTES);
-    overview.tables.extend([by_count, by_bytes]);
+    if !table.rows.is_empty() {
+        table.rank(if is_of_a_home {
+            MOST_OF_A_HOME
+        } else {
+            MOST_OF_FILES
+        });
+        overview.tables.push(table);
+    }
     Ok(())
+}
+
+/// Most of a home's records are Hermes's account of its ordinary work.
+fn calls_for_a_look(group: &Group) -> bool {
+    match group.class {
+        Class::Broken => true,
+        Class::ByDesign => false,
+        Class::Unknown => group.level >= Level::Warning,
+    }
 }
 
 fn describe(logs: &Logs, group: &Group) -> LogGroup {

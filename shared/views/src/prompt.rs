@@ -77,7 +77,7 @@ pub(crate) fn add_tiles(input: Input, figures: &Figures, overview: &mut Overview
             overview.metrics.push(metric.with("platform", platform));
         }
         overview.treemaps.push(Treemap {
-            title: format!("{platform}: {}", size(cost.total)),
+            title: t!("labelled", label = platform, text = size(cost.total)),
             tiles,
         });
     }

@@ -16,8 +16,10 @@ pub const TIERS: View = View::new("skills", draw_tiers).more_needs(needs_of_tier
 
 /// The growth of this many days is projected over a year.
 const LATELY: i64 = 90;
-const MOST_CATEGORIES: usize = 12;
-const MOST_SKILLS: usize = 15;
+const MOST_CATEGORIES: usize = 8;
+const MOST_SKILLS: usize = 8;
+/// Hermes cuts each description short, so most skills cost about the same.
+const OUTLIER_FACTOR: u64 = 2;
 
 /// One platform's index.
 struct Listing<'a> {
@@ -79,16 +81,19 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let Some(longest) = listings.iter().max_by_key(|listing| listing.bytes) else {
         return Ok(());
     };
-    overview
-        .tables
-        .push(categories_table(&longest.index, records));
-    let mut skills = skills_table(&longest.index, records);
-    skills.footer.push(size_line(longest));
+    let mut categories = categories_table(&longest.index, records);
+    categories.footer.push(size_line(longest));
     if snapshot.is_of_a_home() {
-        skills.footer.push(saving_line(input, longest, records));
-        skills.footer.push(growth_line(snapshot, longest, records));
+        categories.footer.push(saving_line(input, longest, records));
+        categories
+            .footer
+            .push(growth_line(snapshot, longest, records));
     }
-    overview.tables.push(skills);
+    overview.tables.push(categories);
+    let outliers = outliers_table(&longest.index, records);
+    if !outliers.rows.is_empty() {
+        overview.tables.push(outliers);
+    }
     overview.sections.skills = Some(Skills {
         index: digests,
         installed: installed(snapshot, &library.skills, &longest.index, records),
@@ -177,16 +182,17 @@ fn categories_table(index: &Index, records: &Records) -> Table {
     table
 }
 
-fn skills_table(index: &Index, records: &Records) -> Table {
+/// The skills that cost far more than the usual one.
+fn outliers_table(index: &Index, records: &Records) -> Table {
+    let mut sizes = Vec::from_iter(index.skills().map(|skill| index_bytes([skill])));
+    sizes.sort_unstable();
+    let median = sizes.get(sizes.len() / 2).copied().unwrap_or(0);
     let mut table = empty_table(t!("skills-title"));
     for skill in index.skills() {
-        add_row(
-            &mut table,
-            &skill.name,
-            index_bytes([skill]),
-            &[skill],
-            records,
-        );
+        let bytes = index_bytes([skill]);
+        if bytes > median * OUTLIER_FACTOR {
+            add_row(&mut table, &skill.name, bytes, &[skill], records);
+        }
     }
     table.rank(MOST_SKILLS);
     table

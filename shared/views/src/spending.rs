@@ -14,11 +14,14 @@ use std::collections::BTreeMap;
 
 pub const VIEW: View = View::new("spend", draw).more_needs(more_needs);
 
+/// It follows [`VIEW`], and adds the table that `weekly-checkup` has only as a trend.
+pub const DAYS: View = View::new("spend", draw_days);
+
 const MOST_ROWS: usize = 20;
 const MOST_CONVERSATIONS: usize = 5;
 
 /// A saved request has no history to go with it.
-fn more_needs(input: &Input) -> Result<Vec<Need>> {
+pub(crate) fn more_needs(input: &Input) -> Result<Vec<Need>> {
     if input.snapshot.is_of_a_home() {
         Ok(spend::NEEDS.to_vec())
     } else {
@@ -34,14 +37,24 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
     let spending = spending(&Account::of(snapshot)?)?;
     if !spending.month.rows.is_empty() {
         overview.tables.push(payers_table(snapshot, &spending));
-        overview.tables.push(models_table(&spending));
-        overview.tables.push(days_table(&spending));
+        if spending.models.len() > 1 {
+            overview.tables.push(models_table(&spending));
+        }
         overview.tables.push(conversations_table(&spending));
     } else if spending.uncounted_sessions > 0 {
         overview.tables.push(payers_table(snapshot, &spending));
     }
     overview.metrics.extend(metrics(&spending.month));
     overview.sections.spending = Some(spending);
+    Ok(())
+}
+
+fn draw_days(_: Input, overview: &mut Overview) -> Result<()> {
+    if let Some(spending) = &overview.sections.spending
+        && !spending.days.is_empty()
+    {
+        overview.tables.push(days_table(spending));
+    }
     Ok(())
 }
 

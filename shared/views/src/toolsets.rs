@@ -17,7 +17,9 @@ pub const VIEW: View = View::new("toolsets", draw)
     .needs(&[Need::Measurement])
     .more_needs(more_needs);
 
-const MOST_TOOLSETS: usize = 40;
+const MOST_TOOLSETS: usize = 60;
+const HAS_IT: &str = "●";
+const LACKS_IT: &str = "·";
 
 fn more_needs(input: &Input) -> Result<Vec<Need>> {
     let mut needs = idle::needs(input)?;
@@ -42,7 +44,7 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
         resolved.insert(platform.clone(), lists.resolver.toolsets(platform));
     }
     let origin = input.dialect().origin;
-    overview.tables.push(lists_table(&effective, origin));
+
     let dialect = DialectOrigin {
         origin: origin.name(),
         release: origin.release(),
@@ -53,21 +55,50 @@ fn draw(input: Input, overview: &mut Overview) -> Result<()> {
         dialect,
         usage: None,
     });
+    // The lists are shown also where the history cannot be read.
+    let mut outcome = Ok(());
     if input.snapshot.measured().is_some() {
-        let usage = usage(input, &section.effective)?;
-        overview.tables.push(usage_table(&usage));
-        section.usage = Some(usage);
+        match usage(input, &section.effective) {
+            Ok(usage) => section.usage = Some(usage),
+            Err(error) => outcome = Err(error),
+        }
     }
-    Ok(())
+    overview.tables.push(matrix(section, origin));
+    outcome
 }
 
-fn lists_table(effective: &BTreeMap<String, Names>, origin: Origin) -> Table {
-    let mut table = Table::new(t!("lists-title"), []);
-    for (platform, names) in effective {
-        table.footer.push(format!(
-            "{platform}: {}",
-            Vec::from_iter(names.clone()).join(" ")
-        ));
+/// A row for each toolset, the heaviest first, and a column for each platform.
+fn matrix(toolsets: &Toolsets, origin: Origin) -> Table {
+    let Toolsets {
+        effective, usage, ..
+    } = toolsets;
+    let mut header = vec![String::new()];
+    if usage.is_some() {
+        header.extend([t!("column-bytes"), t!("column-calls")]);
+    }
+    header.extend(effective.keys().cloned());
+    let mut table = Table::new(t!("lists-title"), header);
+    for name in Names::from_iter(effective.values().flatten().cloned()) {
+        let mut cells = vec![name.clone()];
+        let mut bytes = 0;
+        if let Some(usage) = usage {
+            bytes = usage[&name].bytes;
+            cells.extend([exact(bytes), exact(usage[&name].calls)]);
+        }
+        for names in effective.values() {
+            let mark = if names.contains(&name) {
+                HAS_IT
+            } else {
+                LACKS_IT
+            };
+            cells.push(mark.to_owned());
+        }
+        table.row(cells, bytes);
+    }
+    table.rank(MOST_TOOLSETS);
+    // They have given the order. Bars would take the room of the platforms.
+    for row in &mut table.rows {
+        row.weight = 0;
     }
     match origin {
         Origin::Asked => {}
@@ -98,31 +129,4 @@ fn usage(
         usage.insert(name, row);
     }
     Ok(usage)
-}
-
-fn usage_table(usage: &BTreeMap<String, ToolsetUse>) -> Table {
-    let mut table = Table::new(
-        t!("idle-title"),
-        [
-            String::new(),
-            t!("column-bytes"),
-            t!("column-calls"),
-            t!("column-idle"),
-        ],
-    );
-    for (name, row) in usage {
-        if row.bytes > 0 {
-            table.row(
-                [
-                    name.clone(),
-                    exact(row.bytes),
-                    exact(row.calls),
-                    exact(row.idle_bytes),
-                ],
-                row.idle_bytes,
-            );
-        }
-    }
-    table.rank(MOST_TOOLSETS);
-    table
 }

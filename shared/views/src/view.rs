@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use lean_analysis::{Input, MoreNeeds, no_more_needs};
-use lean_report::{Metric, Table, Treemap, Trend};
+use lean_report::{Breakdown, Metric, Table, Treemap, Trend, Week};
 use lean_snapshot::Need;
 
 use crate::sections::Sections;
@@ -56,5 +56,7 @@ pub struct Overview {
     pub trends: Vec<Trend>,
     pub treemaps: Vec<Treemap>,
     pub metrics: Vec<Metric>,
+    pub week: Option<Week>,
+    pub breakdown: Option<Breakdown>,
     pub sections: Sections,
 }

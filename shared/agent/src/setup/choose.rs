@@ -5,7 +5,7 @@ use crate::home::AgentHome;
 use crate::models::Model;
 use crate::providers::Provider;
 use anyhow::{Result, bail};
-use lean_text::t;
+use lean_text::{series, t};
 
 /// Makes a model the main one, and gives the line that says so.
 pub fn choose(
@@ -40,7 +40,7 @@ pub fn menu(home: &AgentHome) -> Result<Vec<String>> {
     let in_use = if models.is_empty() {
         t!("no-model")
     } else {
-        t!("models-in-use", models = strongest_first.join(", "))
+        t!("models-in-use", models = series(strongest_first))
     };
 
     let mut lines = vec![in_use, t!("providers-title")];

@@ -162,7 +162,7 @@ impl<'a> Pair<'a> {
             let name = if is_one_tool {
                 label
             } else {
-                format!("{label}: {}", list(tools))
+                t!("labelled", label, text = list(tools))
             };
             if is_new {
                 t!("new-part", name, gain)

@@ -7,6 +7,7 @@ use lean_analysis::Input;
 use lean_analysis::config::is_emptied;
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::Need;
+use lean_task::BaselinePart;
 use lean_text::t;
 
 const RULE: &str = "config/emptied";
@@ -17,7 +18,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if is_emptied(input.snapshot)? {
         let finding = Finding::new(RULE, Severity::Error, "config.yaml", t!("config-emptied"))
             .advice(t!("config-emptied-advice"))
-            .keep(input.update_prompt_command())
+            .keep(input.offer_baseline(BaselinePart::Prompt))
             .cause(Cause::Config);
         verdict.add(finding);
     }

@@ -2,12 +2,13 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::config::{Damage, DamageKind, List, edited};
 use lean_analysis::toolsets::gains;
-use lean_analysis::{Input, Tool};
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Cause, Finding, Offer, Severity};
 use lean_snapshot::Need;
 use lean_snapshot::toolsets::LISTS;
+use lean_task::Task;
 use lean_text::t;
 
 const NOT_A_LIST: &str = "config/not-a-list";
@@ -42,9 +43,9 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             let mut finding = finding(&list, &damage).at(&config, damage.line);
             // Where the edit would be refused, there is no command to offer.
             if damage.is_mendable
-                && let Ok(command) = fix_command(input, &list)
+                && let Ok(offer) = mending(input, &list)
             {
-                finding = finding.fix(command);
+                finding = finding.fix(offer);
             }
             verdict.add(finding);
         }
@@ -84,14 +85,14 @@ fn finding(list: &List, damage: &Damage) -> Finding {
     }
 }
 
-fn fix_command(input: Input, list: &List) -> Result<String> {
+fn mending(input: Input, list: &List) -> Result<Offer> {
     let settings = input.snapshot.settings.get()?;
-    let mut arguments = vec!["--mend", "--apply"];
+
     if let Some(edit) = list.mending()
         && let Some(mended) = edited(input.snapshot, settings, &edit)?
         && !gains::between(input, settings, &mended)?.is_empty()
     {
-        arguments.push("--grant");
+        return Ok(input.offer_to_grant(&Task::MendLists));
     }
-    Ok(input.command(Tool::ToolsetsSync, &arguments))
+    Ok(input.offer(Task::MendLists, t!("fix-mend")))
 }

@@ -6,7 +6,7 @@ use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::Need;
 use lean_snapshot::toolsets::KANBAN;
-use lean_text::t;
+use lean_text::{series, t};
 
 const RULE: &str = "config/no-effect";
 pub const CHECK: Check = Check::new("config", &[RULE], judge)
@@ -31,7 +31,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         "toolsets",
         t!("top-level-toolsets", line = node.line),
     )
-    .advice(t!("top-level-advice", names = names.join(", ")))
+    .advice(t!("top-level-advice", names = series(names)))
     .at(&input.snapshot.home.config_path(), node.line);
     verdict.add(finding);
     Ok(())

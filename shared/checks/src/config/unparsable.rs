@@ -3,9 +3,9 @@
 use crate::check::{Check, Verdict};
 
 use anyhow::Result;
-use lean_analysis::{Input, Shell};
+use lean_analysis::Input;
 use lean_config::Document;
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Cause, Finding, Offer, Severity};
 use lean_snapshot::{Need, Owner};
 use lean_text::{path as shown, t};
 
@@ -47,8 +47,11 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     }
     judge_tabs(input, verdict)?;
     if let Some(Owner { user, group }) = file.locked_out {
-        let chown = Shell::join(["chown", &format!("{user}:{group}"), &shown(&path)]);
-        verdict.add(failing_open(t!("config-wrong-owner", owner = user)).fix(chown));
+        let chown = input
+            .shell
+            .other_command(["chown", &format!("{user}:{group}"), &shown(&path)]);
+        verdict
+            .add(failing_open(t!("config-wrong-owner", owner = user)).fix(Offer::to_type(chown)));
     }
     Ok(())
 }

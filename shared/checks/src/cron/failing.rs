@@ -92,7 +92,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         };
         if let Some(mut finding) = undelivered.or(found) {
             if let Some(time) = job.last_run {
-                finding = finding.detail(t!("job-last-run", time = local_time(time)));
+                finding = finding.background(t!("job-last-run", time = local_time(time)));
             }
             verdict.add(finding);
         }

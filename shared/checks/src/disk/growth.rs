@@ -3,11 +3,12 @@
 use super::{core_of, has_grown, heap_name};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::disk::{HUGE, pruning_advice};
-use lean_analysis::{Input, Tool};
 use lean_policy::Disk;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{DiskUse, HeavyPart, Need, Snapshot, Weight};
+use lean_task::BaselinePart;
 use lean_text::{disk_size, exact, t};
 
 pub const RULE: &str = "disk/growth";
@@ -36,7 +37,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             let finding = Finding::new(RULE, Severity::Warning, part.name(), message)
                 .details(like_named_core(snapshot, part))
                 .advice(pruning_advice(part))
-                .keep(input.command(Tool::LogInspect, &["--update-baseline"]))
+                .keep(input.offer_baseline(BaselinePart::Disk))
                 .weight(now.bytes);
             verdict.add(finding);
         }

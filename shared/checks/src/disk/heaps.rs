@@ -3,11 +3,12 @@
 use super::{core_of, growth, has_grown, heap_name};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::disk::HUGE;
-use lean_analysis::{Input, Tool};
 use lean_policy::Disk;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Heap, HeavyPart, Need, Space, SpaceBaseline};
+use lean_task::BaselinePart;
 use lean_text::{disk_size, path, t};
 use std::path::Path;
 
@@ -48,7 +49,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
                 message,
             )
             .advice(advice)
-            .keep(input.command(Tool::LogInspect, &["--update-baseline"]))
+            .keep(input.offer_baseline(BaselinePart::Disk))
             .weight(heap.weight.bytes),
         );
     }

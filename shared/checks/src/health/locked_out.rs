@@ -2,8 +2,8 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, Shell};
-use lean_report::{Finding, Severity};
+use lean_analysis::Input;
+use lean_report::{Finding, Offer, Severity};
 use lean_snapshot::{LockedOut, Need, Owner};
 use lean_text::{list, path as shown, t};
 
@@ -24,7 +24,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         format!("{user}:{group}"),
     ];
     words.extend(paths.iter().map(shown));
-    let command = Shell::join(words.iter().map(String::as_str));
+    let command = input.shell.other_command(words.iter().map(String::as_str));
     verdict.add(
         Finding::new(
             RULE,
@@ -33,7 +33,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             t!("locked-out", user, names),
         )
         .detail(t!("locked-out-cause"))
-        .fix(command),
+        .fix(Offer::to_type(command)),
     );
     Ok(())
 }

@@ -4,10 +4,11 @@ use super::ongoing::{Problem, unended};
 use super::{how_often, mcp_cause};
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::config::first_damage;
-use lean_analysis::{Input, Tool};
 use lean_report::{Batch, Cause, Finding, Remedy, Severity};
 use lean_snapshot::{Concern, Entry, Names, Need, platforms};
+use lean_task::Task;
 use lean_text::{list, t};
 
 const RULE: &str = "logs/broken";
@@ -149,7 +150,7 @@ fn finding(
         finding = finding.detail(t!("log-members", names));
     }
     let often = how_often(&incident.tally);
-    finding = finding.detail(if incident.is_open {
+    finding = finding.background(if incident.is_open {
         often
     } else {
         t!("log-recurs", often)
@@ -158,7 +159,8 @@ fn finding(
         finding = finding.advice(remedy.about(&subject));
     }
     if entry.switch.is_some() && input.snapshot.is_of_a_home() {
-        finding = finding.fix(input.command(Tool::LogInspect, &["--fix", &subject, "--apply"]));
+        let task = Task::SwitchOff(vec![subject.clone()]);
+        finding = finding.fix(input.offer(task, t!("fix-switch-off")));
     }
     match entry.concerns {
         Some(Concern::SkillCopies | Concern::JobSkill) => finding.symptom_of(Cause::Skill(subject)),

@@ -2,10 +2,11 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::logs::{Keeper, SIZE_RULE as RULE, keeper};
-use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{MOST_READ, Need};
+use lean_task::Task;
 use lean_text::{disk_size, percent, t};
 
 pub const CHECK: Check =
@@ -31,10 +32,14 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         if snapshot.logs.get()?.digest.partial.contains(&log.path) {
             finding = finding.detail(t!("log-partial", file, bytes = disk_size(MOST_READ)));
         }
+        let trim = Task::TrimLogs {
+            only: Some(file.clone()),
+            keep_tail: None,
+        };
         verdict.add(match keeper(snapshot, log) {
             Keeper::Nobody => finding
-                .detail(t!("log-not-rotated"))
-                .fix(input.command(Tool::LogInspect, &["--apply"])),
+                .background(t!("log-not-rotated"))
+                .fix(input.offer(trim, t!("fix-trim"))),
             Keeper::Hermes => finding.advice(t!("log-rotated-by-hermes")),
             Keeper::Unknown => finding.advice(t!("log-not-text")),
             Keeper::Rotated => finding.advice(t!("log-rotated-part")),

@@ -9,6 +9,7 @@ use lean_analysis::logs::{stored_digests, unknown_problems};
 use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Remedy, Severity};
 use lean_snapshot::{Clock, Group, Level, LogsBaseline, McpEvent, Names, Need, Seconds};
+use lean_task::BaselinePart;
 use lean_text::t;
 
 const NOISE: &str = "logs/noise";
@@ -128,7 +129,7 @@ fn noise(group: &Group, subject: String, file: String) -> Finding {
 }
 
 fn new_message(input: Input, group: &Group, subject: String, file: String) -> Finding {
-    let keep = input.command_on_inputs(Tool::LogInspect, &["--update-baseline"]);
+    let keep = input.offer_baseline(BaselinePart::Logs);
     let finding = Finding::new(NEW, Severity::Warning, subject, t!("log-new", file)).keep(keep);
     let entry = format!("{}× {:.70}", group.tally.count, group.template);
     finding.batched(t!("log-new-batch"), entry)

@@ -2,11 +2,12 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::loss::{self, Losses};
-use lean_analysis::{Input, Tool};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::{Inventory, Names, Need, SpareContent};
-use lean_text::{list, size, t};
+use lean_task::BaselinePart;
+use lean_text::{list, series, size, t};
 
 const JOBS: &str = "loss/jobs";
 const SKILLS: &str = "loss/skills";
@@ -55,11 +56,12 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if !losses.returned_skills.is_empty() {
         let returned = Finding::new(RETURNED, Severity::Warning, "skills", t!("skills-returned"))
             .detail(list(&losses.returned_skills))
+            .members(&losses.returned_skills)
             .advice(t!("skills-returned-advice"));
         findings.push(returned);
     }
     for finding in findings {
-        verdict.add(finding.keep(input.command(Tool::WeeklyCheckup, &["--update-baseline"])));
+        verdict.add(finding.keep(input.offer_baseline(BaselinePart::Inventory)));
     }
     Ok(())
 }
@@ -77,7 +79,8 @@ fn sections(input: Input, known: &Inventory, losses: &Losses) -> Result<Finding>
     })?;
     // An empty config has a finding of its own, which leads.
     Ok(Finding::new(CONFIG, Severity::Error, "sections", message)
-        .detail(Vec::from_iter(lost.iter().cloned()).join(", "))
+        .detail(series(lost))
+        .members(lost)
         .advice(copy)
         .cause(Cause::Config))
 }
@@ -95,6 +98,7 @@ fn servers(input: Input, known: &Inventory, losses: &Losses) -> Result<Finding> 
     })?;
     Ok(
         Finding::new(CONFIG, Severity::Warning, "mcp_servers", message)
+            .members(lost)
             .details(names_and_use(lost, losses))
             .advice(copy)
             .cause(Cause::Config),
@@ -113,6 +117,7 @@ fn variables(input: Input, known: &Inventory, losses: &Losses) -> Result<Finding
         _ => 0,
     })?;
     Ok(Finding::new(CONFIG, Severity::Warning, ".env", message)
+        .members(lost)
         .detail(list(lost))
         .advice(copy))
 }
@@ -125,6 +130,7 @@ fn jobs(input: Input, known: &Inventory, losses: &Losses) -> Result<Finding> {
         _ => 0,
     })?;
     Ok(Finding::new(JOBS, Severity::Warning, "jobs.json", message)
+        .members(lost.keys())
         .detail(list(lost.values()))
         .advice(copy)
         .weight(lost.len() as u64))
@@ -140,6 +146,7 @@ fn skills(input: Input, known: &Inventory, losses: &Losses) -> Result<Finding> {
         )
     })?;
     Ok(Finding::new(SKILLS, Severity::Warning, "skills", message)
+        .members(lost)
         .details(names_and_use(lost, losses))
         .advice(copy)
         .weight(lost.len() as u64))

@@ -10,6 +10,7 @@ use lean_snapshot::toolsets::current_name;
 use lean_snapshot::{
     Cost, Inventory, Names, Need, Resolver, Snapshot, Source, TOOL_SEARCH_TOOLS, ToolGroup,
 };
+use lean_task::BaselinePart;
 use lean_text::{list, t};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -55,7 +56,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         let mut finding = Finding::new(RULE, Severity::Warning, group.name(), message)
             .detail(t!("lost-tool-where", platforms = list(platforms)))
             .detail(version_change(earlier, today).unwrap_or(likely_cause(snapshot)?))
-            .keep(input.update_prompt_command())
+            .keep(input.offer_baseline(BaselinePart::Prompt))
+            .members(&tools)
             .weight(tools.len() as u64);
         if is_wiped(snapshot)? {
             finding = finding.symptom_of(Cause::Config);

@@ -5,7 +5,7 @@ use anyhow::Result;
 use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Names, Need, Source};
-use lean_text::{list, t};
+use lean_text::{list, series, t};
 
 const RULE: &str = "prompt/probe";
 pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::OverlookedTools]);
@@ -35,7 +35,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let overlooked = input.snapshot.overlooked_tools.get()?;
     if !overlooked.is_empty() {
         let tools: Names = overlooked.values().flatten().cloned().collect();
-        let tools = Vec::from_iter(tools).join(", ");
+        let tools = series(tools);
         verdict.gap(
             "prompt",
             t!(

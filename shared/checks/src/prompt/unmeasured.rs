@@ -6,6 +6,7 @@ use lean_analysis::Input;
 use lean_analysis::prompt::baseline_for;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{Figures, Measurement, Need, Source, Unmeasured};
+use lean_task::BaselinePart;
 use lean_text::{list, t};
 
 const RULE: &str = "prompt/unmeasured";
@@ -55,7 +56,8 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     for name in earlier.unmeasured.keys() {
         if today.has_server(name) && !earlier.has_server(name) {
             verdict.add(
-                note(name, t!("unmeasured-returned", name)).keep(input.update_prompt_command()),
+                note(name, t!("unmeasured-returned", name))
+                    .keep(input.offer_baseline(BaselinePart::Prompt)),
             );
         }
     }

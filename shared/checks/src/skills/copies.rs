@@ -5,8 +5,9 @@ use anyhow::Result;
 use lean_analysis::skills::copies::{DUPLICATE_RULE as DUPLICATE, Version, choose, versions};
 use lean_analysis::skills::place;
 use lean_analysis::{Input, Tool};
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Cause, Finding, Offer, Remedy, Severity};
 use lean_snapshot::{Need, Skill, Snapshot};
+use lean_task::Task;
 use lean_text::{list, path as shown, t};
 use std::collections::BTreeSet;
 
@@ -26,6 +27,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
     let library = snapshot.skills.get()?;
     unseen_skills(snapshot, verdict)?;
+    let mut duplicates = Vec::new();
     for (name, skills) in library.namesakes() {
         let versions = match versions(snapshot, &skills) {
             Ok(versions) => versions,
@@ -45,9 +47,22 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         }
         for version in &versions {
             if version.copies.len() > 1 {
-                verdict.add(duplicate(input, &namesakes, &version.copies)?);
+                duplicates.push(duplicate(input, &namesakes, &version.copies)?);
             }
         }
+    }
+    let mut batched_names = Vec::new();
+    for finding in &duplicates {
+        if finding.batch.is_some() {
+            batched_names.push(finding.subject.clone());
+        }
+    }
+    let fix_for_all = Remedy::Fix(retiring(input, batched_names));
+    for mut finding in duplicates {
+        if let Some(batch) = &mut finding.batch {
+            batch.remedies = vec![fix_for_all.clone()];
+        }
+        verdict.add(finding);
     }
     Ok(())
 }
@@ -111,6 +126,10 @@ fn conflict(input: Input, namesakes: &Namesakes, versions: &[Version]) -> Findin
         .advice(t!("skill-conflict-advice", command))
 }
 
+fn retiring(input: Input, names: Vec<String>) -> Offer {
+    input.offer(Task::RetireCopies(names), t!("fix-copies"))
+}
+
 fn duplicate(input: Input, namesakes: &Namesakes, copies: &[&Skill]) -> Result<Finding> {
     let snapshot = input.snapshot;
     let name = namesakes.name;
@@ -123,7 +142,7 @@ fn duplicate(input: Input, namesakes: &Namesakes, copies: &[&Skill]) -> Result<F
             DUPLICATE,
             t!("skill-duplicate", name, count = copies.len()),
         )
-        .detail(t!(
+        .background(t!(
             "skill-can-go",
             spare = places(snapshot, &spare),
             kept = place(snapshot, choice.kept)
@@ -131,7 +150,7 @@ fn duplicate(input: Input, namesakes: &Namesakes, copies: &[&Skill]) -> Result<F
     if choice.movable.len() + 1 < copies.len() {
         return Ok(finding.advice(t!("skill-remove-by-hand")));
     }
-    let finding = finding.fix(input.command(Tool::SkillAudit, &["--apply"]));
+    let finding = finding.fix(retiring(input, vec![name.to_owned()]));
     if namesakes.winner.is_some() {
         return Ok(finding);
     }

@@ -8,7 +8,7 @@ use lean_analysis::skills::{place, viewer};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::spelling::near_miss;
 use lean_snapshot::{Edits, Hidden, Host, Malformed, Need, Resolver, Skill, Snapshot, ToolGroup};
-use lean_text::t;
+use lean_text::{series, t};
 use std::collections::BTreeMap;
 
 const RULE: &str = "skills/hidden";
@@ -122,7 +122,7 @@ fn accidents(input: Input) -> Result<BTreeMap<usize, Accident>> {
 }
 
 fn wrong_system(skill: &Skill, host: Host) -> Option<Accident> {
-    let platforms = skill.conditions.platforms.join(", ");
+    let platforms = series(&skill.conditions.platforms);
     let mut named: Vec<_> = platforms.split(|c: char| !c.is_alphanumeric()).collect();
     named.retain(|word| SYSTEMS.contains(word));
     let names_this_system = named.contains(&host.system);

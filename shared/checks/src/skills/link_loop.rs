@@ -3,7 +3,7 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
-use lean_analysis::{Input, Shell};
+use lean_analysis::Input;
 use lean_report::{Finding, Severity};
 use lean_snapshot::{LinkLoop, Need};
 use lean_text::{path as shown, t};
@@ -20,7 +20,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         if count > 0 {
             let name = snapshot.home.relative(link);
             // Unlike `rm`, it refuses a folder.
-            let command = Shell::join(["unlink", &shown(link)]);
+            let command = input.shell.other_command(["unlink", &shown(link)]);
             verdict.add(
                 Finding::new(
                     RULE,

@@ -2,11 +2,12 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::skills::index_bytes;
 use lean_analysis::skills::tiers::{self, Moves, RULE};
-use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::Need;
+use lean_task::Task;
 use lean_text::{list, size, t};
 
 pub const CHECK: Check = Check::new("skills", &[RULE], judge).more_needs(more_needs);
@@ -33,7 +34,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         to_wake,
     } = tiers::moves(&tiers::assign(input, &ledger)?, &ledger);
     let skills = &input.snapshot.skills.get()?.skills;
-    let apply = input.command(Tool::SkillAudit, &["--apply"]);
+    let apply = input.offer(Task::TidySkills, t!("fix-tiers"));
     if !to_archive.is_empty() {
         let bytes = size(index_bytes(
             skills

@@ -2,12 +2,13 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::spend::jobs::{self, RULE, Waste};
 use lean_analysis::spend::{self, Account};
 use lean_analysis::toolsets::fit::Fit;
-use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::Job;
+use lean_task::Task;
 use lean_text::{list, percent, size, t};
 
 pub const CHECK: Check = Check::new("spend", &[RULE], judge)
@@ -29,7 +30,7 @@ fn finding(input: Input, waste: &Waste) -> Result<Finding> {
     let name = &heavy.job.name;
     let share = heavy.scale.spelled_share(&heavy.week, &heavy.whole_week);
     let mut finding = Finding::new(RULE, Severity::Warning, name, t!("job-share", name, share))
-        .detail(t!("job-week", amount = heavy.week.spelled(snapshot)))
+        .background(t!("job-week", amount = heavy.week.spelled(snapshot)))
         .monthly(waste.avoidable.for_a_month().as_monthly_cost(snapshot));
     if let Some(fit) = &waste.fit {
         finding = with_fix(input, finding, heavy.job, fit)?;
@@ -51,16 +52,24 @@ fn finding(input: Input, waste: &Waste) -> Result<Finding> {
 pub(super) fn with_fix(input: Input, finding: Finding, job: &Job, fit: &Fit) -> Result<Finding> {
     let bytes = size(fit.bytes);
     let unused = size(fit.unused_bytes);
-    let detail = if fit.kept.is_empty() {
-        t!("job-fit-none", bytes, unused)
+    let words = if fit.kept.is_empty() {
+        t!("fix-job-none")
     } else {
-        t!("job-fit", bytes, unused, kept = list(&fit.kept))
+        t!("fix-job", kept = list(&fit.kept))
+    };
+    let outcome = if fit.kept.is_empty() {
+        t!("job-fit-none")
+    } else {
+        t!("job-fit-kept", kept = list(&fit.kept))
     };
     let jobs = input.snapshot.jobs.get()?;
     let is_ambiguous = jobs
         .iter()
         .any(|other| other.id != job.id && (other.name == job.name || other.id == job.name));
     let name = if is_ambiguous { &job.id } else { &job.name };
-    let command = input.command(Tool::ToolsetsSync, &["--job", name, "--apply"]);
-    Ok(finding.detail(detail).fix(command))
+    Ok(finding
+        .detail(t!("job-fit", bytes, unused))
+        .background(outcome)
+        .members(&fit.lost)
+        .fix(input.offer(Task::FitJobs(vec![name.clone()]), words)))
 }

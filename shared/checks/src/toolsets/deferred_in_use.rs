@@ -3,11 +3,12 @@
 use crate::check::{Check, Verdict};
 use anyhow::Result;
 use chrono::TimeDelta;
+use lean_analysis::Input;
 use lean_analysis::toolsets::idle::figures_of_a_home;
-use lean_analysis::{Input, Tool};
-use lean_report::{Batch, Finding, Remedy, Severity};
+use lean_report::{Batch, Finding, Offer, Remedy, Severity};
 use lean_snapshot::toolsets::current_name;
 use lean_snapshot::{Cut, Need, Snapshot};
+use lean_task::{Restoring, Task};
 use lean_text::t;
 
 const RULE: &str = "toolsets/deferred-in-use";
@@ -51,6 +52,14 @@ fn deferred_by_a_repair(snapshot: &Snapshot) -> Result<Vec<Deferred<'_>>> {
     Ok(tools)
 }
 
+fn restoring(input: Input, names: Vec<String>) -> Offer {
+    let task = Task::Restore(Restoring {
+        names,
+        ..Restoring::default()
+    });
+    input.offer(task, t!("fix-undefer"))
+}
+
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let snapshot = input.snapshot;
     let mut in_use = Vec::new();
@@ -62,21 +71,19 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             in_use.push((deferred, days));
         }
     }
-    let restore = |names: &str| input.command(Tool::ToolsetsSync, &["--restore", names, "--apply"]);
-    let all_names =
-        Vec::from_iter(in_use.iter().map(|(deferred, _)| deferred.name.as_str())).join(",");
+    let all_names = Vec::from_iter(in_use.iter().map(|(deferred, _)| deferred.name.clone()));
     for (Deferred { tool, name }, days) in in_use {
         let batch = Batch {
             headline: t!("deferred-in-use-batch"),
             cause: None,
             entry: tool.to_owned(),
-            remedies: vec![Remedy::Fix(restore(&all_names))],
+            remedies: vec![Remedy::Fix(restoring(input, all_names.clone()))],
         };
         let message = t!("deferred-in-use", tool, days, span = LATELY.num_days());
         verdict.add(
             Finding::new(RULE, Severity::Warning, tool, message)
                 .detail(t!("deferred-in-use-cost"))
-                .fix(restore(&name))
+                .fix(restoring(input, vec![name]))
                 .batch(batch),
         );
     }

@@ -2,14 +2,15 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::config::first_damage;
 use lean_analysis::toolsets::sync::{Deviation, Lists, RULE, followers, source, spared};
 use lean_analysis::toolsets::{bytes_on, used_lately};
-use lean_analysis::{Input, Tool};
 use lean_report::{Cause, Finding, Severity};
 use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Names, Need, Snapshot};
-use lean_text::{list, size, t};
+use lean_task::Task;
+use lean_text::{list, series, size, t};
 use std::cmp::Reverse;
 
 pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
@@ -53,7 +54,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             .entry(platform)
             .map_or(section.line, |entry| entry.key.line);
         let finding = finding
-            .keep(input.command(Tool::ToolsetsSync, &["--init"]))
+            .keep(input.offer(Task::InitPolicy, t!("keep-as-it-is")))
             .at(&snapshot.home.config_path(), line)
             .symptom_of(Cause::List(platform.to_owned()));
         verdict.add(finding);
@@ -76,10 +77,7 @@ fn too_little(input: Input, platform: &str, missing: &Names) -> Finding {
     if input.snapshot.policy.toolsets.is_none() {
         return Finding::new(RULE, Severity::Note, platform, message);
     }
-    let grant = input.command(
-        Tool::ToolsetsSync,
-        &["--platform", platform, "--apply", "--grant"],
-    );
+    let grant = input.offer_to_grant(&Task::SyncPlatforms(vec![platform.to_owned()]));
     Finding::new(RULE, Severity::Warning, platform, message).fix(grant)
 }
 
@@ -98,10 +96,11 @@ fn too_much(lists: Lists, platform: &str, deviation: &Deviation) -> Result<Findi
         .iter()
         .map(|name| bytes_on(snapshot, platform, name));
     let mut finding = Finding::new(RULE, Severity::Warning, platform, message)
+        .members(surplus)
         .weight(surplus.len() as u64)
         .bytes_by_platform([(platform.to_owned(), bytes.sum())].into());
     if lists.resolver.list(platform).is_none() {
-        finding = finding.detail(t!("drift-no-list"));
+        finding = finding.background(t!("drift-no-list"));
     }
     let also_adds = has_policy && !missing.is_empty();
     if also_adds {
@@ -119,17 +118,26 @@ fn too_much(lists: Lists, platform: &str, deviation: &Deviation) -> Result<Findi
     if !also_adds && lists.effective(platform) == unused {
         finding = finding.detail(t!("fix-leaves-no-tool", platform));
     }
-    let mut arguments = Vec::new();
+    let platforms = vec![platform.to_owned()];
+    let words = taking_away(platform, &used);
     let would_sync_take_used = spared(input, platform, surplus)? != used;
-    if would_sync_take_used {
-        for name in &unused {
-            arguments.extend(["--drop", name]);
-        }
+    let offer = if would_sync_take_used {
+        input.offer(Task::drop(&unused, &platforms), words)
     } else if also_adds {
-        arguments.push("--grant");
+        input.offer_to_grant(&Task::SyncPlatforms(platforms))
+    } else {
+        input.offer(Task::SyncPlatforms(platforms), words)
+    };
+    Ok(finding.fix(offer))
+}
+
+/// The words of a fix for a finding that has named what is too much, and what of that is `used`.
+pub(super) fn taking_away(platform: &str, used: &Names) -> String {
+    if used.is_empty() {
+        t!("fix-take", platform)
+    } else {
+        t!("fix-take-others", platform)
     }
-    arguments.extend(["--platform", platform, "--apply"]);
-    Ok(finding.fix(input.command(Tool::ToolsetsSync, &arguments)))
 }
 
 /// The heaviest first.
@@ -142,10 +150,10 @@ fn with_sizes(snapshot: &Snapshot, platform: &str, names: &Names) -> String {
     let mut labels = Vec::new();
     for (name, bytes) in sized {
         labels.push(if bytes > 0 {
-            format!("{name} ({})", size(bytes))
+            t!("with-aside", text = name, aside = size(bytes))
         } else {
             name.clone()
         });
     }
-    labels.join(", ")
+    series(labels)
 }

@@ -2,13 +2,14 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::toolsets::exposure::{RULE, WEBHOOK, is_mendable, unnamed};
 use lean_analysis::toolsets::sync::{Lists, is_named_in_policy, plain_names};
 use lean_analysis::toolsets::used_lately;
-use lean_analysis::{Input, Tool};
 use lean_report::{Finding, Severity};
 use lean_snapshot::toolsets::LISTS;
 use lean_snapshot::{Job, Names, Need, Resolver, Snapshot};
+use lean_task::Task;
 use lean_text::{list, t};
 use std::collections::BTreeSet;
 
@@ -63,11 +64,12 @@ fn on_webhook(lists: Lists, names: &Names) -> Finding {
         WEBHOOK,
         t!("exposed", names = list(names)),
     )
+    .members(names)
     .weight(names.len() as u64)
     .at(&snapshot.home.config_path(), line);
     let examples = example_tools(snapshot, names);
     if !examples.is_empty() {
-        finding = finding.detail(t!("exposed-tools", tools = list(examples)));
+        finding = finding.background(t!("exposed-tools", tools = list(examples)));
     }
     // A history that cannot be read is a gap of the idle check, and shows no use.
     let used = used_lately(input, WEBHOOK, names).unwrap_or_default();
@@ -76,7 +78,7 @@ fn on_webhook(lists: Lists, names: &Names) -> Finding {
         finding = finding.detail(t!("drift-used", names = list(&used)));
     }
     if !is_mendable {
-        finding = finding.detail(t!("exposed-keep"));
+        finding = finding.background(t!("exposed-keep"));
     }
     let unused = names - &used;
     if unused.is_empty() {
@@ -85,15 +87,14 @@ fn on_webhook(lists: Lists, names: &Names) -> Finding {
     if lists.effective(WEBHOOK) == unused {
         finding = finding.detail(t!("fix-leaves-no-tool", platform = WEBHOOK));
     }
-    let mut arguments = Vec::new();
+    let platforms = vec![WEBHOOK.to_owned()];
     // A plain sync would do nothing in the one case, and more than this in the other.
-    if !is_mendable || is_named_in_policy(snapshot, WEBHOOK) {
-        for name in &unused {
-            arguments.extend(["--drop", name]);
-        }
-    }
-    arguments.extend(["--platform", WEBHOOK, "--apply"]);
-    finding.fix(input.command(Tool::ToolsetsSync, &arguments))
+    let task = if !is_mendable || is_named_in_policy(snapshot, WEBHOOK) {
+        Task::drop(&unused, &platforms)
+    } else {
+        Task::SyncPlatforms(platforms)
+    };
+    finding.fix(input.offer(task, super::drift::taking_away(WEBHOOK, &used)))
 }
 
 /// From each of the toolsets and servers, one tool that shows the danger.

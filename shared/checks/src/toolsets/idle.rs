@@ -2,13 +2,14 @@
 
 use crate::check::{Check, Verdict};
 use anyhow::Result;
+use lean_analysis::Input;
 use lean_analysis::prompt::group_label;
 use lean_analysis::toolsets::deferral::{self, Way};
 use lean_analysis::toolsets::idle::{self, Idle, RULE};
-use lean_analysis::{Input, Tool};
-use lean_report::{Batch, Cause, Finding, Remedy, Severity};
+use lean_report::{Batch, Cause, Finding, Offer, Remedy, Severity};
 use lean_snapshot::{Names, Need};
-use lean_text::{size, t};
+use lean_task::Task;
+use lean_text::{list, size, t};
 
 pub const CHECK: Check = Check::new("toolsets", &[RULE], judge)
     .needs(&[Need::Measurement])
@@ -56,9 +57,8 @@ impl Deferral {
     }
 
     fn remedies(&self, input: Input) -> [Remedy; 2] {
-        let command = input.command(Tool::ToolsetsSync, &["--defer-idle", "--apply"]);
         [
-            Remedy::Fix(command),
+            Remedy::Fix(input.offer(Task::DeferIdle, t!("fix-defer"))),
             Remedy::Advice(self.explanation.clone()),
         ]
     }
@@ -77,8 +77,12 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-fn drop_idle_command(input: Input) -> String {
-    input.command(Tool::ToolsetsSync, &["--drop-idle", "--apply"])
+fn dropping_all(input: Input) -> Offer {
+    input.offer(Task::drop_idle(), t!("fix-drop-idle"))
+}
+
+fn dropping(input: Input, names: &[&str]) -> Offer {
+    input.offer(Task::drop(names, &[]), t!("fix-drop", names = list(names)))
 }
 
 fn finding(input: Input, idle: &Idle, deferral: &Deferral) -> Result<Finding> {
@@ -94,7 +98,7 @@ fn finding(input: Input, idle: &Idle, deferral: &Deferral) -> Result<Finding> {
     let conversations = input.snapshot.usage.get()?.conversations;
     let severity = Severity::warning_if(idle.is_certain && !idle.is_deferred);
     let mut finding = Finding::new(RULE, severity, subject, message)
-        .detail(t!(
+        .background(t!(
             "idle-history",
             days = input.days_of_history()?,
             conversations
@@ -106,19 +110,19 @@ fn finding(input: Input, idle: &Idle, deferral: &Deferral) -> Result<Finding> {
         finding = finding.detail(t!("idle-unsure"));
     }
     let drop = if !idle.is_partial {
-        Some(input.command(Tool::ToolsetsSync, &["--drop", subject, "--apply"]))
+        Some(dropping(input, &[subject]))
     } else if idle.is_certain {
-        Some(drop_idle_command(input))
+        Some(dropping_all(input))
     } else {
         None
     };
     if deferral.covers(idle) {
         finding = finding.remedies(deferral.remedies(input));
-        if let Some(command) = drop {
-            finding = finding.advice(t!("or-drop", command));
+        if let Some(offer) = drop {
+            finding = finding.advice(t!("or-drop", command = offer.command));
         }
-    } else if let Some(command) = drop {
-        finding = finding.fix(command);
+    } else if let Some(offer) = drop {
+        finding = finding.fix(offer);
     }
     Ok(finding)
 }
@@ -155,21 +159,20 @@ fn batch(input: Input, idle: &Idle, all: &[Idle], deferral: &Deferral) -> Result
 }
 
 fn remedies_for_all(input: Input, all: &[&Idle], deferral: &Deferral) -> Vec<Remedy> {
-    let command = drop_idle_command(input);
+    let drop_all = dropping_all(input);
     if !all.iter().any(|idle| deferral.covers(idle)) {
-        return vec![Remedy::Fix(command)];
+        return vec![Remedy::Fix(drop_all)];
     }
     let mut remedies = Vec::from(deferral.remedies(input));
-    let mut arguments = Vec::new();
+    let mut undeferred = Vec::new();
     for idle in all {
         if !deferral.covers(idle) && !idle.is_partial {
-            arguments.extend(["--drop", idle.group.name()]);
+            undeferred.push(idle.group.name());
         }
     }
-    if !arguments.is_empty() {
-        arguments.push("--apply");
-        remedies.push(Remedy::Fix(input.command(Tool::ToolsetsSync, &arguments)));
+    if !undeferred.is_empty() {
+        remedies.push(Remedy::Fix(dropping(input, &undeferred)));
     }
-    remedies.push(Remedy::Advice(t!("or-drop", command)));
+    remedies.push(Remedy::Advice(t!("or-drop", command = drop_all.command)));
     remedies
 }

@@ -6,9 +6,10 @@ use anyhow::Result;
 use lean_analysis::toolsets::idle;
 use lean_analysis::toolsets::idle_on_platform::{self, RULE, has_long_history};
 use lean_analysis::toolsets::sync::{followers, source};
-use lean_analysis::{Input, Tool, spend};
+use lean_analysis::{Input, spend};
 use lean_report::{Finding, Severity};
 use lean_snapshot::{CRON, Need, Snapshot};
+use lean_task::Task;
 use lean_text::{list, size, t};
 use std::collections::BTreeMap;
 
@@ -79,15 +80,12 @@ fn finding(
         names = list(groups.keys()),
         bytes = size(bytes)
     );
-    let mut arguments = Vec::new();
-    for name in groups.keys() {
-        arguments.extend(["--drop", name]);
-    }
-    arguments.extend(["--platform", platform, "--apply"]);
+    let task = Task::drop(groups.keys(), &[platform.to_owned()]);
     Ok(
         Finding::new(RULE, Severity::warning_if(is_worth_it), platform, message)
             .weight(bytes)
             .bytes_by_platform(bytes_by_platform)
-            .fix(input.command(Tool::ToolsetsSync, &arguments)),
+            .members(groups.keys())
+            .fix(input.offer(task, t!("fix-take", platform))),
     )
 }

@@ -10,9 +10,7 @@ mod sync;
 pub(crate) use defer::defer_idle;
 pub(crate) use init::init_policy;
 pub(crate) use narrow::drop_everywhere;
-pub use remove::Removals;
 pub(crate) use remove::remove;
-pub use restore::Restoring;
 pub(crate) use restore::restore;
 pub(crate) use sync::{mend, sync_all, sync_named, sync_unasked};
 

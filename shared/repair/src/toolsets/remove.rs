@@ -13,17 +13,8 @@ use lean_snapshot::server::HELPERS;
 use lean_snapshot::spelling::near_miss;
 use lean_snapshot::toolsets::{KANBAN, plain_name};
 use lean_snapshot::{Cut, Figures, Names};
+use lean_task::Removals;
 use lean_text::{list, t};
-
-#[derive(Clone, Debug)]
-pub struct Removals {
-    /// Toolsets and MCP servers, as the flags gave them.
-    pub names: Vec<String>,
-    /// Where those go from. With none, from all.
-    pub platforms: Vec<String>,
-    /// Also what is reported as idle.
-    pub idle: bool,
-}
 
 pub(crate) fn remove(builder: &mut PlanBuilder, removals: &Removals) -> Result<()> {
     let Removals {

@@ -4,7 +4,7 @@ title-news = Hermes checkup: { $count } new or worse { $count ->
    *[other] problems
 }
 still-open = Still open: { $names }
-full-report = Full report, which you can hand to the agent: { $path }
+full-report = Full report: { $path }
 full-picture = The full picture
 notes-title = Notes ({ $count })
 trends-title = Trends
@@ -69,3 +69,7 @@ link-loop = The link { $name } leads back to a folder above it, so { $count } { 
    *[other] skills are
 } listed many times
 link-loop-advice = Remove the link: { $command }
+mail-silent = { $server } did not answer within { $seconds } s
+mail-silent-before-tls = { $server } took the connection and did not answer within { $seconds } s. If its port expects TLS from the start, as 465 does, set `security: tls` under notify.mail
+mail-login-refused = { $said }. Gmail, QQ, 163 and 126 want an app password, not the account's own
+trend-request = a request on { $platform }

@@ -83,3 +83,5 @@ would-widen = nothing was changed, because { $gains }. Add --grant to allow that
 unverified = nothing was changed, because the agent could not confirm the result ({ $cause }). With --agent none the files alone decide
 baseline-lowered = The baseline comes down with it.
 cron-job = cron job { $name }
+labelled = { $label }: { $text }
+with-aside = { $text } ({ $aside })

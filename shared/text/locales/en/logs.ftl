@@ -36,7 +36,6 @@ logs-by-count = Logs: { $records } records in { $groups } { $groups ->
     [one] group
    *[other] groups
 }, by count
-logs-by-bytes = Logs by bytes
 column-count = count
 column-class = class
 column-files = files
@@ -63,3 +62,4 @@ jobs-waiting = Waiting: { $names }
 scheduler-dead = The gateway runs, but its scheduler stopped on { $time }
 too-many-logs = { $path } has more than { $most } logs in the window; the others were not read
 log-packed = { $path } is compressed with something other than gzip; unpack it into a pipe
+logs-problems = Warnings and errors, of { $records } log records in { $groups } groups

@@ -32,8 +32,9 @@ no-price = { $tokens } tokens have no known price. Set prompt.price in the polic
 
 job-share = Job { $name } is { $share }
 job-week = It takes { $amount } a week.
-job-fit = Each request carries { $bytes } of prompt and tools, { $unused } of it for tools that it never called. The fix leaves it { $kept }.
-job-fit-none = Each request carries { $bytes } of prompt and tools, { $unused } of it for tools, and it never called one. The fix leaves it none.
+job-fit = Each request carries { $bytes } of prompt and tools, { $unused } of it for tools that it never called.
+job-fit-kept = The fix leaves it { $kept }.
+job-fit-none = It never called a tool, so the fix leaves it none.
 job-silent = { $share } of its runs wake the model to say nothing.
 job-silent-advice = To avoid the silent runs, ask the agent to give { $name } a script with a wake gate, or to run it less often.
 job-script = { $share } of its runs wake the model only to run the same command.
@@ -113,3 +114,4 @@ change-last-weeks = Recorded in the last { $weeks } weeks
 change-no-requests = No request has been recorded since.
 change-recorded = { $period }: { $tokens } tokens less, at { $now } a request against { $before } before (requests: { $requests })
 change-recorded-more = { $period }: { $tokens } tokens more, at { $now } a request against { $before } before (requests: { $requests })
+trend-daily = tokens a day

@@ -68,16 +68,15 @@ idle-batch-note = Unused in { $days } { $days ->
     [one] day
    *[other] days
 }, but accepted or too early to judge: { $total } per request
-idle-title = Cost per request, beside use
 lists-title = Toolsets and MCP servers by platform
 column-calls = calls
-column-idle = idle
 live-no-gateway = No gateway is running; the next start has the change.
 live-next-message = The running gateway has the change from its next message.
 live-new-conversation = The running gateway has the change in new conversations; send /new.
 live-reload-mcp = The running gateway still has the old MCP tools; send /reload-mcp in a chat, then /new.
-live-restart = The running gateway keeps its old skills index until it is restarted.
-restart-advice = Restart the container, or: { $command }
+live-restart = The running gateway keeps its old skills index until it restarts; send /restart in a chat.
+restart-advice = Send /restart in a chat, restart the container, or: { $command }
+start-advice = Restart the container, or: { $command }
 gateway-stopped = The gateway is stopped, so no chat is answered and no cron job runs
 gateway-died = The gateway has died
 gateway-last-seen = Last heartbeat: { $time }

@@ -29,8 +29,9 @@ no-price = 有 { $tokens } token 价格未知。请在策略中设置 prompt.pri
 
 job-share = 任务 { $name } 占{ $share }
 job-week = 它每周用掉 { $amount }。
-job-fit = 每次请求带有 { $bytes } 的提示词和工具，其中 { $unused } 属于它从未调用的工具。修复后只保留 { $kept }。
-job-fit-none = 每次请求带有 { $bytes } 的提示词和工具，其中 { $unused } 是工具，而它从未调用过。修复后不再带工具。
+job-fit = 每次请求带有 { $bytes } 的提示词和工具，其中 { $unused } 属于它从未调用的工具。
+job-fit-kept = 修复后只保留 { $kept }。
+job-fit-none = 它从未调用过工具，修复后不再带工具。
 job-silent = { $share } 的运行唤醒了模型，却无话可说。
 job-silent-advice = 要省下这部分，请让智能体给 { $name } 加一个带唤醒判断的脚本，或降低运行频率。
 job-script = { $share } 的运行唤醒模型只是为了执行同一条命令。
@@ -110,3 +111,4 @@ change-last-weeks = 最近 { $weeks } 周的记录
 change-no-requests = 此后还没有请求记录。
 change-recorded = { $period }：少用 { $tokens } token；{ $requests } 次请求每次 { $now }，之前为 { $before }
 change-recorded-more = { $period }：多用 { $tokens } token；{ $requests } 次请求每次 { $now }，之前为 { $before }
+trend-daily = 每天的 token

@@ -5,11 +5,12 @@ mod causes;
 use crate::check::{Check, Verdict};
 use anyhow::{Result, bail};
 use causes::Growth;
+use lean_analysis::Input;
 use lean_analysis::prompt::{Pair, baseline_for, comparable, version_change};
 use lean_analysis::toolsets::used_lately;
-use lean_analysis::{Input, Tool};
-use lean_report::{Cause, Finding, Severity};
+use lean_report::{Cause, Finding, Offer, Severity};
 use lean_snapshot::{Figures, Names, Need, Source};
+use lean_task::{BaselinePart, Task};
 use lean_text::{exact, list, size, t};
 
 const GROWTH: &str = "prompt/growth";
@@ -49,7 +50,11 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             "baseline",
             t!("no-baseline"),
         );
-        verdict.add(finding.fix(input.update_prompt_command()));
+        verdict.add(
+            finding
+                .hint()
+                .fix(Offer::to_type(input.update_prompt_command())),
+        );
         return Ok(());
     };
     let earlier = &baseline.figures;
@@ -74,13 +79,13 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         match can_drop(input, &growth) {
             Ok(true) => {
                 finding = finding
-                    .fix(drop_command(input, &growth))
+                    .fix(dropping(input, &growth))
                     .cause(Cause::Weight(growth.subject))
             }
             Ok(false) => {}
             Err(error) => verdict.gap("prompt", format!("{error:#}")),
         }
-        verdict.add(finding.keep(input.update_prompt_command()));
+        verdict.add(finding.keep(input.offer_baseline(BaselinePart::Prompt)));
     }
     let today = comparable(&measurement.figures, earlier);
     for (platform, cost) in &today.platforms {
@@ -88,7 +93,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             let message = t!("new-platform", platform, total = size(cost.total));
             verdict.add(
                 Finding::new(GROWTH, Severity::Warning, platform, message)
-                    .keep(input.update_prompt_command()),
+                    .keep(input.offer_baseline(BaselinePart::Prompt)),
             );
         }
     }
@@ -125,7 +130,7 @@ fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
             finding = finding.detail(increase.line.clone());
         }
     }
-    finding = finding.detail(t!("overshoot", bytes = exact(growth.overshoot)));
+    finding = finding.background(t!("overshoot", bytes = exact(growth.overshoot)));
     if !others.is_empty() {
         finding = finding.detail(t!("also-on", platforms = list(others)));
     }
@@ -154,16 +159,15 @@ fn can_drop(input: Input, growth: &Growth) -> Result<bool> {
     Ok(true)
 }
 
-fn drop_command(input: Input, growth: &Growth) -> String {
-    let mut arguments = vec!["--drop", &growth.subject];
+fn dropping(input: Input, growth: &Growth) -> Offer {
     // Where other platforms had it before, it goes only from those that gained it.
-    if growth.was_elsewhere {
-        for platform in &growth.platforms {
-            arguments.extend(["--platform", platform]);
-        }
-    }
-    arguments.push("--apply");
-    input.command(Tool::ToolsetsSync, &arguments)
+    let platforms = if growth.was_elsewhere {
+        growth.platforms.as_slice()
+    } else {
+        &[]
+    };
+    let names = &growth.subject;
+    input.offer(Task::drop([names], platforms), t!("fix-drop", names))
 }
 
 /// A baseline that is far too high lets the requests grow back unseen.
@@ -193,6 +197,6 @@ fn shrunk(input: Input, earlier: &Figures, today: &Figures) -> Option<Finding> {
     );
     Some(
         note.details(version_change(earlier, today))
-            .keep(input.update_prompt_command()),
+            .keep(input.offer_baseline(BaselinePart::Prompt)),
     )
 }

@@ -118,8 +118,8 @@ impl Outcome {
 /// The command that the finding offers as its fix.
 pub fn fix(finding: &Finding) -> Option<&str> {
     for remedy in &finding.remedies {
-        if let Remedy::Fix(command) = remedy {
-            return Some(command);
+        if let Remedy::Fix(offer) = remedy {
+            return Some(&offer.command);
         }
     }
     None
@@ -128,8 +128,8 @@ pub fn fix(finding: &Finding) -> Option<&str> {
 /// The command that the finding offers for keeping things as they are.
 pub fn keep(finding: &Finding) -> Option<&str> {
     for remedy in &finding.remedies {
-        if let Remedy::Keep(command) = remedy {
-            return Some(command);
+        if let Remedy::Keep(offer) = remedy {
+            return Some(&offer.command);
         }
     }
     None
@@ -144,6 +144,7 @@ pub fn line(finding: &Finding) -> Option<usize> {
 pub fn assert_says(finding: &Finding, words: &str) {
     let mut lines = vec![finding.message.clone()];
     lines.extend(finding.details.clone());
+    lines.extend(finding.background.clone());
     lines.extend(finding.remedies.iter().map(Remedy::line));
     let text = lines.join("\n");
     assert!(text.contains(words), "{words:?} is not in:\n{text}");

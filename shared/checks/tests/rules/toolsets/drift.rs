@@ -56,7 +56,7 @@ fn a_sync_that_takes_and_gives_asks_for_the_grant() {
     let finding = run(RULE, &home).assert_warning("telegram");
     assert_eq!(
         fix(&finding),
-        Some("toolsets-sync --grant --platform telegram --apply")
+        Some("toolsets-sync --platform telegram --apply --grant")
     );
 }
 

@@ -1,0 +1,184 @@
+//! `fix N` and `keep N`: check afresh, find the items again, and carry out their tasks as one
+//! change.
+
+mod choice;
+
+pub use choice::{listed, todays_item};
+
+use crate::isolation::isolated;
+use crate::listing::Listing;
+use crate::profiles::collect;
+use crate::repair;
+use crate::setup::Setup;
+use anyhow::Result;
+use choice::Chosen;
+use lean_gather::Measuring;
+use lean_home::Time;
+use lean_report::{Action, Item, Report, Tells};
+use lean_store::Store;
+use lean_text::t;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Fix,
+    Keep,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Order {
+    pub verb: Verb,
+    pub numbers: Vec<usize>,
+    pub is_preview: bool,
+}
+
+impl Verb {
+    fn actions<'a>(self, item: &'a Item) -> Vec<&'a Action> {
+        match self {
+            Self::Fix => item.fix_actions(),
+            Self::Keep => item.keep_actions(),
+        }
+    }
+}
+
+/// All that `weekly-checkup` finds now, in the profiles that the listing covers.
+pub fn check_again(setup: &Setup, listing: &Listing) -> Report {
+    let mut setup = setup.clone();
+    setup.flags.all_profiles = listing.all_profiles;
+    setup.is_side_by_side = true;
+    collect(&setup, &|session, report| {
+        session.check(&lean_checks::weekly(), report)
+    })
+}
+
+fn only_actions() -> Report {
+    Report {
+        tells: Tells::OnlyActions,
+        ..Report::default()
+    }
+}
+
+pub fn act(setup: &Setup, order: &Order, listing: &Listing) -> Report {
+    let mut report = only_actions();
+    isolated("repair", &mut report, |report| {
+        *report = try_to_act(setup.clone(), order, listing)?;
+        Ok(())
+    });
+    report
+}
+
+fn try_to_act(mut setup: Setup, order: &Order, listing: &Listing) -> Result<Report> {
+    let mut numbers = order.numbers.clone();
+    numbers.sort_unstable();
+    numbers.dedup();
+    // A mistyped number puts the others in doubt too, so it stops all.
+    let mut shown = Vec::new();
+    for number in numbers {
+        shown.push((number, listed(listing, number)?));
+    }
+
+    setup.flags.all_profiles = listing.all_profiles;
+    setup.measuring = Measuring::Fresh;
+    let today = check_again(&setup, listing);
+    // That has just filled the cache.
+    setup.measuring = Measuring::CachedOrFresh;
+    // By their common time, `undo` knows the changes in several profiles for one.
+    setup.flags.now = Some(setup.flags.now());
+    let chosen = choice::choose(order.verb, &shown, &today);
+
+    let mut report = only_actions();
+    if chosen.iter().any(|one| one.item.is_ok()) {
+        report = carry_out(&setup, order, &chosen);
+    }
+    let mut heading = Vec::new();
+    for one in &chosen {
+        let Chosen {
+            number, headline, ..
+        } = *one;
+        match &one.item {
+            Ok(item) => {
+                heading.push(format!("{number}. {headline}"));
+                heading.extend(action_lines(order.verb, item));
+            }
+            Err(refusal) => {
+                let reason = refusal.to_string();
+                report.gap("repair", t!("item-refused", number, headline, reason));
+            }
+        }
+    }
+    report.actions.splice(..0, heading);
+    report.commands.extend_from_slice(&today.commands);
+    Ok(report)
+}
+
+fn action_lines(verb: Verb, item: &Item) -> Vec<String> {
+    let mut lines = Vec::new();
+    for Action { words, .. } in verb.actions(item) {
+        let line = match verb {
+            Verb::Fix => t!("fix-in-words", words),
+            Verb::Keep => t!("keep-in-words", words),
+        };
+        lines.push(format!("   {line}"));
+    }
+    lines.dedup();
+    lines
+}
+
+fn carry_out(setup: &Setup, order: &Order, chosen: &[Chosen]) -> Report {
+    let mut report = collect(setup, &|session, report| {
+        let profile = session.snapshot().home.profile();
+        let profile = setup.flags.all_profiles.then_some(profile.as_str());
+        let tasks = choice::tasks(order.verb, chosen, profile);
+        if order.is_preview {
+            if !tasks.is_empty() {
+                repair::preview(session, &tasks, false, t!("would-do"), report);
+            }
+            return;
+        }
+        if !tasks.is_empty() {
+            isolated("repair", report, |report| {
+                repair::apply(session, &tasks, false, report)
+            });
+        }
+        session.check(&lean_checks::weekly(), report);
+    });
+    report.tells = if order.is_preview {
+        Tells::OnlyActions
+    } else {
+        Tells::HowManyAreLeft
+    };
+    report
+}
+
+/// Takes back the last repair, in each profile that it has changed and in no other.
+pub fn undo(setup: &Setup) -> Report {
+    let mut report = only_actions();
+    isolated("repair", &mut report, |report| {
+        let last = last_repair(setup)?;
+        *report = collect(setup, &|session, report| {
+            isolated("repair", report, |report| {
+                if session.store.last_repair()? != Some(last) {
+                    return Ok(());
+                }
+                repair::rollback(session, None, report)
+            });
+        });
+        report.tells = Tells::OnlyActions;
+        Ok(())
+    });
+    report
+}
+
+fn last_repair(setup: &Setup) -> Result<Time> {
+    let home = setup.enter_home()?;
+    let homes = if setup.flags.all_profiles {
+        home.all_profiles()?
+    } else {
+        vec![home]
+    };
+    let mut last = None;
+    for home in homes {
+        let dir = setup.paths(&home).dir;
+        last = last.max(Store { dir }.last_repair()?);
+    }
+    last.ok_or_else(|| anyhow::anyhow!(t!("no-repair-to-undo")))
+}

@@ -1,0 +1,1 @@
+_config_version: 33
