@@ -3,6 +3,7 @@
 use crate::install::{KEEPS_TABLE, checkup, with_crontab};
 use crate::logs::STT;
 use crate::sandbox::{AGENT, NOW, Run, Sandbox};
+use serde_json::json;
 
 const OWNER: &str = "--platform=telegram --chat=7 --chat-type=dm --user=7";
 const CONFIG: &str = "plugins:\n  enabled:\n    - other  # mine\n";
@@ -36,7 +37,7 @@ fn the_owner_reads_repairs_and_undoes() {
     let config = sandbox.read("config.yaml");
     assert_eq!(config, format!("{CONFIG}    - hermes-lean\n"));
     lean(&sandbox, OWNER, "fix 1").says("Send /lean");
-    lean(&sandbox, OWNER, "undo").says("no repair left");
+    lean(&sandbox, OWNER, "undo").says("nothing that /lean has changed");
     lean(&sandbox, OWNER, "")
         .says("Fix: switch it off")
         .says("Reply /lean fix 1, /lean keep 1")
@@ -85,6 +86,8 @@ fn nobody_else_gets_a_word_or_changes_a_thing() {
     // As after the guest's /sethome.
     sandbox.write(".env", variables("7,8", "8"));
     lean(&sandbox, guest, "fix 1").is_silent();
+    checkup(&sandbox, "install").says("is now the chat 8");
+    lean(&sandbox, guest, "").is_silent();
     assert_eq!(sandbox.read("config.yaml"), config);
 }
 
@@ -139,4 +142,26 @@ fn undo_leaves_alone_the_profiles_that_the_last_fix_did_not_touch() {
     lean(&sandbox, &all, "undo")
         .says("[default] Undid")
         .lacks("[work]");
+    lean(&sandbox, &all, "undo").says("nothing that /lean has changed");
+}
+
+#[test]
+fn a_scheduled_run_by_hand_does_not_renumber_the_chat() {
+    let sandbox = installed("7", "7");
+    let installed = sandbox
+        .read("lean/install.json")
+        .replace("\"crontab\"", "\"hermes\"");
+    let job = |ended: chrono::DateTime<chrono::Utc>| {
+        json!([{"id": "w", "script": "weekly-checkup.sh", "deliver": "telegram", "last_run_at": ended}]).to_string()
+    };
+    sandbox
+        .write("lean/install.json", installed)
+        .write("cron/jobs.json", job(chrono::Utc::now()));
+    sandbox
+        .run("weekly-checkup --scheduled")
+        .says("1. Speech")
+        .says("Reply /lean fix 1");
+    lean(&sandbox, OWNER, "fix 1 --diff").says("Send /lean");
+    sandbox.write("cron/jobs.json", job(chrono::Utc::now()));
+    lean(&sandbox, OWNER, "fix 1 --diff").says("1. Speech");
 }

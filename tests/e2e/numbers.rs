@@ -196,7 +196,10 @@ fn the_numbers_are_those_of_the_news() {
         .says("1. Cron job backup");
     sandbox.run("weekly-checkup --scheduled").is_silent();
     sandbox.run("weekly-checkup fix 1").says("no automatic fix");
-    sandbox.run("weekly-checkup keep 1").says("subject: backup");
+    sandbox.run("skill-audit").says("1. Skill tea");
+    sandbox
+        .run("weekly-checkup keep 1 --told stdout")
+        .says("subject: backup");
 }
 
 #[test]
@@ -232,4 +235,52 @@ fn a_missing_baseline_is_a_hint_that_fails_the_gate_and_is_told_once() {
         .says("no baseline")
         .lacks("1. ");
     sandbox.run("weekly-checkup --scheduled").is_silent();
+}
+
+#[test]
+fn keeping_one_loss_does_not_hide_a_lost_plugin() {
+    let sandbox = Sandbox::new("plugins: {enabled: [foo]}");
+    sandbox
+        .write("SOUL.md", "Be kind. ".repeat(99))
+        .write("plugins/foo/plugin.yaml", "name: foo");
+    let sandbox = sandbox.with_baseline();
+    Run::of(&mut sandbox.shell("cd \"$HERMES_HOME\" && rm -r SOUL.md plugins/foo")).is_silent();
+    let soul = number_of(&sandbox.run("weekly-checkup"), "SOUL.md");
+    sandbox
+        .run(&format!("weekly-checkup keep {soul}"))
+        .says("would also hide")
+        .says("foo");
+}
+
+#[test]
+fn a_kept_baseline_that_was_renewed_since_is_not_said_to_be_undone() {
+    let sandbox = Sandbox::new("").with_baseline();
+    sandbox.resize_tool("terminal", 9000).run("weekly-checkup");
+    sandbox.run("weekly-checkup keep 1").says("Done");
+    sandbox
+        .resize_tool("terminal", 9500)
+        .run("weekly-checkup --update-baseline");
+    sandbox
+        .run("weekly-checkup --rollback")
+        .says("has changed since")
+        .lacks("Undid");
+}
+
+#[test]
+fn one_damaged_list_is_mended_alone_and_is_not_kept_as_a_choice() {
+    let lists = "cli: [file]\n  cron: '[file]'\n  discord: '[file]'\n  telegram: [file, web]\n";
+    let sandbox = Sandbox::new(&format!("{OF_0_19}platform_toolsets:\n  {lists}"));
+    sandbox
+        .write(".env", format!("{TELEGRAM}DISCORD_BOT_TOKEN=a\n"))
+        .write("lean/policy.yaml", "toolsets: {source: cli}");
+    let report = sandbox.run("toolsets-sync");
+    let act = |verb: &str, words: &str| {
+        sandbox.run(&format!(
+            "weekly-checkup {verb} {}",
+            number_of(&report, words)
+        ))
+    };
+    act("keep", "telegram has more").says("one is damaged");
+    act("fix", "platform_toolsets.cron").says("cron: [file]");
+    assert!(sandbox.read("config.yaml").contains("discord: '[file]'"));
 }

@@ -66,7 +66,6 @@ fn command_line(task: &Task) -> (Tool, Vec<String>) {
         Task::SyncAll => (Tool::ToolsetsSync, Vec::new()),
         Task::SyncUnasked => (Tool::WeeklyCheckup, Vec::new()),
         Task::SyncPlatforms(platforms) => (Tool::ToolsetsSync, flags("--platform", platforms)),
-        Task::MendLists => (Tool::ToolsetsSync, flag("--mend")),
         Task::DeferIdle => (Tool::ToolsetsSync, flag("--defer-idle")),
         Task::FitJobs(jobs) => (Tool::ToolsetsSync, flags("--job", jobs)),
         Task::Drop(removals) => {
@@ -83,7 +82,8 @@ fn command_line(task: &Task) -> (Tool, Vec<String>) {
             words.extend(flags("--job", &restoring.jobs));
             (Tool::ToolsetsSync, words)
         }
-        // No flag narrows these two to one skill or one log.
+        // No flag narrows these three to one list, skill or log.
+        Task::MendLists | Task::MendList(_) => (Tool::ToolsetsSync, flag("--mend")),
         Task::TidySkills | Task::RetireCopies(_) => (Tool::SkillAudit, Vec::new()),
         Task::TrimLogs { .. } => (Tool::LogInspect, Vec::new()),
         Task::WakeSkills(names) => (Tool::SkillAudit, flags("--wake", names)),

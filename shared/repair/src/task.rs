@@ -29,7 +29,11 @@ pub fn needs(task: &Task, policy: &Policy) -> Vec<Need> {
         Task::Drop(Removals { idle: true, .. }) => needs.extend(idle::NEEDS),
         Task::DeferIdle => needs.extend([idle::NEEDS, deferral::NEEDS].concat()),
         Task::FitJobs(_) => needs.extend(fit::NEEDS),
-        Task::MendLists | Task::Drop(_) | Task::Restore(_) | Task::InitPolicy => {}
+        Task::MendLists
+        | Task::MendList(_)
+        | Task::Drop(_)
+        | Task::Restore(_)
+        | Task::InitPolicy => {}
         Task::TidySkills => {
             needs.push(Need::SkillDifferences);
             if policy.skills.tiers.is_some() {
@@ -53,7 +57,8 @@ pub fn plan(task: &Task, input: Input, may_grant: bool) -> Result<Plan> {
         Task::SyncAll => toolsets::sync_all(&mut builder)?,
         Task::SyncUnasked => toolsets::sync_unasked(&mut builder)?,
         Task::SyncPlatforms(platforms) => toolsets::sync_named(&mut builder, platforms)?,
-        Task::MendLists => toolsets::mend(&mut builder)?,
+        Task::MendLists => toolsets::mend(&mut builder, None)?,
+        Task::MendList(key) => toolsets::mend(&mut builder, Some(key))?,
         Task::Drop(removals) => toolsets::remove(&mut builder, removals)?,
         Task::DeferIdle => toolsets::defer_idle(&mut builder)?,
         Task::Restore(restoring) => toolsets::restore(&mut builder, restoring)?,

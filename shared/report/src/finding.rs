@@ -270,10 +270,7 @@ impl Finding {
     }
 
     pub(crate) fn details_and_cost(&self) -> Vec<String> {
-        let mut lines = self.details.clone();
-        lines.extend_from_slice(&self.background);
-        lines.extend(self.monthly.as_ref().map(MonthlyCost::line));
-        lines
+        all_details(&self.details, &self.background, self.monthly.as_ref())
     }
 
     /// The lines below the headline.
@@ -322,6 +319,16 @@ impl Gap {
 pub fn is_clearly_worse(then: Option<u64>, now: Option<u64>) -> bool {
     then.zip(now)
         .is_some_and(|(then, now)| now > then && now * 2 >= then * 3)
+}
+
+pub(crate) fn all_details(
+    details: &[String],
+    background: &[String],
+    cost: Option<&MonthlyCost>,
+) -> Vec<String> {
+    let mut lines = [details, background].concat();
+    lines.extend(cost.map(MonthlyCost::line));
+    lines
 }
 
 pub(crate) fn in_profile(profile: &Option<String>, message: &str) -> String {

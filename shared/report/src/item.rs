@@ -1,6 +1,6 @@
 //! The report as its reader counts it: findings that are alike make one item.
 
-use crate::finding::in_profile;
+use crate::finding::{all_details, in_profile};
 use crate::ranking::ItemKey;
 use crate::{Action, Finding, Gap, MonthlyCost, Offer, Remedy, Report, Severity};
 use lean_text::{list, series, t};
@@ -112,10 +112,7 @@ impl<'a> Item<'a> {
 
     /// With the background and the cost.
     pub(crate) fn all_details(&self) -> Vec<String> {
-        let mut lines = self.details.clone();
-        lines.extend_from_slice(&self.background);
-        lines.extend(self.monthly.as_ref().map(MonthlyCost::line));
-        lines
+        all_details(&self.details, &self.background, self.monthly.as_ref())
     }
 
     /// As plain text, behind a `marker` such as `1.`.

@@ -20,7 +20,7 @@ pub use baseline::{remember_launch, update_baseline};
 pub use command_line::{has_piped_input, parse};
 pub use flags::{Common, Format, Repairing};
 pub use isolation::{guarded, isolated};
-pub use listing::Listing;
+pub use listing::{Listing, remember as remember_numbers};
 pub use numbered::{Order, Verb};
 pub use output::{exit_code, finish, print, render};
 pub use profiles::{PerHome, collect, require_own};

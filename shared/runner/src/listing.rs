@@ -103,7 +103,7 @@ impl Listing {
 }
 
 /// For a run by hand, if it has printed numbers.
-pub(crate) fn remember(setup: &Setup, report: &Report) -> Result<()> {
+pub fn remember(setup: &Setup, report: &Report) -> Result<()> {
     let flags = &setup.flags;
     let has_numbers = match flags.format() {
         Format::Text => report.tells == Tells::Problems,
@@ -111,7 +111,9 @@ pub(crate) fn remember(setup: &Setup, report: &Report) -> Result<()> {
         Format::Json | Format::Github | Format::Prometheus => false,
     };
     let items = report.items();
-    if !has_numbers || items.is_empty() || !setup.inputs.is_empty() {
+    // A command that has only failed is no report.
+    let has_findings = items.iter().any(|item| !item.findings.is_empty());
+    if !has_numbers || !has_findings || !setup.inputs.is_empty() {
         return Ok(());
     }
     let store = Store {

@@ -16,6 +16,9 @@ use lean_store::{Change, Step};
 use lean_task::Task;
 use lean_text::{path as shown, t};
 
+/// The maker of the changes that `/lean` asks for.
+pub(crate) const CHAT_TOOL: &str = "/lean";
+
 pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Report) -> Result<()> {
     let _lock = session.store.lock()?;
     // The checkup undoes any tool's change, and each other tool its own.
@@ -108,7 +111,12 @@ pub(crate) fn apply(
     session.reload();
     let tool = session.setup.tool;
     let home = session.snapshot().home.clone();
-    let mut change = store.begin(&home, tool.name(), session.snapshot().now);
+    let maker = if session.setup.is_in_chat {
+        CHAT_TOOL
+    } else {
+        tool.name()
+    };
+    let mut change = store.begin(&home, maker, session.snapshot().now);
     let mut done = Plan::default();
     let mut has_failed = false;
     for task in tasks {
@@ -124,7 +132,7 @@ pub(crate) fn apply(
             Some(committed) => change_of(committed.summary.clone()),
             None => lean_snapshot::Change {
                 time: session.snapshot().now,
-                tool: tool.name().to_owned(),
+                tool: maker.to_owned(),
                 ..Default::default()
             },
         };

@@ -1,8 +1,7 @@
 //! `weekly-checkup fix` and `keep`.
 
 use anyhow::Context;
-use lean_report::{Report, Tells};
-use lean_runner::{Listing, Order, Session, Setup, Verb, finish, guarded, isolated, numbered};
+use lean_runner::{Listing, Order, Session, Setup, Verb, finish, guarded, numbered};
 use lean_text::t;
 use std::process::ExitCode;
 
@@ -11,6 +10,9 @@ pub struct Numbers {
     /// As the last report numbered them
     #[arg(value_name = "N", required = true, value_delimiter = ',')]
     numbers: Vec<usize>,
+    /// Take the numbers that this channel was told, such as mail [default: those of the last report anywhere]
+    #[arg(long, value_name = "CHANNEL")]
+    told: Option<String>,
     /// Show what would change
     #[arg(long)]
     diff: bool,
@@ -24,15 +26,13 @@ impl Numbers {
             is_preview: self.diff,
         };
         guarded(&setup.flags, || {
-            let mut report = Report {
-                tells: Tells::OnlyActions,
-                ..Report::default()
-            };
-            isolated("repair", &mut report, |report| {
-                let session = Session::of_the_report(setup)?;
-                let listing = Listing::latest(&session.store)?.with_context(|| t!("no-listing"))?;
-                *report = numbered::act(setup, &order, &listing);
-                Ok(())
+            let report = numbered::attempt(|| {
+                let store = Session::of_the_report(setup)?.store;
+                let listing = match &self.told {
+                    Some(channel) => Listing::of_channel(&store, channel)?,
+                    None => Listing::latest(&store)?,
+                };
+                numbered::act(setup, &order, &listing.with_context(|| t!("no-listing"))?)
             });
             finish(&setup.flags, report)
         })

@@ -10,7 +10,7 @@ use anyhow::Result;
 use lean_home::cron::Job;
 use lean_notify::Beat;
 use lean_report::{Report, Status};
-use lean_runner::{Format, Listing, Session, exit_code, isolated, print, render};
+use lean_runner::{Format, Listing, Session, exit_code, isolated, print, remember_numbers, render};
 use lean_text::{path as shown, t};
 use std::process::ExitCode;
 
@@ -61,6 +61,8 @@ pub(crate) fn deliver(mut session: Session, mut report: Report) -> ExitCode {
 
     let status = report.status();
     let mut is_printed = if flags.shows_all() {
+        // A folder that cannot be written is reported with the state.
+        let _ = remember_numbers(session.setup, &report);
         print(&render(flags, report))
     } else {
         courier.tell_stdout(job, &mut report)

@@ -38,6 +38,7 @@ pub(crate) fn install(
 ) -> Result<()> {
     session.require_sound_policy()?;
     let earlier = Installed::read(&session.store)?;
+    let names_the_target = options.deliver.is_some();
     let mut options = options.clone();
     let mut all_profiles = session.setup.flags.all_profiles;
     if let Some(earlier) = earlier.clone() {
@@ -68,7 +69,12 @@ pub(crate) fn install(
     let _ = remember_launch(session);
 
     let lock = session.store.lock()?;
-    let owner_chats = owner_chats(&deliver, session)?;
+    let mut owner_chats = owner_chats(&deliver, session)?;
+    if let Some(earlier) = &earlier
+        && !names_the_target
+    {
+        keep_chats_that_moved(&mut owner_chats, earlier, report);
+    }
     let wrapper_dir = match via {
         Via::Hermes => session.snapshot().home.join("scripts"),
         Via::Crontab | Via::Systemd => std::path::absolute(&session.store.dir)?,
@@ -114,6 +120,30 @@ fn owner_chats(deliver: &str, session: &Session) -> Result<Vec<OwnerChat>> {
         .split(',')
         .filter_map(|target| OwnerChat::of(target, variables))
         .collect())
+}
+
+/// An update must not hand `/lean` to whoever has sent `/sethome` since.
+fn keep_chats_that_moved(chats: &mut [OwnerChat], earlier: &Installed, report: &mut Report) {
+    for now in chats {
+        let then = earlier
+            .owner_chats
+            .iter()
+            .find(|then| then.target == now.target);
+        if let Some(then) = then
+            && then.chat != now.chat
+        {
+            report.gap(
+                "install",
+                t!(
+                    "lean-chat-moved",
+                    platform = &now.platform,
+                    now = &now.chat,
+                    then = &then.chat
+                ),
+            );
+            *now = then.clone();
+        }
+    }
 }
 
 fn set_chat_command(installed: &Installed, session: &mut Session) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::channels::Channel;
 use crate::chat::{answering_chats, plugin};
 use crate::installed::Installed;
-use lean_analysis::Tool;
+use lean_analysis::{Shell, Tool};
 use lean_report::{Envelope, Reply};
 use lean_runner::Session;
 use lean_snapshot::Need;
@@ -46,9 +46,11 @@ impl Replies {
                 needs_restart: self.needs_restart,
             }
         } else {
+            // Each channel has numbers of its own, since each has its own news.
+            let told = Shell::join(["--told", channel.name()]);
             Reply::AtShell {
-                fix: self.fix_command.clone(),
-                keep: self.keep_command.clone(),
+                fix: format!("{} {told}", self.fix_command),
+                keep: format!("{} {told}", self.keep_command),
                 full_report: full_report.to_owned(),
             }
         };

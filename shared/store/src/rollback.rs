@@ -1,10 +1,10 @@
 //! Finds the change that the user means, and marks it as undone once it is.
 
-use crate::backup::{Backup, Backups, FORMAT, Manifest};
+use crate::backup::{Backup, BackupSummary, Backups, FORMAT, Manifest};
 use crate::restore::restore;
 use crate::state::Store;
 use anyhow::{Result, bail, ensure};
-use lean_home::{Home, Time, files};
+use lean_home::{Home, files};
 use lean_text::{path as shown, t};
 
 /// The maker of a change that only records a choice, such as an exception. It is undone by its id
@@ -21,11 +21,11 @@ pub struct Undone {
 }
 
 impl Store {
-    /// When the repair was made that [`Store::rollback`] would undo.
-    pub fn last_repair(&self) -> Result<Option<Time>> {
+    /// Of those that have not been undone.
+    pub fn last_change_by(&self, tool: &str) -> Result<Option<BackupSummary>> {
         let mut sound = Backups::read(self)?.sound.into_iter();
-        let last = sound.rfind(|backup| can_be_undone_by(None, &backup.manifest));
-        Ok(last.map(|backup| backup.manifest.time))
+        let last = sound.rfind(|backup| backup.manifest.tool == tool && !backup.manifest.undone);
+        Ok(last.map(|backup| backup.summary()))
     }
 
     /// The change with that id, or else the last one that `tool` made; with no tool, the last

@@ -11,6 +11,8 @@ pub enum Task {
     SyncUnasked,
     SyncPlatforms(Vec<String>),
     MendLists,
+    /// The one at this key of the config.
+    MendList(String),
     Drop(Removals),
     DeferIdle,
     Restore(Restoring),
@@ -96,7 +98,7 @@ impl Task {
     pub fn verb(&self) -> &'static str {
         match self {
             Self::SyncAll | Self::SyncUnasked | Self::SyncPlatforms(_) | Self::Drop(_) => "remove",
-            Self::MendLists => "mend",
+            Self::MendLists | Self::MendList(_) => "mend",
             Self::DeferIdle => "defer",
             Self::Restore(_) | Self::WakeSkills(_) => "restore",
             Self::FitJobs(_) => "fit",

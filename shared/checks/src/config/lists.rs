@@ -94,5 +94,5 @@ fn mending(input: Input, list: &List) -> Result<Offer> {
     {
         return Ok(input.offer_to_grant(&Task::MendLists));
     }
-    Ok(input.offer(Task::MendLists, t!("fix-mend")))
+    Ok(input.offer(Task::MendList(list.key()), t!("fix-mend")))
 }

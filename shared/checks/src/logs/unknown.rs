@@ -146,6 +146,10 @@ fn limit_warnings(input: Input, findings: &mut [Finding]) {
     if !beyond.is_empty() {
         let command = input.command_on_inputs(Tool::LogInspect, &["--show"]);
         let more = t!("log-more-findings", count = beyond.len(), command);
+        // Keeping those that are shown accepts these too, so a batch must say so as well.
+        if let Some(batch) = &mut shown[0].batch {
+            batch.remedies.insert(0, Remedy::Advice(more.clone()));
+        }
         shown[0].remedies.push(Remedy::Advice(more));
     }
     for finding in beyond {

@@ -52,15 +52,11 @@ fn finding(input: Input, waste: &Waste) -> Result<Finding> {
 pub(super) fn with_fix(input: Input, finding: Finding, job: &Job, fit: &Fit) -> Result<Finding> {
     let bytes = size(fit.bytes);
     let unused = size(fit.unused_bytes);
-    let words = if fit.kept.is_empty() {
-        t!("fix-job-none")
+    let kept = list(&fit.kept);
+    let (words, outcome) = if fit.kept.is_empty() {
+        (t!("fix-job-none"), t!("job-fit-none"))
     } else {
-        t!("fix-job", kept = list(&fit.kept))
-    };
-    let outcome = if fit.kept.is_empty() {
-        t!("job-fit-none")
-    } else {
-        t!("job-fit-kept", kept = list(&fit.kept))
+        (t!("fix-job", kept = &kept), t!("job-fit-kept", kept))
     };
     let jobs = input.snapshot.jobs.get()?;
     let is_ambiguous = jobs

@@ -15,6 +15,14 @@ pub(crate) fn init_policy(input: Input, plan: &mut Plan) -> Result<()> {
     if let Some(damage) = first_damage(input, lists.resolver, source) {
         bail!(t!("damaged-source", source, damage));
     }
+    for platform in followers(snapshot)? {
+        // It then has the default set, which is nobody's choice.
+        if lists.resolver.list(platform).is_none()
+            && let Some(damage) = first_damage(input, lists.resolver, platform)
+        {
+            bail!(t!("init-damaged", damage));
+        }
+    }
     let mut common_rule = snapshot.policy.toolsets.clone().unwrap_or_default();
     let mut own_rules = std::mem::take(&mut common_rule.platforms);
     plan.edit_policy(snapshot, |policy| {

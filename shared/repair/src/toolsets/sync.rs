@@ -15,12 +15,12 @@ use lean_snapshot::toolsets::LISTS;
 use lean_text::{list, t};
 
 pub(crate) fn sync_all(builder: &mut PlanBuilder) -> Result<()> {
-    mend(builder)?;
+    mend(builder, None)?;
     sync(builder, builder.input.snapshot.platforms.get()?)
 }
 
 pub(crate) fn sync_unasked(builder: &mut PlanBuilder) -> Result<()> {
-    mend(builder)?;
+    mend(builder, None)?;
     let snapshot = builder.input.snapshot;
     let mut platforms = snapshot.platforms.get()?.clone();
     if snapshot.policy.toolsets.is_none() {
@@ -36,8 +36,11 @@ pub(crate) fn sync_named(builder: &mut PlanBuilder, platforms: &[String]) -> Res
     sync(builder, &platforms.iter().cloned().collect())
 }
 
-pub(crate) fn mend(builder: &mut PlanBuilder) -> Result<()> {
+pub(crate) fn mend(builder: &mut PlanBuilder, only_key: Option<&str>) -> Result<()> {
     for list in List::all(builder.input, builder.input.resolver()?) {
+        if only_key.is_some_and(|key| key != list.key()) {
+            continue;
+        }
         edit_if_certain(builder, &list.key(), |builder| {
             mend_list(builder, &list.under(builder.input)?)
         })?;

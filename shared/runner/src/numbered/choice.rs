@@ -3,9 +3,9 @@
 use super::Verb;
 use crate::listing::{ListedItem, Listing, verbs};
 use anyhow::{Result, bail, ensure};
-use lean_report::{Action, Finding, Item, Report, is_clearly_worse};
+use lean_report::{Action, Finding, Item, Remedy, Report, is_clearly_worse};
 use lean_task::Task;
-use lean_text::{list, t};
+use lean_text::t;
 
 pub(super) struct Chosen<'a> {
     pub number: usize,
@@ -59,9 +59,7 @@ pub(super) fn choose<'a>(
             item: unchanged_item(verb, shown, today),
         });
     }
-    if verb == Verb::Keep {
-        refuse_side_effects(&mut chosen, today);
-    }
+
     chosen
 }
 
@@ -103,40 +101,20 @@ fn is_within(finding: &Finding, shown: &ListedItem) -> bool {
     })
 }
 
-/// A new baseline ends every finding that was held against the old one, so all must be named.
-fn refuse_side_effects(chosen: &mut [Chosen], today: &Report) {
-    let mut named = Vec::new();
-    for one in chosen.iter() {
-        if let Ok(item) = &one.item {
-            named.extend(item.findings.iter().map(|finding| finding.identity()));
+/// One item may stand for the same fault in several places, as a retired name in two lists.
+fn fixes_of_the_like<'a>(item: &Item<'a>) -> Vec<&'a Action> {
+    let mut actions = Vec::new();
+    for finding in &item.findings {
+        for folded in finding
+            .related
+            .iter()
+            .filter(|folded| folded.rule == finding.rule && folded.subject == finding.subject)
+        {
+            let offers = folded.remedies.iter().filter_map(Remedy::as_fix);
+            actions.extend(offers.filter_map(|offer| offer.action.as_ref()));
         }
     }
-    for one in chosen {
-        let Ok(item) = &one.item else {
-            continue;
-        };
-        let mut others = Vec::new();
-        for other in today.items() {
-            let is_ended = |finding: &&Finding| {
-                !named.contains(&finding.identity())
-                    && item.findings.iter().any(|kept| ends_too(kept, finding))
-            };
-            if other.findings.iter().any(is_ended) {
-                others.push(other.headline);
-            }
-        }
-        if !others.is_empty() {
-            one.item = Err(anyhow::anyhow!(t!(
-                "keep-ends-others",
-                others = list(others)
-            )));
-        }
-    }
-}
-
-fn ends_too(kept: &Finding, other: &Finding) -> bool {
-    let task_of = |finding: &Finding| finding.keep_action().map(|action| action.task.clone());
-    kept.profile == other.profile && task_of(kept).is_some() && task_of(kept) == task_of(other)
+    actions
 }
 
 /// Each once, in the order of the items.
@@ -151,7 +129,11 @@ pub(super) fn tasks(verb: Verb, chosen: &[Chosen], profile: Option<&str>) -> Vec
         else {
             continue;
         };
-        for Action { task, .. } in verb.actions(&item) {
+        let mut actions = verb.actions(&item);
+        if verb == Verb::Fix {
+            actions.extend(fixes_of_the_like(&item));
+        }
+        for Action { task, .. } in actions {
             if !tasks.contains(task) {
                 tasks.push(task.clone());
             }

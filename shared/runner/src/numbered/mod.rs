@@ -2,6 +2,7 @@
 //! change.
 
 mod choice;
+mod side_effects;
 
 pub use choice::{listed, todays_item};
 
@@ -9,13 +10,13 @@ use crate::isolation::isolated;
 use crate::listing::Listing;
 use crate::profiles::collect;
 use crate::repair;
+use crate::session::Session;
 use crate::setup::Setup;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use choice::Chosen;
 use lean_gather::Measuring;
-use lean_home::Time;
 use lean_report::{Action, Item, Report, Tells};
-use lean_store::Store;
+use lean_store::{BackupSummary, Store};
 use lean_text::t;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,16 @@ pub fn check_again(setup: &Setup, listing: &Listing) -> Report {
     })
 }
 
+/// An error is told as what was not done.
+pub fn attempt(work: impl FnOnce() -> Result<Report>) -> Report {
+    let mut report = only_actions();
+    isolated("repair", &mut report, |report| {
+        *report = work()?;
+        Ok(())
+    });
+    report
+}
+
 fn only_actions() -> Report {
     Report {
         tells: Tells::OnlyActions,
@@ -57,16 +68,8 @@ fn only_actions() -> Report {
     }
 }
 
-pub fn act(setup: &Setup, order: &Order, listing: &Listing) -> Report {
-    let mut report = only_actions();
-    isolated("repair", &mut report, |report| {
-        *report = try_to_act(setup.clone(), order, listing)?;
-        Ok(())
-    });
-    report
-}
-
-fn try_to_act(mut setup: Setup, order: &Order, listing: &Listing) -> Result<Report> {
+pub fn act(setup: &Setup, order: &Order, listing: &Listing) -> Result<Report> {
+    let mut setup = setup.clone();
     let mut numbers = order.numbers.clone();
     numbers.sort_unstable();
     numbers.dedup();
@@ -83,7 +86,10 @@ fn try_to_act(mut setup: Setup, order: &Order, listing: &Listing) -> Result<Repo
     setup.measuring = Measuring::CachedOrFresh;
     // By their common time, `undo` knows the changes in several profiles for one.
     setup.flags.now = Some(setup.flags.now());
-    let chosen = choice::choose(order.verb, &shown, &today);
+    let mut chosen = choice::choose(order.verb, &shown, &today);
+    if order.verb == Verb::Keep {
+        side_effects::refuse_those_that_hide_others(&setup, &mut chosen, &today);
+    }
 
     let mut report = only_actions();
     if chosen.iter().any(|one| one.item.is_ok()) {
@@ -123,11 +129,18 @@ fn action_lines(verb: Verb, item: &Item) -> Vec<String> {
     lines
 }
 
+/// As findings name it: only where a report covers several.
+fn profile_key(session: &Session) -> Option<String> {
+    session
+        .setup
+        .flags
+        .all_profiles
+        .then(|| session.snapshot().home.profile())
+}
+
 fn carry_out(setup: &Setup, order: &Order, chosen: &[Chosen]) -> Report {
     let mut report = collect(setup, &|session, report| {
-        let profile = session.snapshot().home.profile();
-        let profile = setup.flags.all_profiles.then_some(profile.as_str());
-        let tasks = choice::tasks(order.verb, chosen, profile);
+        let tasks = choice::tasks(order.verb, chosen, profile_key(session).as_deref());
         if order.is_preview {
             if !tasks.is_empty() {
                 repair::preview(session, &tasks, false, t!("would-do"), report);
@@ -149,36 +162,36 @@ fn carry_out(setup: &Setup, order: &Order, chosen: &[Chosen]) -> Report {
     report
 }
 
-/// Takes back the last repair, in each profile that it has changed and in no other.
-pub fn undo(setup: &Setup) -> Report {
-    let mut report = only_actions();
-    isolated("repair", &mut report, |report| {
-        let last = last_repair(setup)?;
-        *report = collect(setup, &|session, report| {
-            isolated("repair", report, |report| {
-                if session.store.last_repair()? != Some(last) {
-                    return Ok(());
+/// Takes back the last change that was made from the chat, in each profile that it has touched.
+/// What was done at a shell may have taken a tool away, which no chat gives back.
+pub fn undo(setup: &Setup) -> Result<Report> {
+    let last = last_change_from_chat(setup)?;
+    let mut report = collect(setup, &|session, report| {
+        isolated("repair", report, |report| {
+            match session.store.last_change_by(repair::CHAT_TOOL)? {
+                Some(change) if change.time == last.time => {
+                    repair::rollback(session, Some(&change.id), report)
                 }
-                repair::rollback(session, None, report)
-            });
+                _ => Ok(()),
+            }
         });
-        report.tells = Tells::OnlyActions;
-        Ok(())
     });
-    report
+    report.tells = Tells::OnlyActions;
+    Ok(report)
 }
 
-fn last_repair(setup: &Setup) -> Result<Time> {
+fn last_change_from_chat(setup: &Setup) -> Result<BackupSummary> {
     let home = setup.enter_home()?;
     let homes = if setup.flags.all_profiles {
         home.all_profiles()?
     } else {
         vec![home]
     };
-    let mut last = None;
+    let mut changes = Vec::new();
     for home in homes {
         let dir = setup.paths(&home).dir;
-        last = last.max(Store { dir }.last_repair()?);
+        changes.extend(Store { dir }.last_change_by(repair::CHAT_TOOL)?);
     }
-    last.ok_or_else(|| anyhow::anyhow!(t!("no-repair-to-undo")))
+    let last = changes.into_iter().max_by_key(|change| change.time);
+    last.with_context(|| t!("no-repair-to-undo"))
 }

@@ -1,26 +1,31 @@
 //! `/lean`: what the plugin's `weekly-checkup chat` answers.
 
+mod command;
 pub(crate) mod owner;
 pub(crate) mod plugin;
-mod wish;
 
 use crate::channels::{STDOUT, chat_room};
 use crate::installed::{Installed, Via};
 use crate::own_job::own_jobs;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use chrono::TimeDelta;
+use command::ChatCommand;
+use lean_home::cron::Job;
 use lean_report::{Envelope, Reply, Report, TextOptions, diff_for_chat, marked_for_chat};
 use lean_runner::{Listing, Session, Setup, collect, guarded, numbered, print};
 use lean_snapshot::Snapshot;
 use lean_text::t;
 use owner::{Admission, OwnerChat, Sender};
 use std::process::ExitCode;
-use wish::Wish;
 
 /// No table is drawn, so the width is of no account.
 const RECEIPT: TextOptions = TextOptions {
     show: false,
     width: 80,
 };
+
+/// From the end of a script to the end of its job, in which Hermes delivers what it has printed.
+const DELIVERY_TIME: TimeDelta = TimeDelta::minutes(10);
 
 #[derive(clap::Args)]
 pub struct ChatMessage {
@@ -79,19 +84,21 @@ fn answer(message: &ChatMessage, setup: &Setup) -> Result<String> {
         installed: &installed,
         chat,
     };
-    let outcome = conversation.grant(Wish::of(&message.words));
+    let outcome = conversation.answer(ChatCommand::of(&message.words));
     Ok(outcome.unwrap_or_else(|error| failure(&session, &error)))
 }
 
 impl Conversation<'_> {
-    fn grant(&self, wish: Wish) -> Result<String> {
-        Ok(match wish {
-            Wish::Report => self.report()?,
-            Wish::Item(number) => self.item(number)?,
-            Wish::Act(order) => receipt(numbered::act(self.setup, &order, &self.listing()?)),
-            Wish::Undo => receipt(numbered::undo(self.setup)),
-            Wish::Cost => self.cost(),
-            Wish::Help => t!("lean-help"),
+    fn answer(&self, command: ChatCommand) -> Result<String> {
+        Ok(match command {
+            ChatCommand::Report => self.report()?,
+            ChatCommand::Item(number) => self.item(number)?,
+            ChatCommand::Act(order) => {
+                receipt(numbered::act(self.setup, &order, &self.listing()?)?)
+            }
+            ChatCommand::Undo => receipt(numbered::undo(self.setup)?),
+            ChatCommand::Cost => self.cost(),
+            ChatCommand::Help => t!("lean-help"),
         })
     }
 
@@ -144,22 +151,28 @@ impl Conversation<'_> {
     fn listing(&self) -> Result<Listing> {
         let store = &self.session.store;
         let direct = Listing::of_channel(store, &self.chat.target)?;
+        let mut listing = direct.clone();
         if self.installed.via == Via::Hermes
             && let Some(printed) = Listing::of_channel(store, STDOUT)?
-            && direct
-                .as_ref()
-                .is_none_or(|direct| direct.shown_at < printed.shown_at)
+            && direct.is_none_or(|direct| direct.shown_at < printed.shown_at)
         {
-            // If it never arrived, the user's numbers are those of an older message.
+            // If that never arrived, it is not known which numbers the user has in mind.
             let jobs = own_jobs(&self.session.snapshot().home)?;
-            ensure!(
-                jobs.iter().all(|job| job.delivery_error.is_none()),
-                t!("lean-no-listing")
-            );
-            return Ok(printed);
+            listing = jobs
+                .iter()
+                .any(|job| has_delivered(job, &printed))
+                .then_some(printed);
         }
-        direct.with_context(|| t!("lean-no-listing"))
+        listing.with_context(|| t!("lean-no-listing"))
     }
+}
+
+/// `--scheduled` can be run by hand too, and then reaches no chat.
+fn has_delivered(job: &Job, printed: &Listing) -> bool {
+    job.delivery_error.is_none()
+        && job.last_run.is_some_and(|ended| {
+            (TimeDelta::zero()..DELIVERY_TIME).contains(&(ended - printed.shown_at))
+        })
 }
 
 fn receipt(mut report: Report) -> String {

@@ -93,10 +93,10 @@ pub(super) fn admit<'a>(
     let Some(chat) = chats.into_iter().find(|chat| chat.has(sender)) else {
         return Admission::Stranger;
     };
-    let is_owner = if !installed.owners.is_empty() {
-        installed.owners.contains(&sender.user)
-    } else if sender.is_alone() {
+    let is_owner = if sender.is_alone() {
         true
+    } else if !installed.owners.is_empty() {
+        installed.owners.contains(&sender.user)
     } else if let Some(only_user) = &chat.only_user {
         *only_user == sender.user
     } else {

@@ -40,7 +40,7 @@ problems-left = { $count ->
 not-done = Not done: { $cause }
 would-do = Nothing has changed yet. This is what would:
 undo-in-chat = To take it back: /lean undo
-no-repair-to-undo = there is no repair left to undo
+no-repair-to-undo = nothing that /lean has changed is left to undo
 no-listing = no report has been shown yet, so there are no numbers. Run weekly-checkup first
 no-such-item = the last report has no item { $number }; it has { $count }. Nothing was changed
 item-refused = { $number } ({ $headline }): { $reason }
@@ -49,7 +49,7 @@ item-unseen = it is gone, or hidden by this: { $cause }
 item-changed = it has changed since that report. Get a new one, and use its numbers
 item-is-gap = it could not be checked, and only its cause can be mended
 item-has-no-fix = there is no automatic fix for it. Follow its advice, or keep it
-item-needs-typing = its fix grants a tool or needs root, so it has to be typed at a shell: { $command }
+item-needs-typing = this fix has to be typed at a shell: { $command }
 item-not-keepable = it is nothing to live with, and cannot be kept
 keep-ends-others = keeping it would also hide these, so fix them first or keep them along with it: { $others }
 accept-removed = Removed the exception for { $rule } { $names } from { $path }
@@ -70,3 +70,4 @@ lean-help = /lean: the report
     /lean undo: take the last change back
     /lean cost: where the month's tokens went
 command-not-for-chat = (run weekly-checkup at a shell to see this command)
+lean-chat-moved = the home channel of { $platform } is now the chat { $now }, and was { $then }, so /lean is off there. If that chat is yours, run install with --deliver { $platform }

@@ -85,3 +85,4 @@ baseline-lowered = The baseline comes down with it.
 cron-job = cron job { $name }
 labelled = { $label }: { $text }
 with-aside = { $text } ({ $aside })
+edited-since-made = { $path } has changed since, and undoing would remove it

@@ -93,3 +93,4 @@ release-unknown = The release of Hermes is unknown. Shown by the rules of { $rel
 mend-first = nothing was changed, because { $key } must be mended first
 leaves-no-tool = This leaves { $platform } with no tool at all.
 fix-leaves-no-tool = The fix leaves { $platform } with no tool at all.
+init-damaged = the lists were not recorded, because one is damaged: { $damage }

@@ -39,7 +39,7 @@ problems-left = { $count ->
 not-done = 未执行：{ $cause }
 would-do = 尚未做任何更改。将会做的是：
 undo-in-chat = 如需撤销：/lean undo
-no-repair-to-undo = 没有可撤销的修复了
+no-repair-to-undo = /lean 做过的更改都已撤销，没有可撤销的了
 no-listing = 还没有显示过报告，因此没有编号。请先运行 weekly-checkup
 no-such-item = 上一份报告共 { $count } 项，没有第 { $number } 项。未做任何更改
 item-refused = 第 { $number } 项（{ $headline }）：{ $reason }
@@ -48,7 +48,7 @@ item-unseen = 它已不存在，或因以下原因无法看到：{ $cause }
 item-changed = 它在那份报告之后发生了变化。请重新获取报告，并使用新的编号
 item-is-gap = 这一项是未能完成的检查，只能排除其原因
 item-has-no-fix = 它无法自动修复。请按建议处理，或将其忽略
-item-needs-typing = 它的修复会授予工具或需要 root 权限，必须在终端输入：{ $command }
+item-needs-typing = 这项修复必须在终端输入：{ $command }
 item-not-keepable = 这个问题必须解决，不能忽略
 keep-ends-others = 忽略它会连带隐藏以下问题，请先修复它们，或把它们一并忽略：{ $others }
 accept-removed = 已从 { $path } 删除 { $rule } { $names } 的忽略记录
@@ -69,3 +69,4 @@ lean-help = /lean：查看报告
     /lean undo：撤销上一次更改
     /lean cost：本月的 token 花在了哪里
 command-not-for-chat = （请在终端运行 weekly-checkup 查看此命令）
+lean-chat-moved = { $platform } 的主频道已从聊天 { $then } 变为 { $now }，因此 /lean 在那里不会应答。如果这是你自己的聊天，请运行 install 并加上 --deliver { $platform }

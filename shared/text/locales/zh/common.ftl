@@ -82,3 +82,4 @@ baseline-lowered = 基线随之下调。
 cron-job = 定时任务 { $name }
 labelled = { $label }：{ $text }
 with-aside = { $text }（{ $aside }）
+edited-since-made = { $path } 之后又有改动，撤销会把它删除

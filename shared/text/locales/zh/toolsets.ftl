@@ -75,3 +75,4 @@ release-unknown = Hermes 的版本未知，此处按 { $release } 的规则显�
 mend-first = 未做任何更改，因为需要先修正 { $key }
 leaves-no-tool = 这会使 { $platform } 没有任何工具可用。
 fix-leaves-no-tool = 此修复会使 { $platform } 没有任何工具可用。
+init-damaged = 未记录这些列表，因为其中一个已损坏：{ $damage }

@@ -3,7 +3,7 @@
 use lean_runner::{Order, Verb};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum ChatCommand {
     Report,
     /// All about the item with this number.
     Item(usize),
@@ -13,7 +13,7 @@ pub(super) enum Wish {
     Help,
 }
 
-impl Wish {
+impl ChatCommand {
     pub fn of(words: &[String]) -> Self {
         let line = words.join(" ").to_lowercase();
         let mut names = Vec::new();
@@ -68,8 +68,8 @@ fn number(digits: &str) -> Option<usize> {
 mod tests {
     use super::*;
 
-    fn wish(line: &str) -> Wish {
-        Wish::of(&Vec::from_iter(line.split_whitespace().map(String::from)))
+    fn command(line: &str) -> ChatCommand {
+        ChatCommand::of(&Vec::from_iter(line.split_whitespace().map(String::from)))
     }
 
     #[test]
@@ -86,7 +86,7 @@ mod tests {
                 numbers: vec![2, 13],
                 is_preview: false,
             };
-            assert_eq!(wish(line), Wish::Act(order), "{line}");
+            assert_eq!(command(line), ChatCommand::Act(order), "{line}");
         }
     }
 
@@ -105,7 +105,7 @@ mod tests {
             "undo 2",
             "undo --diff",
         ] {
-            assert_eq!(wish(line), Wish::Help, "{line}");
+            assert_eq!(command(line), ChatCommand::Help, "{line}");
         }
     }
 }
