@@ -8,6 +8,9 @@ lang: en                        # en or zh. Without it, the locale's
 prompt:
   tolerance: {system_prompt: 15%, skills_index: 20%, tools: 15%}   # Default. Growth over the baseline
   ceiling: 120 KB               # Stops creep across baseline refreshes
+  token_ceiling: 30K            # The same in tokens
+  tool_ceiling: 8 KB            # For each tool
+  may_contact: [mcp.example.com]   # Hosts that `prompt-size -- COMMAND` lets the command reach; "*" for all
   do_not_contact: [bank]        # MCP servers that measuring neither starts nor contacts
   time_limit: 100               # Default. Seconds for the agent to answer; its MCP servers get a quarter
   price:                        # Yours, for a million tokens. Without it, what Hermes has recorded

@@ -27,7 +27,7 @@ struct Cli {
     /// Report only what this other install's `hermes` would do differently
     #[arg(long, value_name = "PATH", group = "task", conflicts_with = "source")]
     against: Option<PathBuf>,
-    /// Measure a saved request body, in JSON or JSON Lines; `-` is standard input
+    /// Measure a saved request body, in JSON or JSON Lines, or an MCP server's tools/list; `-` is standard input
     #[arg(long, value_name = "FILE", group = "source", conflicts_with_all = ["agent", "all_profiles"])]
     request: Vec<PathBuf>,
     /// The stand-in server's port, for an agent that is set up by file
@@ -87,8 +87,6 @@ fn main() -> ExitCode {
     }
     setup.keeps_descriptions = setup.requests.is_none() || work.mode != Mode::Check;
     setup.candidate = cli.against;
-    if setup.flags.show {
-        setup.tokenizer = Some(tokens::count);
-    }
+    setup.tokenizer = Some(tokens::count);
     lean_runner::run(setup, &work)
 }

@@ -11,7 +11,10 @@ pub fn count(model: &str, request: &Request) -> Tokens {
     let own = tiktoken::model_to_encoding(bare_model).filter(|name| COMPILED_IN.contains(name));
     let name = own.unwrap_or(DEFAULT);
     let encoding = tiktoken::get_encoding(name).expect("the vocabulary is compiled in");
-    let system_prompt = encoding.count(&request.system) as u64;
+    let mut system_prompt = encoding.count(&request.system) as u64;
+    for extra in request.extras() {
+        system_prompt += encoding.count(&extra.value.to_string()) as u64;
+    }
     let mut tools = 0;
     if !request.tools.is_empty() {
         let schemas = serde_json::to_string(&request.tools).expect("JSON serializes");

@@ -6,6 +6,7 @@ use lean_checks::{config, skills};
 use lean_gather::Measuring;
 use lean_runner::{Common, Mode, Repairing, Setup, Work};
 use lean_task::Task;
+use lean_text::t;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -34,6 +35,9 @@ fn main() -> ExitCode {
     let cli = lean_runner::parse::<Cli>();
     let mut setup = Setup::new(Tool::SkillAudit, cli.common);
     setup.inputs = cli.folders;
+    if !setup.inputs.is_empty() {
+        setup.caveat = Some(|| t!("judged-for-hermes"));
+    }
     if setup.flags.gate && !setup.inputs.is_empty() {
         setup.measuring = Measuring::Never;
     } else if setup.measuring == Measuring::CachedOrFresh {

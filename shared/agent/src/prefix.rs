@@ -43,6 +43,7 @@ pub(crate) fn request(home: &AgentHome, offer: &Offer) -> Result<Request> {
     Ok(Request {
         system: system_prompt(home, offer)?,
         tools,
+        layout: None,
     })
 }
 
@@ -63,6 +64,7 @@ pub fn facts(home: &AgentHome) -> Result<Facts> {
     let offer = Offer::of(home);
     let dialect = offer::dialect();
     let platform = PlatformFacts {
+        deferred_bytes: 0,
         request: request(home, &offer)?,
         offered: offer.tools,
         toolsets: Resolver::new(&dialect, &home.settings, &home.variables).toolsets(PLATFORM),

@@ -2,7 +2,7 @@
 
 use crate::progress;
 use anyhow::{Context, Result};
-use lean_prompt::{Body, Capture, Facts};
+use lean_prompt::{Body, Capture, Facts, read_bodies};
 use lean_snapshot::{RequestPair, Snapshot};
 use lean_text::t;
 use std::path::PathBuf;
@@ -20,11 +20,21 @@ pub enum Requests {
 
 impl Requests {
     pub(crate) fn main(&self, snapshot: &Snapshot) -> Result<Facts> {
-        Ok(Body::heaviest(self.bodies(snapshot, 1)?)?.into_facts())
+        match self {
+            Self::Saved(paths) => Ok(Body::heaviest(main_bodies(paths)?)?.into_facts()),
+            Self::Captured { command, port } => Ok(capture(command, *port, snapshot, 1)?.remove(0)),
+        }
     }
 
     pub(crate) fn pair(&self, snapshot: &Snapshot) -> Result<RequestPair> {
-        let mut requests = self.bodies(snapshot, 2)?.into_iter().map(Body::into_facts);
+        let requests = match self {
+            Self::Saved(paths) => {
+                let bodies = main_bodies(paths)?.into_iter().take(2);
+                bodies.map(Body::into_facts).collect()
+            }
+            Self::Captured { command, port } => capture(command, *port, snapshot, 2)?,
+        };
+        let mut requests = requests.into_iter();
         let (first, second) = requests
             .next()
             .zip(requests.next())
@@ -35,31 +45,29 @@ impl Requests {
             are_fresh: matches!(self, Self::Captured { .. }),
         })
     }
+}
 
-    /// The main requests of the files, or that of each of `runs` runs of the command.
-    fn bodies(&self, snapshot: &Snapshot, runs: usize) -> Result<Vec<Body>> {
-        match self {
-            Self::Saved(paths) => {
-                let mut bodies = Vec::new();
-                for path in paths {
-                    bodies.extend(Body::read(path)?);
-                }
-                Ok(Body::without_side_requests(bodies))
-            }
-            Self::Captured { command, port } => {
-                let _spinner = progress::spinner(t!("asking-agent"));
-                let time_limit = Duration::from_secs(snapshot.policy.prompt.time_limit.into());
-                let capture = Capture {
-                    command,
-                    port: port.unwrap_or(0),
-                    time_limit,
-                };
-                capture
-                    .requests(runs)?
-                    .into_iter()
-                    .map(Body::heaviest)
-                    .collect()
-            }
-        }
+fn main_bodies(paths: &[PathBuf]) -> Result<Vec<Body>> {
+    let mut bodies = Vec::new();
+    for path in paths {
+        bodies.extend(read_bodies(path)?);
     }
+    Ok(Body::without_side_requests(bodies))
+}
+
+fn capture(
+    command: &[String],
+    port: Option<u16>,
+    snapshot: &Snapshot,
+    runs: usize,
+) -> Result<Vec<Facts>> {
+    let _spinner = progress::spinner(t!("asking-agent"));
+    let policy = &snapshot.policy.prompt;
+    let capture = Capture {
+        command,
+        port: port.unwrap_or(0),
+        time_limit: Duration::from_secs(policy.time_limit.into()),
+        may_contact: &policy.may_contact,
+    };
+    capture.requests(runs)
 }

@@ -5,8 +5,8 @@ use lean_home::install::Install;
 use lean_home::skills::{self, Content, Folder, Library, Scan, Skill};
 use lean_home::{Home, Names, files, usage};
 use lean_snapshot::{BundledCopy, Edits, Part, Reliance, ShippedSkill, Snapshot};
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 pub(crate) fn scan(snapshot: &Snapshot) -> Result<Vec<Scan>> {
     if snapshot.is_of_a_home() {
@@ -16,12 +16,36 @@ pub(crate) fn scan(snapshot: &Snapshot) -> Result<Vec<Scan>> {
             snapshot.variables.get()?,
         ))
     } else {
-        Ok(snapshot
-            .inputs
-            .iter()
-            .map(|folder| Scan::of(folder))
-            .collect())
+        Ok(scan_folders(&snapshot.inputs))
     }
+}
+
+/// A repository links one skill into the folder of each agent. It counts once, where it really is.
+fn scan_folders(folders: &[PathBuf]) -> Vec<Scan> {
+    let mut seen = HashSet::new();
+    let mut scans = Vec::new();
+    for folder in folders {
+        let mut scan = Scan::of(folder);
+        for file in std::mem::take(&mut scan.skills) {
+            // One that cannot be resolved cannot be read either, which is then reported.
+            let real = file.canonicalize().unwrap_or(file.clone());
+            if seen.insert(real.clone()) {
+                scan.skills.push(real_place(file, &real));
+            }
+        }
+        scans.push(scan);
+    }
+    scans
+}
+
+/// As it was typed, unless that leads through a link.
+fn real_place(file: PathBuf, real: &Path) -> PathBuf {
+    let is_linked = file.ancestors().any(Path::is_symlink);
+    if !is_linked || !real.ends_with("SKILL.md") {
+        return file;
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    real.strip_prefix(here).unwrap_or(real).to_owned()
 }
 
 pub(crate) fn bundles(home: &Home) -> Result<Names> {

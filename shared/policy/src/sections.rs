@@ -48,6 +48,12 @@ section! {
         tolerance: Tolerance,
         /// The most that any platform may send. Stops creep across baseline refreshes.
         ceiling: Option<Size>,
+        /// The same in tokens.
+        token_ceiling: Option<Count>,
+        /// The most that one tool may take.
+        tool_ceiling: Option<Size>,
+        /// Hosts that a captured command may reach. `*` leaves its proxy variables as they are.
+        may_contact: Vec<String>,
         /// MCP servers that measuring must neither start nor contact.
         do_not_contact: Vec<String>,
         /// Seconds that the agent has to answer. Its MCP servers get a quarter of that.

@@ -1,8 +1,8 @@
 //! The fixed cost of one request.
 
 use crate::deferred::TOOL_SEARCH;
-use crate::request::{self, Request, json_size};
-use crate::sections::{self, MEMORY, SKILLS_INDEX, USER_PROFILE};
+use crate::request::{self, Request};
+use crate::section::{MEMORY, SKILLS_INDEX, USER_PROFILE};
 use lean_home::Names;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub struct Cost {
     /// schema.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub listing_bytes: BTreeMap<String, u64>,
+    /// The schemas of the tools that a request defers. They are not part of `total`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deferred_bytes: Option<u64>,
     /// MCP servers of this platform whose tools are missing from the figures.
     #[serde(skip_serializing_if = "Names::is_empty")]
     pub unmeasured: Names,
@@ -40,19 +43,17 @@ impl Cost {
     /// `own_texts` are the user's own parts of the system prompt, by the place where they are
     /// edited.
     pub fn of(request: &Request, own_texts: &BTreeMap<String, String>) -> Self {
-        let mut cost = Self::default();
-        for section in sections::split(&request.system, own_texts) {
-            *cost.sections.entry(section.name).or_default() += section.range.len() as u64;
-        }
+        let mut cost = Self {
+            sections: request.section_bytes(own_texts),
+            ..Self::default()
+        };
         cost.skills_index = cost.section_bytes(SKILLS_INDEX);
         cost.memory = cost.section_bytes(MEMORY);
         cost.user_profile = cost.section_bytes(USER_PROFILE);
-        cost.system_prompt = request.system.len() as u64;
+        cost.system_prompt = request.prompt_bytes();
         cost.total = cost.system_prompt;
-        for tool in &request.tools {
-            // A tool that the provider runs itself, such as a web search, may have only a type.
-            let name = Request::tool_field(tool, "name").or(tool["type"].as_str());
-            cost.add_tool(name.unwrap_or("?"), json_size(tool));
+        for tool in request.named_tools() {
+            cost.add_tool(&tool.name, tool.bytes);
         }
         cost
     }
@@ -133,6 +134,7 @@ impl Cost {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::request::json_size;
     use serde_json::json;
 
     #[test]
@@ -141,10 +143,12 @@ mod tests {
             json!({"function": {"name": "a"}}),
             json!({"name": "b"}),
             json!({"name": "b"}),
+            json!({"type": "namespace", "name": "n", "tools": [{"name": "c"}, {"name": "d"}]}),
         ];
         let request = Request {
             system: "Hi\n\n# Rules\nNone".into(),
             tools: tools.clone(),
+            layout: None,
         };
         let cost = Cost::of(&request, &BTreeMap::new());
         assert_eq!(cost.tools, json_size(&tools.into()));

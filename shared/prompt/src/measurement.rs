@@ -1,123 +1,14 @@
 //! From an agent's raw answer to figures that hold no prompt text, and so can be stored.
 
-use crate::{Cost, Request, deferred, sections};
+use crate::facts::{Facts, JobFacts, PlatformFacts, Source};
+use crate::request::NamedTool;
+use crate::{Cost, Request, Section, deferred};
 use lean_home::Names;
 use lean_home::cron::{Job, JobShape};
-use lean_home::dialect::Answers;
 use lean_home::sessions::CRON;
-use lean_home::spend::Rates;
 use lean_home::toolsets::ToolGroup;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-/// Figures from different sources are never compared.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Source {
-    #[default]
-    Hermes,
-    LeanAgent,
-    /// What state.db kept of past conversations.
-    Recorded,
-    /// A saved or captured request body.
-    Request,
-}
-
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Hermes => "Hermes",
-            Self::LeanAgent => "lean-agent",
-            Self::Recorded => "state.db",
-            Self::Request => "request",
-        }
-    }
-}
-
-/// What an agent answers when asked: the probe's output, and that of `lean-agent prompt-size
-/// --json`.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Facts {
-    pub agent: Source,
-    pub version: Option<String>,
-    pub platforms: BTreeMap<String, PlatformFacts>,
-    /// For the cron jobs that have a list of their own.
-    pub jobs: Vec<JobFacts>,
-    /// Hermes's own table, in USD, by provider and model.
-    pub prices: BTreeMap<String, BTreeMap<String, Rates>>,
-    pub model: Option<String>,
-    /// The lists that this release's migration of the config changes, each as it was and as it will
-    /// be.
-    pub migrated: BTreeMap<String, Migration>,
-    /// Text in the prompt that the user wrote, by where it is edited.
-    pub own_texts: BTreeMap<String, String>,
-    /// The toolset of each tool; `mcp-NAME` for a server's.
-    pub owners: BTreeMap<String, String>,
-    /// The MCP servers that answered, each with its own names for its tools.
-    pub servers: BTreeMap<String, Names>,
-    /// Where the gateway looks for context files.
-    pub directory: Option<PathBuf>,
-    pub bundled_skills: Option<PathBuf>,
-    /// Those that Hermes can find. `None` where it was not asked.
-    pub memory_providers: Option<Names>,
-    pub dialect: Answers,
-    /// The tables and trials that failed, each with its error.
-    pub unread: BTreeMap<String, String>,
-    /// What the guard kept Hermes from doing.
-    pub refused: Vec<String>,
-    /// The commit or version by which state.db marks the tools of a conversation.
-    pub code: Option<String>,
-    /// Hermes's loader got nothing from the config, and so Hermes runs on its defaults.
-    pub has_no_config: bool,
-    /// What it got, when no platform is measured. It holds secrets, so it is never stored.
-    #[serde(skip_serializing)]
-    pub config: Option<serde_json::Value>,
-}
-
-impl Facts {
-    /// The name by which a list reaches the tool. Hermes files some under another, as
-    /// `browser_exec` under `browser-use`.
-    pub fn toolset_of(&self, tool: &str) -> Option<ToolGroup> {
-        let filed = ToolGroup::parse(self.owners.get(tool)?);
-        if let ToolGroup::Toolset(name) = &filed
-            && let Some(catalog) = &self.dialect.catalog
-            && !catalog.knows(name)
-            && let Some(owner) = catalog.owner(tool)
-        {
-            return Some(ToolGroup::Toolset(owner.to_owned()));
-        }
-        Some(filed)
-    }
-}
-
-/// One list of the config. The probe gives the two as a pair.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Migration {
-    pub before: Option<Vec<String>>,
-    pub after: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct PlatformFacts {
-    #[serde(flatten)]
-    pub request: Request,
-    /// Tool names before tool search hides some.
-    pub offered: Names,
-    pub toolsets: Names,
-    pub context_length: Option<u64>,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct JobFacts {
-    pub shape: JobShape,
-    #[serde(flatten)]
-    pub found: PlatformFacts,
-}
 
 /// What a job of this shape sends.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -133,6 +24,8 @@ pub enum Unmeasured {
     Down,
     Oauth,
     Policy,
+    /// The provider fetches its tools.
+    Remote,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -149,6 +42,10 @@ pub struct Tool {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Figures {
     pub source: Source,
+    /// For a request: context in user messages, tools in input items and a response schema count.
+    /// Release 0.1.0 left them out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counts_whole_body: bool,
     pub version: Option<String>,
     pub platforms: BTreeMap<String, Cost>,
     #[serde(default)]
@@ -199,9 +96,15 @@ impl Measurement {
         let mut figures = Figures {
             source: facts.agent,
             version: facts.version.clone(),
+            counts_whole_body: facts.agent == Source::Request,
             unmeasured,
             ..Figures::default()
         };
+        for server in &facts.remote_servers {
+            figures
+                .unmeasured
+                .insert(server.clone(), Unmeasured::Remote);
+        }
         for (platform, found) in &facts.platforms {
             let cost = cost_of(found, &facts, &figures.unmeasured, mask);
             for name in cost.offered() {
@@ -216,9 +119,9 @@ impl Measurement {
             if keeps_descriptions {
                 figures.describe_tools(&found.request, mask);
             }
-            figures
-                .skills
-                .extend(sections::skill_lines(&found.request.system));
+            if cost.skills_index > 0 {
+                figures.skills.extend(found.request.skill_bytes());
+            }
             figures.platforms.insert(platform.clone(), cost);
         }
         let mut jobs = Vec::new();
@@ -267,7 +170,7 @@ fn cost_of(
     let mut cost = Cost::of(&found.request, &facts.own_texts);
     for (name, bytes) in std::mem::take(&mut cost.sections) {
         // A heading is the user's own text.
-        let name = if matches!(sections::Section::of(&name), sections::Section::Heading(_)) {
+        let name = if matches!(Section::of(&name), Section::Heading(_)) {
             mask(&name)
         } else {
             name
@@ -279,6 +182,7 @@ fn cost_of(
             cost.deferred.insert(name.clone());
         }
     }
+    cost.deferred_bytes = (found.deferred_bytes > 0).then_some(found.deferred_bytes);
     cost.listing_bytes =
         deferred::listing_bytes(&found.request.tools, &cost.deferred, &facts.owners);
     for server in unmeasured.keys() {
@@ -292,15 +196,18 @@ fn cost_of(
 
 impl Figures {
     fn describe_tools(&mut self, request: &Request, mask: &dyn Fn(&str) -> String) {
-        for schema in &request.tools {
-            if let Some(name) = Request::tool_field(schema, "name")
-                && let Some(tool) = self.tools.get_mut(name)
+        for NamedTool { name, schema, .. } in request.named_tools() {
+            if let Some(tool) = self.tools.get_mut(&name)
                 && tool.description.is_empty()
             {
                 let text = mask(Request::tool_field(schema, "description").unwrap_or(""));
                 tool.description = text.lines().map(str::to_owned).collect();
             }
         }
+    }
+
+    pub fn counts_less_than(&self, other: &Self) -> bool {
+        other.counts_whole_body && !self.counts_whole_body
     }
 
     /// The toolset or server of a tool, if the agent has told it.

@@ -2,8 +2,9 @@
 
 use crate::child;
 use crate::environment::{Environment, Launch};
+use crate::facts::{Facts, Source};
 use crate::job::{self, Job};
-use crate::measurement::{Facts, Source, Unmeasured};
+use crate::measurement::Unmeasured;
 use crate::scratch::Scratch;
 use crate::sharing::{LocalServer, Recordings, SharedServers};
 use anyhow::{Context, Result, anyhow, bail};

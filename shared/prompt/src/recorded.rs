@@ -1,7 +1,7 @@
 //! The fallback source: what state.db kept of each platform's newest conversation.
 
 use crate::deferred;
-use crate::measurement::{Facts, PlatformFacts, Source};
+use crate::facts::{Facts, PlatformFacts, Source};
 use crate::request::Request;
 use anyhow::{Result, bail};
 use lean_home::dialect::{Answers, Dialect};
@@ -27,7 +27,11 @@ pub fn read(home: &Home, settings: &Settings, platforms: &Names) -> Result<Facts
         let offered = deferred::described_or_listed(&tools);
         all_tools.extend(offered.clone());
         let facts = PlatformFacts {
-            request: Request { system, tools },
+            request: Request {
+                system,
+                tools,
+                layout: None,
+            },
             offered,
             ..PlatformFacts::default()
         };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::ops::Range;
 
 /// `, ` after an item of a list or an object. The last item has none, and pays for the two brackets
 /// instead.
@@ -16,9 +17,97 @@ const BRACKETS: u64 = 2;
 pub struct Request {
     pub system: String,
     pub tools: Vec<Value>,
+    /// Only a saved or captured request has one.
+    #[serde(skip)]
+    pub layout: Option<Layout>,
+}
+
+/// How the text of a body was arranged.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// One for each message, or part of one. They cover the text.
+    pub(crate) pieces: Vec<Piece>,
+    /// What follows came after the user's words, so no provider caches it between conversations.
+    pub(crate) prefix_end: usize,
+    pub(crate) extras: Vec<Extra>,
+    /// Paths that differ from one checkout to the next.
+    pub(crate) folders: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub range: Range<usize>,
+    pub is_from_user: bool,
+}
+
+/// What the model is given beside text and tools, such as a response schema.
+#[derive(Clone, Debug)]
+pub struct Extra {
+    pub(crate) section: String,
+    pub value: Value,
+}
+
+/// A tool, a member of a namespace, or the namespace without its members.
+pub(crate) struct NamedTool<'a> {
+    pub name: String,
+    pub schema: &'a Value,
+    pub bytes: u64,
 }
 
 impl Request {
+    pub fn extras(&self) -> &[Extra] {
+        self.layout.as_ref().map_or(&[], |layout| &layout.extras)
+    }
+
+    /// All but the tools.
+    pub(crate) fn prompt_bytes(&self) -> u64 {
+        let extras: u64 = self
+            .extras()
+            .iter()
+            .map(|extra| json_size(&extra.value))
+            .sum();
+        self.system.len() as u64 + extras
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.prompt_bytes() + items_size(&self.tools)
+    }
+
+    /// With a separator each, they add up to the list of tools.
+    pub(crate) fn named_tools(&self) -> Vec<NamedTool<'_>> {
+        let mut named = Vec::new();
+        for schema in &self.tools {
+            let name = Self::tool_name(schema);
+            let mut bytes = json_size(schema);
+            for member in schema["tools"].as_array().into_iter().flatten() {
+                let member = NamedTool {
+                    name: Self::member_name(name, member),
+                    schema: member,
+                    bytes: json_size(member),
+                };
+                bytes -= member.bytes + SEPARATOR;
+                named.push(member);
+            }
+            named.push(NamedTool {
+                name: name.to_owned(),
+                schema,
+                bytes,
+            });
+        }
+        named
+    }
+
+    /// A tool that the provider runs itself, such as a web search, may have only a type.
+    pub(crate) fn tool_name(tool: &Value) -> &str {
+        Self::tool_field(tool, "name")
+            .or(tool["type"].as_str())
+            .unwrap_or("?")
+    }
+
+    pub(crate) fn member_name(namespace: &str, member: &Value) -> String {
+        format!("{namespace}.{}", Self::tool_name(member))
+    }
+
     /// A field of a tool, in the nested shape of Chat Completions or the flat one of the other
     /// APIs.
     pub fn tool_field<'a>(tool: &'a Value, name: &str) -> Option<&'a str> {

@@ -87,6 +87,7 @@ impl Report {
                     @if let Some(home) = &origin.home { " · " (home) }
                 }
             }
+            @if let Some(caveat) = self.caveat() { p { (caveat) } }
             @if let Some(week) = &self.week { p { (week.line()) } }
         }
     }

@@ -196,10 +196,23 @@ impl Report {
     }
 
     pub fn title(&self) -> String {
+        let is_of_a_home = self
+            .origin
+            .as_ref()
+            .is_none_or(|origin| origin.home.is_some());
+        let name = if is_of_a_home {
+            t!("title-of-a-home")
+        } else {
+            t!("title-of-files")
+        };
         match self.items().len() {
-            0 => t!("title-clean"),
-            count => t!("title-problems", count),
+            0 => t!("title-clean", name),
+            count => t!("title-problems", name, count),
         }
+    }
+
+    pub(crate) fn caveat(&self) -> Option<&String> {
+        self.origin.as_ref()?.caveat.as_ref()
     }
 
     /// The preview of a change, and then what was done.

@@ -68,6 +68,8 @@ pub struct Origin {
     pub time: lean_home::Time,
     /// `None` for files or requests that were named in place of one.
     pub home: Option<String>,
+    /// What the reader must know of the rules that were applied.
+    pub caveat: Option<String>,
 }
 
 /// What the text format says after the actions.

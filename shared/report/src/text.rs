@@ -60,6 +60,7 @@ impl Report {
         let items = self.items();
         if options.show || !items.is_empty() {
             blocks.push(self.title());
+            blocks.extend(self.caveat().cloned());
         }
         for (index, item) in items.iter().enumerate() {
             blocks.push(item.text(&format!("{}.", index + 1)));

@@ -58,6 +58,8 @@ impl<'a> Session<'a> {
         } else {
             home.clone()
         };
+        // Loading a vocabulary takes longer than all else.
+        let needs_tokens = flags.show || policy.prompt.token_ceiling.is_some();
         let measurer = Measurer {
             store: store.clone(),
             bytecode_store: Store {
@@ -70,7 +72,7 @@ impl<'a> Session<'a> {
                 .unwrap_or_default(),
             measuring: setup.measuring,
             policy_is_sound,
-            tokenizer: setup.tokenizer,
+            tokenizer: if needs_tokens { setup.tokenizer } else { None },
             keeps_descriptions: setup.keeps_descriptions,
             shared_servers: None,
         };
@@ -266,6 +268,7 @@ impl<'a> Session<'a> {
         report.origin = Some(Origin {
             time: snapshot.now,
             home: snapshot.is_of_a_home().then(|| shown(&snapshot.home.dir)),
+            caveat: self.setup.caveat.map(|words| words()),
         });
         let offers_accept = self.setup.offers_accept;
         let input = self.input(&[]);

@@ -33,6 +33,8 @@ pub struct Setup {
     pub is_in_chat: bool,
     /// Each problem says how to accept it.
     pub offers_accept: bool,
+    /// Gives a line for the head of the report, once the language is known.
+    pub caveat: Option<fn() -> String>,
     pub root: Root,
     /// Profiles may be examined at the same time, since the run edits no file that they could
     /// share.
@@ -59,6 +61,7 @@ impl Setup {
             is_unattended: false,
             is_in_chat: false,
             offers_accept: false,
+            caveat: None,
             root: Root::GivenUp,
             is_side_by_side: false,
         }

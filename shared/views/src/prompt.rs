@@ -7,7 +7,7 @@ use lean_analysis::Input;
 use lean_analysis::prompt::{group_label, section_label};
 use lean_analysis::toolsets::idle;
 use lean_report::{Metric, Table, Tile, TileKind, Treemap};
-use lean_snapshot::{BYTES_PER_TOKEN, Cost, Figures, Measurement, Names, Need, Section};
+use lean_snapshot::{BYTES_PER_TOKEN, Cost, Figures, Measurement, Names, Need, Section, Source};
 use lean_text::{exact, list, percent, size, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -149,12 +149,13 @@ fn platform_cells(measurement: &Measurement, platform: &str, cost: &Cost) -> Vec
     cells
 }
 
-/// The agent's own instructions are one part.
-fn prompt_parts(cost: &Cost) -> BTreeMap<String, u64> {
+/// The instructions of an agent that was asked are one part, since its user cannot edit them.
+fn prompt_parts(figures: &Figures, cost: &Cost) -> BTreeMap<String, u64> {
     let mut parts = BTreeMap::new();
     for (section, bytes) in &cost.sections {
         let label = match Section::of(section) {
-            Section::Heading(_) | Section::Date => t!("part-instructions"),
+            Section::Heading(_) if figures.source != Source::Request => t!("part-instructions"),
+            Section::Date => t!("part-instructions"),
             _ => section_label(section),
         };
         *parts.entry(label).or_default() += bytes;
@@ -164,7 +165,7 @@ fn prompt_parts(cost: &Cost) -> BTreeMap<String, u64> {
 
 fn tiles(figures: &Figures, cost: &Cost, idle_tools: &Names) -> Vec<Tile> {
     let mut tiles = Vec::new();
-    for (label, bytes) in prompt_parts(cost) {
+    for (label, bytes) in prompt_parts(figures, cost) {
         tiles.push(Tile {
             label,
             bytes,
@@ -216,7 +217,7 @@ fn metrics(cost: &Cost, tiles: &[Tile]) -> [Metric; 5] {
 }
 
 fn parts_table(figures: &Figures, platform: &str, cost: &Cost) -> Table {
-    let mut parts = Vec::from_iter(prompt_parts(cost));
+    let mut parts = Vec::from_iter(prompt_parts(figures, cost));
     for (group, bytes) in figures.toolsets(cost) {
         parts.push((group_label(&group), bytes));
     }
@@ -228,7 +229,14 @@ fn parts_table(figures: &Figures, platform: &str, cost: &Cost) -> Table {
         table.row([name, exact(bytes), percent(bytes, cost.total)], bytes);
     }
     table.rank(MOST_PARTS);
-    if !cost.deferred.is_empty() {
+    if let Some(bytes) = cost.deferred_bytes {
+        table.footer.push(t!(
+            "deferred-by-request",
+            count = cost.deferred.len(),
+            bytes = size(bytes),
+            names = list(&cost.deferred)
+        ));
+    } else if !cost.deferred.is_empty() {
         let bytes = size(cost.listing_bytes.values().sum());
         table
             .footer

@@ -1,7 +1,7 @@
 //! What made one platform's request grow.
 
 use super::labels::{group_label, section_label};
-use lean_snapshot::{Cost, Figures, SKILLS_INDEX, Section, ToolGroup};
+use lean_snapshot::{Cost, Figures, SKILLS_INDEX, Section, Source, ToolGroup};
 use lean_text::{list, size, t};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -73,10 +73,7 @@ pub fn version_change(earlier: &Figures, today: &Figures) -> Option<String> {
 pub fn settled_prompt(cost: &Cost) -> u64 {
     let mut bytes = cost.system_prompt;
     for (key, &section_bytes) in &cost.sections {
-        if matches!(
-            Section::of(key),
-            Section::Memory | Section::UserProfile | Section::Date
-        ) {
+        if Section::of(key).is_unsettled() {
             bytes = bytes.saturating_sub(section_bytes);
         }
     }
@@ -134,8 +131,12 @@ impl<'a> Pair<'a> {
         let weights = self.now.tool_weights();
         let grown_tools = largest_gains(&self.before.tool_weights(), &weights);
         let groups = self.today.toolsets(self.now);
+        let mut groups_before = BTreeMap::new();
+        for (tool, bytes) in self.before.tool_weights() {
+            *groups_before.entry(self.group_before(&tool)).or_default() += bytes;
+        }
         let mut increases = Vec::new();
-        for (group, bytes) in largest_gains(&self.earlier.toolsets(self.before), &groups) {
+        for (group, bytes) in largest_gains(&groups_before, &groups) {
             let mut tools = Vec::new();
             for (tool, _) in &grown_tools {
                 if self.today.group(tool) == *group {
@@ -147,12 +148,21 @@ impl<'a> Pair<'a> {
         increases
     }
 
+    /// The groups of a request are read from its tools' names, so a new tool can change another's.
+    fn group_before(&self, tool: &str) -> ToolGroup {
+        if self.today.source == Source::Request && self.today.tools.contains_key(tool) {
+            self.today.group(tool)
+        } else {
+            self.earlier.group(tool)
+        }
+    }
+
     /// `tools` are those of the group that grew.
     fn toolset_increase(&self, group: &ToolGroup, tools: &[&str], bytes: u64) -> Increase {
         let is_new = !self
             .before
             .offered()
-            .any(|tool| self.earlier.group(tool) == *group);
+            .any(|tool| self.group_before(tool) == *group);
         let label = group_label(group);
         let gain = size(bytes);
         let line = if is_new && tools.len() > MOST_TOOLS_NAMED {
@@ -187,10 +197,15 @@ impl<'a> Pair<'a> {
         for (section, bytes) in largest_gains(&self.before.sections, &self.now.sections) {
             let kind = Section::of(section);
             let subject = match kind {
-                Section::Memory | Section::UserProfile | Section::Date => continue,
-                Section::Instructions | Section::Heading(_) => "instructions",
+                Section::Memory | Section::UserProfile | Section::Date | Section::Folders => {
+                    continue;
+                }
+                Section::Instructions | Section::Heading(_) | Section::UserContext => {
+                    "instructions"
+                }
+                Section::ResponseSchema => section,
                 Section::SkillsIndex => Increase::SKILLS,
-                Section::Context(name) | Section::OwnText(name) => name,
+                Section::Context(name) | Section::OwnText(name) | Section::Field(name) => name,
             };
             let ships_with_agent = matches!(kind, Section::Instructions | Section::Heading(_));
             increases.push(Increase {

@@ -17,6 +17,11 @@ pub fn section_label(key: &str) -> String {
         Section::SkillsIndex => t!("part-skills-index"),
         Section::Memory => t!("part-memory"),
         Section::UserProfile => t!("part-user-profile"),
-        Section::Date | Section::Context(_) | Section::OwnText(_) => key.to_owned(),
+        Section::UserContext => t!("part-user-context"),
+        Section::Folders => t!("part-folders"),
+        Section::ResponseSchema => t!("part-response-schema"),
+        Section::Field(name) => t!("part-field", name),
+        Section::Context(file) => file.to_owned(),
+        Section::Date | Section::OwnText(_) => key.to_owned(),
     }
 }

@@ -14,7 +14,7 @@ use lean_task::BaselinePart;
 use lean_text::{list, t};
 use std::collections::{BTreeMap, BTreeSet};
 
-const RULE: &str = "prompt/lost-tool";
+pub(super) const RULE: &str = "prompt/lost-tool";
 pub const CHECK: Check =
     Check::new("prompt", &[RULE], judge).needs(&[Need::Measurement, Need::Baseline, Need::History]);
 

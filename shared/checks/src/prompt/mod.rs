@@ -1,6 +1,8 @@
 //! `prompt/`: the fixed cost of each request.
 
+mod any_agent;
 pub mod cache;
+mod ceilings;
 mod context_file;
 mod growth;
 mod limits;
@@ -14,7 +16,9 @@ use crate::check::Check;
 pub const CHECKS: &[Check] = &[
     growth::CHECK,
     limits::CHECK,
+    ceilings::CHECK,
     lost_tool::CHECK,
+    any_agent::CHECK,
     unmeasured::CHECK,
     outdated::CHECK,
     context_file::CHECK,

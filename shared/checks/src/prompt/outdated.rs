@@ -7,7 +7,7 @@ use lean_report::{Finding, Severity};
 use lean_snapshot::{Names, Need, Source};
 use lean_text::{list, series, t};
 
-const RULE: &str = "prompt/probe";
+pub(super) const RULE: &str = "prompt/probe";
 pub const CHECK: Check = Check::new("prompt", &[RULE], judge).needs(&[Need::OverlookedTools]);
 
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {

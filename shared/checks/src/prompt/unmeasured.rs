@@ -35,6 +35,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             Unmeasured::Down => t!("unmeasured-down", name),
             Unmeasured::Oauth => t!("unmeasured-oauth", name),
             Unmeasured::Policy => t!("unmeasured-policy", name),
+            Unmeasured::Remote => t!("unmeasured-remote", name),
         };
         if let Some(earlier) = earlier
             && !knows_server(earlier, name)

@@ -92,12 +92,3 @@ pub(super) fn reply(model: &Value, is_streamed: bool) -> Reply {
     stream.add_event("message_stop", &Event::MessageStop {});
     stream
 }
-
-pub(super) fn token_count() -> Reply {
-    #[derive(Serialize)]
-    struct TokenCount {
-        input_tokens: u64,
-    }
-
-    Reply::json(&TokenCount { input_tokens: 1 })
-}

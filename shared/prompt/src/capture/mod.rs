@@ -1,35 +1,34 @@
-//! Runs a command against a stand-in model server on loopback, and keeps its requests. Nothing is
-//! forwarded, and no header is kept.
+//! Runs a command against a stand-in model server on loopback, and keeps its main request. Nothing
+//! is forwarded, and no header is kept.
 
 mod chat;
+mod environment;
+mod hearing;
 mod messages;
 mod reply;
 mod responses;
 mod server;
+mod side;
+
+pub(crate) use reply::MODEL_TEXT;
 
 use crate::body::Body;
 use crate::child::{Group, last_words};
+use crate::facts::Facts;
+use crate::outline::is_context_file;
+use crate::section::context_key;
 use anyhow::{Result, bail};
-use lean_text::t;
+use hearing::Hearing;
+use lean_home::files;
+use lean_text::{path as shown, t};
+use server::Heard;
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 use tiny_http::Server;
 
-const BASE_URLS: [&str; 5] = [
-    "OPENAI_BASE_URL",
-    "OPENAI_API_BASE",
-    "OPENROUTER_BASE_URL",
-    "DEEPSEEK_BASE_URL",
-    "CUSTOM_BASE_URL",
-];
-/// Anthropic's clients add `/v1` themselves.
-const ROOT_URLS: [&str; 3] = [
-    "ANTHROPIC_BASE_URL",
-    "ANTHROPIC_API_URL",
-    "ANTHROPIC_API_BASE",
-];
-const KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 /// An agent that stays for a next message is ended this long after its request with tools.
 const LINGER: Duration = Duration::from_secs(3);
 const MOST_REQUESTS: usize = 50;
@@ -37,6 +36,8 @@ const MOST_REQUESTS: usize = 50;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Long enough for a clock in the prompt to show.
 const PAUSE_BETWEEN_RUNS: Duration = Duration::from_secs(1);
+/// A shorter text could be in a prompt by chance.
+const SHORTEST_QUOTED_FILE: usize = 60;
 
 pub struct Capture<'a> {
     /// The program and its arguments.
@@ -44,11 +45,13 @@ pub struct Capture<'a> {
     /// Zero takes any free one.
     pub port: u16,
     pub time_limit: Duration,
+    /// Hosts beside the server.
+    pub may_contact: &'a [String],
 }
 
 impl Capture<'_> {
-    /// The requests of each of `runs` runs.
-    pub fn requests(&self, runs: usize) -> Result<Vec<Vec<Body>>> {
+    /// The main request of each of `runs` runs.
+    pub fn requests(&self, runs: usize) -> Result<Vec<Facts>> {
         let server = match Server::http(("127.0.0.1", self.port)) {
             Ok(server) => server,
             Err(error) => {
@@ -61,89 +64,118 @@ impl Capture<'_> {
             if run > 0 {
                 std::thread::sleep(PAUSE_BETWEEN_RUNS);
             }
-            requests.push(self.run(&server)?);
+            requests.push(facts_of(self.run(&server)?)?);
         }
         Ok(requests)
     }
 
-    fn run(&self, server: &Server) -> Result<Vec<Body>> {
-        let (output, output_writer) = std::io::pipe()?;
-        let group = Group::spawn(
-            self.command_for(server)
-                .stdin(Stdio::null())
-                .stdout(output_writer.try_clone()?)
-                .stderr(output_writer),
-        )?;
-        let last_line = last_words(output);
-
-        let bodies = self.serve_until_done(server, group)?;
-        if bodies.is_empty() {
-            // The message is whole without a last line, which may never come.
-            let said = last_line.recv_timeout(LINGER).unwrap_or_default();
-            bail!(t!("command-sent-nothing", program = &self.command[0], said));
-        }
-        Ok(bodies)
-    }
-
-    /// The command, with the variables that lead the usual clients to the server.
-    fn command_for(&self, server: &Server) -> Command {
-        let url = format!("http://{}", server.server_addr());
+    fn run(&self, server: &Server) -> Result<Hearing> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]);
-        for name in BASE_URLS {
-            command.env(name, format!("{url}/v1"));
-        }
-        for name in ROOT_URLS {
-            command.env(name, &url);
-        }
-        for name in KEYS {
-            command.env(name, "sk-stand-in");
-        }
-        command.env_remove("ANTHROPIC_AUTH_TOKEN");
-        for name in ["NO_PROXY", "no_proxy"] {
-            let other_hosts = std::env::var(name).unwrap_or_default();
-            command.env(name, format!("127.0.0.1,localhost,{other_hosts}"));
-        }
+        let url = format!("http://{}", server.server_addr());
+        environment::lead_to(&url, &mut command, self.may_contact);
+        let (output, output_writer) = std::io::pipe()?;
         command
+            .stdin(Stdio::null())
+            .stdout(output_writer.try_clone()?)
+            .stderr(output_writer);
+        let group = Group::spawn(&mut command)?;
+        // It holds the pipe open.
+        drop(command);
+        let last_line = last_words(output);
+
+        let hearing = self.serve_until_done(server, group)?;
+        if let Some(failure) = hearing.failure(&self.command[0]) {
+            // The message is whole without a last line, which may never come.
+            let said = last_line.recv_timeout(LINGER).unwrap_or_default();
+            if said.is_empty() {
+                bail!(failure);
+            }
+            bail!(t!("capture-last-line", failure, said));
+        }
+        Ok(hearing)
     }
 
     /// Ends the command, if it has not ended by itself.
-    fn serve_until_done(&self, server: &Server, mut group: Group) -> Result<Vec<Body>> {
+    fn serve_until_done(&self, server: &Server, mut group: Group) -> Result<Hearing> {
         let (sender, served) = mpsc::channel();
-        let mut bodies = Vec::new();
+        let mut hearing = Hearing::default();
         let mut deadline = Instant::now() + self.time_limit;
-        while Instant::now() < deadline && bodies.len() < MOST_REQUESTS {
+        while hearing.bodies.len() < MOST_REQUESTS {
+            if Instant::now() >= deadline {
+                hearing.time_out = Some(self.time_limit);
+                break;
+            }
             // Asked first, so that a request sent just before the end is still received.
             let has_ended = group.0.try_wait()?.is_some();
             match server.recv_timeout(POLL_INTERVAL)? {
-                Some(request) => serve_in_background(request, sender.clone()),
+                Some(request) => self.serve_in_background(request, sender.clone()),
                 None if has_ended => break,
                 None => {}
             }
-            for body in served.try_iter() {
-                if !body.request.tools.is_empty() {
-                    deadline = deadline.min(Instant::now() + LINGER);
-                }
-                bodies.push(body);
+            for heard in served.try_iter() {
+                hearing.add(heard);
+            }
+            if hearing.has_tools() {
+                deadline = deadline.min(Instant::now() + LINGER);
             }
         }
 
         drop(group);
         // With our sender gone, the channel closes as the last request in progress is served.
         drop(sender);
-        while let Ok(body) = served.recv_timeout(LINGER) {
-            bodies.push(body);
+        while let Ok(heard) = served.recv_timeout(LINGER) {
+            hearing.add(heard);
         }
-        Ok(bodies)
+        Ok(hearing)
+    }
+
+    /// On a thread, since a client may stall in mid-request.
+    fn serve_in_background(&self, request: tiny_http::Request, sender: Sender<Heard>) {
+        let command = self.command.to_vec();
+        std::thread::spawn(move || {
+            if let Some(heard) = server::serve(request, &command) {
+                // Nobody listens for a request that comes in after the run is over.
+                let _ = sender.send(heard);
+            }
+        });
     }
 }
 
-/// On a thread, since a client may stall in mid-request.
-fn serve_in_background(request: tiny_http::Request, bodies: Sender<Body>) {
-    std::thread::spawn(move || {
-        if let Some(body) = server::serve(request) {
-            // Nobody listens for a request that comes in after the run is over.
-            let _ = bodies.send(body);
+/// With what is known of the place where the command ran.
+fn facts_of(hearing: Hearing) -> Result<Facts> {
+    let mut body = Body::heaviest(hearing.bodies)?;
+    let working_dir = std::env::current_dir()?;
+    if let Some(layout) = &mut body.request.layout {
+        for folder in [Some(working_dir.clone()), std::env::home_dir()]
+            .into_iter()
+            .flatten()
+        {
+            // The root's path is a part of every other.
+            if folder.parent().is_some() {
+                layout.folders.push(shown(folder));
+            }
         }
-    });
+    }
+    Ok(Facts {
+        own_texts: context_files(&working_dir),
+        refused: Vec::from_iter(hearing.refused_hosts),
+        ..body.into_facts()
+    })
+}
+
+/// By their text they are known in a prompt that does not name them. One that cannot be read is
+/// counted all the same, under another name.
+fn context_files(dir: &Path) -> BTreeMap<String, String> {
+    let mut texts = BTreeMap::new();
+    for path in files::children(dir).unwrap_or_default() {
+        let name = files::name(&path);
+        if is_context_file(&name)
+            && let Ok(text) = files::text(&path)
+            && text.trim().len() >= SHORTEST_QUOTED_FILE
+        {
+            texts.insert(context_key(&name), text.trim().to_owned());
+        }
+    }
+    texts
 }

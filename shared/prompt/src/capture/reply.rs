@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-/// What the stand-in model says, whatever it is asked.
-pub(super) const MODEL_TEXT: &str = "OK.";
+/// What the stand-in model says, whatever it is asked. No agent would make this answer up, so it
+/// marks where a conversation begins.
+pub(crate) const MODEL_TEXT: &str = "OK. (hermes-lean)";
 pub(super) const MESSAGE_ID: &str = "msg_1";
 
 pub(super) struct Reply {

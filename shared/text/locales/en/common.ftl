@@ -4,8 +4,10 @@ remedy-fix = Fix:  { $command }
 remedy-keep = Keep: { $command }
 command-withheld = (not shown, since it has a secret in it)
 could-not-check = Could not check: { $check }
-title-clean = Hermes checkup: no problems
-title-problems = Hermes checkup: { $count } { $count ->
+title-clean = { $name }: no problems
+title-of-a-home = Hermes checkup
+title-of-files = Checkup
+title-problems = { $name }: { $count } { $count ->
     [one] problem
    *[other] problems
 }

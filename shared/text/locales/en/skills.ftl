@@ -58,3 +58,4 @@ index-size = The index lists { $count } { $count ->
 index-saving = Skills with no recorded use take { $bytes }: { $share } of a request of { $total }, in which tools take { $tools }.
 index-saving-unmeasured = Skills with no recorded use take { $bytes }. Tools usually cost ten times that: { $command }
 index-growth = It gained { $gained } in { $days } days; at that pace it is { $projected } in a year.
+judged-for-hermes = These skills are judged as Hermes loads and lists them. Other agents have rules of their own.

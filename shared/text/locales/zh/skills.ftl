@@ -52,3 +52,4 @@ index-size = 索引列出 { $count } 个技能，共 { $bytes }。达到 500 个
 index-saving = 没有使用记录的技能占 { $bytes }：为整个请求（{ $total }）的 { $share }，而工具占 { $tools }。
 index-saving-unmeasured = 没有使用记录的技能占 { $bytes }。工具的开销通常是它的十倍：{ $command }
 index-growth = 最近 { $days } 天增加了 { $gained }；照此速度，一年后为 { $projected }。
+judged-for-hermes = 这些技能是按 Hermes 加载和列出技能的方式评判的；其他智能体各有各的规则。

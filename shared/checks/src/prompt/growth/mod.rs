@@ -1,6 +1,7 @@
 //! Compares today's requests with the baseline. One cause on five platforms is one finding.
 
 mod causes;
+mod whole;
 
 use crate::check::{Check, Verdict};
 use anyhow::{Result, bail};
@@ -14,11 +15,16 @@ use lean_task::{BaselinePart, Task};
 use lean_text::{exact, list, size, t};
 
 const GROWTH: &str = "prompt/growth";
+const OLD_BASELINE: &str = "prompt/old-baseline";
 const NO_BASELINE: &str = "prompt/no-baseline";
 const SHRUNK: &str = "prompt/shrunk";
-pub const CHECK: Check = Check::new("prompt", &[GROWTH, NO_BASELINE, SHRUNK], judge)
-    .needs(&[Need::Measurement, Need::Baseline, Need::History])
-    .more_needs(more_needs);
+pub const CHECK: Check = Check::new(
+    "prompt",
+    &[GROWTH, NO_BASELINE, OLD_BASELINE, SHRUNK],
+    judge,
+)
+.needs(&[Need::Measurement, Need::Baseline, Need::History])
+.more_needs(more_needs);
 
 const MOST_PARTS_SHOWN: usize = 4;
 /// A part that grew this many times less than the first is not worth a line.
@@ -74,8 +80,22 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     if let Err(cause) = snapshot.history.get() {
         verdict.gap("history", cause.to_string());
     }
-    for growth in causes::find(snapshot, baseline, &measurement.figures) {
-        let mut finding = grown(input, &growth, source);
+    let today = comparable(&measurement.figures, earlier);
+    let mut past_tolerance = causes::find(snapshot, baseline, &measurement.figures);
+    if source == Source::Request
+        && let Some(&pair) = Pair::all(earlier, &today).first()
+    {
+        let renewal = input.offer_baseline(BaselinePart::Prompt);
+        if earlier.counts_less_than(&today) {
+            verdict.add(whole::old_baseline(input, pair).fix(renewal));
+            return Ok(());
+        }
+        if let Some(finding) = whole::finding(input, pair, &std::mem::take(&mut past_tolerance)) {
+            verdict.add(finding.keep(renewal));
+        }
+    }
+    for growth in past_tolerance {
+        let mut finding = grown(input, &growth);
         match can_drop(input, &growth) {
             Ok(true) => {
                 finding = finding
@@ -87,7 +107,6 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
         }
         verdict.add(finding.keep(input.offer_baseline(BaselinePart::Prompt)));
     }
-    let today = comparable(&measurement.figures, earlier);
     for (platform, cost) in &today.platforms {
         if !earlier.platforms.contains_key(platform) {
             let message = t!("new-platform", platform, total = size(cost.total));
@@ -103,7 +122,7 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     Ok(())
 }
 
-fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
+fn grown(input: Input, growth: &Growth) -> Finding {
     let subject = &growth.subject;
     let (platform, others) = growth
         .platforms
@@ -137,8 +156,7 @@ fn grown(input: Input, growth: &Growth, source: Source) -> Finding {
     if growth.is_since_lowest {
         finding = finding.detail(t!("since-lowest"));
     }
-    if source != Source::Request
-        && let Some(settings) = input.snapshot.settings.if_readable()
+    if let Some(settings) = input.snapshot.settings.if_readable()
         && let Some(server) = settings.at(&["mcp_servers"]).entry(subject)
     {
         finding = finding.at(&input.snapshot.home.config_path(), server.key.line);

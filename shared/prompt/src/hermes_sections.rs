@@ -1,52 +1,10 @@
-//! Splits a system prompt into named parts that cover it exactly.
+//! Splits Hermes's system prompt into named parts that cover it exactly.
 
+use crate::section::{
+    DATE, INSTRUCTIONS, MEMORY, SKILLS_INDEX, Span, USER_PROFILE, context_key, heading_key,
+};
 use std::collections::BTreeMap;
 use std::ops::Range;
-
-pub const SKILLS_INDEX: &str = "skills_index";
-pub const MEMORY: &str = "memory";
-pub const USER_PROFILE: &str = "user_profile";
-/// Changes by a few bytes from day to day.
-pub const DATE: &str = "date";
-/// Text under no heading.
-pub(crate) const INSTRUCTIONS: &str = "instructions";
-const CONTEXT_PREFIX: &str = "context: ";
-
-/// What a key of a cost's `sections` stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section<'a> {
-    /// What the agent itself says under no heading.
-    Instructions,
-    /// What it says under this one.
-    Heading(&'a str),
-    Date,
-    SkillsIndex,
-    Memory,
-    UserProfile,
-    /// A file such as AGENTS.md.
-    Context(&'a str),
-    /// Text that the user wrote, by where it is edited.
-    OwnText(&'a str),
-}
-
-impl<'a> Section<'a> {
-    pub fn of(key: &'a str) -> Self {
-        if let Some(title) = key.strip_prefix("# ") {
-            return Self::Heading(title);
-        }
-        if let Some(file) = key.strip_prefix(CONTEXT_PREFIX) {
-            return Self::Context(file);
-        }
-        match key {
-            INSTRUCTIONS => Self::Instructions,
-            DATE => Self::Date,
-            SKILLS_INDEX => Self::SkillsIndex,
-            MEMORY => Self::Memory,
-            USER_PROFILE => Self::UserProfile,
-            other => Self::OwnText(other),
-        }
-    }
-}
 
 /// The line above and below the title of a memory block.
 pub const RULE: &str = "══════════════════════════════════════════════\n";
@@ -54,21 +12,11 @@ const DATE_LINE: &str = "Conversation started: ";
 const CONTEXT_HEADING: &str = "# Project Context\n";
 const INDEX_OPENING: &str = "<available_skills>";
 const INDEX_CLOSING: &str = "</available_skills>";
-/// Of a heading that becomes a name.
-const TITLE_CHARACTERS: usize = 60;
 
-pub(crate) struct Span {
-    pub name: String,
-    pub range: Range<usize>,
-}
-
-impl Span {
-    fn new(name: &str, range: Range<usize>) -> Self {
-        Self {
-            name: name.to_owned(),
-            range,
-        }
-    }
+/// For a saved or captured request. The user's SOUL.md may have replaced all that names Hermes.
+pub(crate) fn is_of_hermes(text: &str) -> bool {
+    let signs = ["Hermes", RULE, INDEX_OPENING];
+    text.contains(&format!("\n{DATE_LINE}")) && signs.iter().any(|sign| text.contains(sign))
 }
 
 /// In order, without gap or overlap. A name may come more than once.
@@ -135,7 +83,7 @@ fn known_sections(text: &str, own_texts: &BTreeMap<String, String>) -> Vec<Span>
         sections.push(Span::new(DATE, start..start + line.len()));
     }
     if let Some(start) = text.find(CONTEXT_HEADING) {
-        let name = format!("{CONTEXT_PREFIX}{}", first_context_file(&text[start..]));
+        let name = context_key(first_context_file(&text[start..]));
         sections.push(Span::new(&name, block(text, start, &borders)));
     }
     for (name, own_text) in own_texts {
@@ -172,8 +120,7 @@ fn split_at_headings(text: &str, range: Range<usize>) -> Vec<Span> {
     for line in text[range].split_inclusive('\n') {
         let end = start + line.len();
         if let Some(title) = line.strip_prefix("# ").or(line.strip_prefix("## ")) {
-            let name = format!("# {:.TITLE_CHARACTERS$}", title.trim());
-            sections.push(Span::new(&name, start..end));
+            sections.push(Span::new(&heading_key(title), start..end));
         } else if let Some(current) = sections.last_mut() {
             current.range.end = end;
         } else {
