@@ -43,7 +43,9 @@ fn the_owner_reads_repairs_and_undoes() {
         .says("Reply /lean fix 1, /lean keep 1")
         .lacks("--home");
     lean(&sandbox, OWNER, "1").says("Install its package");
-    lean(&sandbox, OWNER, "fix 1 --diff").says("```diff\n");
+    lean(&sandbox, OWNER, "fix 1 --diff")
+        .says("```diff\n")
+        .says("config.yaml`:");
     lean(&sandbox, OWNER, "fix all").says("/lean keep 2");
     assert_eq!(sandbox.read("config.yaml"), config);
 
@@ -55,10 +57,14 @@ fn the_owner_reads_repairs_and_undoes() {
     lean(&sandbox, OWNER, "fix 1")
         .says("1. Speech")
         .says("/lean undo")
-        .says("config.yaml`:")
+        .lacks("stt.enabled")
         .lacks("--rollback");
-    lean(&sandbox, OWNER, "undo").says("Undid");
-    assert_eq!(sandbox.read("config.yaml"), config);
+    // Hermes writes to its config by itself.
+    let seen = "onboarding: {seen: true}\n";
+    sandbox.write("config.yaml", sandbox.read("config.yaml") + seen);
+    lean(&sandbox, OWNER, "undo").says("Open again: Speech");
+    assert_eq!(sandbox.read("config.yaml"), format!("{config}{seen}"));
+    sandbox.write("config.yaml", &config);
 
     checkup(&sandbox, "uninstall");
     assert_eq!(sandbox.read("config.yaml"), CONFIG);

@@ -4,6 +4,8 @@ mod agent;
 mod agent_models;
 mod agent_tools;
 mod backups;
+mod bodies;
+mod capture;
 mod chat;
 mod config;
 mod contract;

@@ -3,11 +3,11 @@
 use crate::sandbox::{Run, Sandbox};
 use serde_json::{Value, json};
 
-fn tool(name: &str, description: &str) -> Value {
+pub fn tool(name: &str, description: &str) -> Value {
     json!({"type": "function", "function": {"name": name, "description": description}})
 }
 
-fn chat(system: &str, tools: &[Value]) -> Value {
+pub fn chat(system: &str, tools: &[Value]) -> Value {
     json!({
         "model": "m",
         "messages": [{"role": "system", "content": system}, {"role": "user", "content": "hi"}],
@@ -16,7 +16,7 @@ fn chat(system: &str, tools: &[Value]) -> Value {
 }
 
 /// Runs `prompt-size` on a file of these requests, one in each line.
-fn on(sandbox: &Sandbox, bodies: &[Value], flags: &str) -> Run {
+pub fn on(sandbox: &Sandbox, bodies: &[Value], flags: &str) -> Run {
     let mut lines = String::new();
     for body in bodies {
         lines += &format!("{body}\n");

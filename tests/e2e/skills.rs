@@ -220,3 +220,19 @@ fn a_gate_does_not_depend_on_the_cache() {
         without_cache.out
     );
 }
+
+#[test]
+fn in_folders_a_linked_skill_counts_once_by_its_real_path() {
+    let sandbox = Sandbox::new("");
+    sandbox.skill("lib/tea", "description: x\nplatforms: [linx]", "");
+    let links =
+        "mkdir .claude .agents && ln -s ../lib .claude/skills && ln -s ../lib .agents/skills";
+    let line = format!(
+        "cd \"$HERMES_HOME\" && {links} && skill-audit .claude/skills .agents/skills --show"
+    );
+    crate::sandbox::Run::of(&mut sandbox.shell(&line))
+        .says("Checkup: 1 problem")
+        .says("as Hermes loads")
+        .says(" lib/tea/SKILL.md")
+        .lacks("Note:");
+}

@@ -48,12 +48,22 @@ fn runs_at_once_all_take_effect() {
 fn a_rollback_does_not_discard_later_edits() {
     let sandbox = Sandbox::new(CONFIG);
     sandbox.run(&dropping("web"));
-    let edited = sandbox.read("config.yaml") + "timezone: UTC\n";
+    let dropped = sandbox.read("config.yaml");
+    let edited = dropped.replacen("file", "memory", 1);
     sandbox
         .write("config.yaml", &edited)
         .run("toolsets-sync --rollback")
         .says("has changed since");
     assert_eq!(sandbox.read("config.yaml"), edited);
+
+    sandbox
+        .write("config.yaml", dropped + "timezone: UTC\n")
+        .run("toolsets-sync --rollback")
+        .says("Undid");
+    assert_eq!(
+        sandbox.read("config.yaml"),
+        format!("{CONFIG}timezone: UTC\n")
+    );
 }
 
 #[test]

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs five Hermes releases, two MCP servers, a small model and the test tools into target/live.
+# Installs five Hermes releases, four other agents, two MCP servers, a small model and the test tools into target/live.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 live=$here/../../target/live
@@ -33,6 +33,9 @@ fi
 
 [[ -d node_modules/js-tiktoken ]] || npm install --silent --ignore-scripts --prefix . \
   @modelcontextprotocol/server-filesystem@2026.8.31 @playwright/mcp@0.0.88 js-tiktoken@1
+
+[[ -d agents/node_modules/openclaw ]] || npm install --silent --ignore-scripts --prefix agents \
+  @openai/codex@0.177.4 @earendil-works/pi-coding-agent@1.12.0 opencode-ai@1.19.5 openclaw@2026.9.6
 
 # Each has a ggml library of its own, and Ollama crashes on the other's.
 conda() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }

@@ -61,11 +61,12 @@ def test_the_report_arrives_and_only_the_owner_acts_on_it_with_no_model(current,
             server.recipients == [OWNER_CHAT] and "broken" in home.json("toolsets-sync")["toolsets"]["effective"]["cli"]
         )
 
+        assert f"{home.path}/config.yaml" in say(server, f"/lean fix {number} --diff", "Nothing has changed")
         config = home.read("config.yaml")
         receipt = say(server, f"/lean fix {number}", "left")
-        assert "/lean undo" in receipt and f"`{home.path}/config.yaml`" in receipt
+        assert "/lean undo" in receipt
         assert home.read("config.yaml") == config.replace("left-behind]\n", "left-behind]\n    enabled: false\n")
-        say(server, "/lean undo", "Undid")
+        assert "Open again: MCP server broken" in say(server, "/lean undo", "Undid")
         assert home.read("config.yaml") == config
         assert "telegram" in say(server, "/lean cost", "The last 30 days")
         assert server.model_calls == calls_before and server.uploads == 0

@@ -77,7 +77,10 @@ fn stale(severity: Severity, message: String) -> Finding {
     Finding::new(STALE, severity, "gateway", message).cause(Cause::Gateway)
 }
 
+/// A hint, since the repair that it follows has not made one problem more.
 fn not_live(changed: Time) -> Finding {
     let message = t!("not-live", time = local_time(changed));
-    Finding::new(NOT_LIVE, Severity::Warning, "gateway", message).symptom_of(Cause::Gateway)
+    Finding::new(NOT_LIVE, Severity::Warning, "gateway", message)
+        .symptom_of(Cause::Gateway)
+        .hint()
 }

@@ -10,7 +10,7 @@ mod node;
 mod render;
 mod scalar;
 
-pub use edit::{Edit, Refusal};
+pub use edit::{Edit, Refusal, revert};
 pub use error::SyntaxError;
 pub use load::{Document, Duplicate};
 pub use node::{Entry, Node, Style, Value};

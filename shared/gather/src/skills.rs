@@ -26,6 +26,7 @@ fn scan_folders(folders: &[PathBuf]) -> Vec<Scan> {
     let mut scans = Vec::new();
     for folder in folders {
         let mut scan = Scan::of(folder);
+        let had_skills = !scan.skills.is_empty();
         for file in std::mem::take(&mut scan.skills) {
             // One that cannot be resolved cannot be read either, which is then reported.
             let real = file.canonicalize().unwrap_or(file.clone());
@@ -33,7 +34,10 @@ fn scan_folders(folders: &[PathBuf]) -> Vec<Scan> {
                 scan.skills.push(real_place(file, &real));
             }
         }
-        scans.push(scan);
+        // A folder with no skill is reported as the wrong one, which one with only links is not.
+        if !had_skills || !scan.skills.is_empty() || !scan.unreadable.is_empty() {
+            scans.push(scan);
+        }
     }
     scans
 }

@@ -11,7 +11,7 @@ use lean_snapshot::{
     SpaceBaseline,
 };
 use lean_task::BaselinePart;
-use lean_text::{disk_size, exact, list, path as shown, t};
+use lean_text::{disk_size, exact, list, t};
 
 const MOST_KNOWN_MESSAGES: usize = 5000;
 
@@ -52,10 +52,7 @@ pub(crate) fn plan(part: BaselinePart, snapshot: &Snapshot, plan: &mut Plan) -> 
     let mut baseline = snapshot.baseline.get()?.clone();
     let lines = update(part, snapshot, &mut baseline)?;
     let file = snapshot.baseline_file.get()?;
-    plan.summary.push(t!("in-file", path = shown(&file.path)));
-    for line in lines {
-        plan.summary.push(format!("  {line}"));
-    }
+    plan.tell_edits(&file.path, lines);
     plan.write_json(file, &baseline)
 }
 

@@ -11,7 +11,7 @@ use lean_config::Edit;
 use lean_snapshot::toolsets::literal_list;
 use lean_snapshot::{Resolver, Settings};
 use lean_store::Step;
-use lean_text::{path as shown, t};
+use lean_text::t;
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -131,12 +131,10 @@ impl<'a> PlanBuilder<'a> {
             bail!(t!("managed", lines = lines.join("  |  ")));
         }
         let path = snapshot.home.config_path();
-        let mut summary = self.emptied_platform_lines()?;
-        summary.append(&mut self.plan.summary);
-        summary.push(t!("in-file", path = shown(&path)));
-        for edit in &self.edits {
-            summary.push(format!("  {}", edit.summary()));
-        }
+        let emptied = self.emptied_platform_lines()?;
+        self.plan.summary.splice(..0, emptied);
+        self.plan
+            .tell_edits(&path, self.edits.iter().map(Edit::summary));
         let old = file.exists.then_some(snapshot.settings.get()?.text.clone());
         self.plan.steps.insert(
             0,
@@ -153,7 +151,6 @@ impl<'a> PlanBuilder<'a> {
             snapshot.journal.get()?;
         }
         Ok(Plan {
-            summary,
             gains: self.gains()?,
             settings: Some(self.settings),
             ..self.plan

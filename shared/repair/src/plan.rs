@@ -7,12 +7,15 @@ use lean_snapshot::{Effects, FileText, Job, Settings, Snapshot, pretty_json};
 use lean_store::Step;
 use lean_text::{list, path as shown, t};
 use serde::Serialize;
+use std::path::Path;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// What the steps do, for people.
     pub summary: Vec<String>,
+    /// Those lines of the summary that are about keys and files, which a chat leaves out.
+    pub particulars: Vec<String>,
     /// Differences that only a person can settle, for the preview.
     pub conflicts: Vec<String>,
     /// What was left undone, and why.
@@ -68,10 +71,23 @@ impl Plan {
     pub fn absorb(&mut self, other: Self) {
         self.steps.extend(other.steps);
         self.summary.extend(other.summary);
+        self.particulars.extend(other.particulars);
         self.conflicts.extend(other.conflicts);
         self.left.extend(other.left);
         self.takes_effect.extend(other.takes_effect);
         self.effects.absorb(other.effects);
+    }
+
+    pub(crate) fn tell_particular(&mut self, line: String) {
+        self.particulars.push(line.clone());
+        self.summary.push(line);
+    }
+
+    pub(crate) fn tell_edits(&mut self, file: &Path, edits: impl IntoIterator<Item = String>) {
+        self.tell_particular(t!("in-file", path = shown(file)));
+        for line in edits {
+            self.tell_particular(format!("  {line}"));
+        }
     }
 
     /// Brings one of our own JSON files up to date, unless it is.
@@ -98,10 +114,7 @@ impl Plan {
         if editor.summary.is_empty() {
             return Ok(());
         }
-        self.summary.push(t!("in-file", path = shown(&path)));
-        for line in editor.summary {
-            self.summary.push(format!("  {line}"));
-        }
+        self.tell_edits(&path, editor.summary);
         self.steps.push(Step::Replace {
             path,
             old: text,

@@ -67,7 +67,7 @@ impl Plan {
         }
         if baseline != *snapshot.baseline.get()? {
             self.write_json(snapshot.baseline_file.get()?, &baseline)?;
-            self.summary.push(if restores {
+            self.tell_particular(if restores {
                 t!("baseline-raised")
             } else {
                 t!("baseline-lowered")

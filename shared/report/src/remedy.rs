@@ -27,6 +27,17 @@ pub struct Action {
     pub words: String,
 }
 
+impl Action {
+    /// In one sentence, since all are done, and none in place of another.
+    pub fn all_words(actions: &[&Self]) -> String {
+        let mut each = Vec::from_iter(actions.iter().map(|action| action.words.clone()));
+        each.dedup();
+        each.into_iter()
+            .reduce(|first, second| t!("and-also", first, second))
+            .unwrap_or_default()
+    }
+}
+
 impl Offer {
     pub fn to_type(command: String) -> Self {
         Self {

@@ -24,13 +24,16 @@ fn has_no_lasting_effect(change: &Change) -> bool {
     change.undone || change.effects.cuts.is_empty() && change.effects.restored.is_empty()
 }
 
-pub(crate) fn mark_undone(store: &Store, id: &str) -> Result<()> {
+/// Gives the change, if it is on record.
+pub(crate) fn mark_undone(store: &Store, id: &str) -> Result<Option<Change>> {
     let mut journal = read_journal(&store.dir)?;
     let Some(change) = journal.changes.iter_mut().rfind(|change| change.id == id) else {
-        return Ok(());
+        return Ok(None);
     };
     change.undone = true;
-    save(store, &journal)
+    let change = change.clone();
+    save(store, &journal)?;
+    Ok(Some(change))
 }
 
 fn save(store: &Store, journal: &Journal) -> Result<()> {

@@ -37,11 +37,24 @@ pub(crate) fn rollback(session: &mut Session, id: Option<&str>, report: &mut Rep
     for line in undone.lines {
         report.actions.push(format!("  {line}"));
     }
-    isolated("repair", report, |_| {
-        journal::mark_undone(&session.store, &undone.id)
+    let mut has_changed_hermes = true;
+    isolated("repair", report, |report| {
+        if let Some(change) = journal::mark_undone(&session.store, &undone.id)? {
+            for headline in &change.items {
+                report.actions.push(t!("open-again", headline));
+            }
+            let own_dir = session.snapshot().home.relative(&session.store.dir);
+            has_changed_hermes = change.paths.iter().any(|path| !path.starts_with(&own_dir));
+        }
+        Ok(())
     });
     session.reload();
-    if session.snapshot().running_gateway().is_some() {
+    if has_changed_hermes
+        && session
+            .gather(&[Need::GatewayState])
+            .running_gateway()
+            .is_some()
+    {
         report.actions.push(t!("undone-live"));
     }
     Ok(())
@@ -99,9 +112,11 @@ pub(crate) fn preview(
     !has_failed
 }
 
+/// `items` are the headlines of those that the tasks are for, if a report has numbered them.
 pub(crate) fn apply(
     session: &mut Session,
     tasks: &[Task],
+    items: Vec<String>,
     may_grant: bool,
     report: &mut Report,
 ) -> Result<()> {
@@ -126,6 +141,9 @@ pub(crate) fn apply(
         });
     }
     let committed = change.finish();
+    if session.setup.is_in_chat {
+        done.summary.retain(|line| !done.particulars.contains(line));
+    }
     tell(report, &done, t!("changed"), has_failed);
     if committed.is_some() || !done.effects.restored.is_empty() {
         let mut record = match &committed {
@@ -137,6 +155,7 @@ pub(crate) fn apply(
             },
         };
         record.effects = done.effects;
+        record.items = items;
         isolated("repair", report, |_| {
             journal::add(&store, record).with_context(|| t!("not-recorded"))
         });

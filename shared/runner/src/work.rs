@@ -112,7 +112,7 @@ impl Work {
             }
             Mode::Apply => {
                 isolated("repair", report, |report| {
-                    repair::apply(session, &self.repairs, self.may_grant, report)
+                    repair::apply(session, &self.repairs, Vec::new(), self.may_grant, report)
                 });
                 // After a failure, the findings may explain it.
                 if report.gaps.is_empty() && !asks_for_more {

@@ -73,7 +73,7 @@ pub(crate) fn install(
     if let Some(earlier) = &earlier
         && !names_the_target
     {
-        keep_chats_that_moved(&mut owner_chats, earlier, report);
+        keep_chats(&mut owner_chats, earlier);
     }
     let wrapper_dir = match via {
         Via::Hermes => session.snapshot().home.join("scripts"),
@@ -123,24 +123,13 @@ fn owner_chats(deliver: &str, session: &Session) -> Result<Vec<OwnerChat>> {
 }
 
 /// An update must not hand `/lean` to whoever has sent `/sethome` since.
-fn keep_chats_that_moved(chats: &mut [OwnerChat], earlier: &Installed, report: &mut Report) {
+fn keep_chats(chats: &mut [OwnerChat], earlier: &Installed) {
     for now in chats {
         let then = earlier
             .owner_chats
             .iter()
             .find(|then| then.target == now.target);
-        if let Some(then) = then
-            && then.chat != now.chat
-        {
-            report.gap(
-                "install",
-                t!(
-                    "lean-chat-moved",
-                    platform = &now.platform,
-                    now = &now.chat,
-                    then = &then.chat
-                ),
-            );
+        if let Some(then) = then {
             *now = then.clone();
         }
     }

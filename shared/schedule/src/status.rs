@@ -65,6 +65,20 @@ pub(crate) fn describe(installed: &Installed, snapshot: &Snapshot) -> Vec<String
     for OwnerChat { platform, chat, .. } in &chats {
         lines.push(t!("lean-answers", platform, chat));
     }
+    if let Some(variables) = snapshot.variables.if_readable() {
+        for then in &installed.owner_chats {
+            if let Some(now) = OwnerChat::of(&then.target, variables)
+                && now.chat != then.chat
+            {
+                lines.push(t!(
+                    "lean-chat-moved",
+                    platform = now.platform,
+                    now = now.chat,
+                    then = &then.chat
+                ));
+            }
+        }
+    }
     if !chats.is_empty() && plugin::needs_restart(snapshot) {
         lines.push(t!("lean-needs-restart"));
     }

@@ -23,6 +23,9 @@ pub struct Change {
     /// It was rolled back.
     pub undone: bool,
     pub paths: Vec<PathBuf>,
+    /// The headlines of the items that it was made for, by their numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<String>,
     #[serde(flatten)]
     pub effects: Effects,
 }

@@ -37,6 +37,10 @@ pub(crate) enum Entry {
         path: PathBuf,
         copy: Option<String>,
         digest: String,
+        /// Of a YAML file, a copy of what the change wrote. With it, the change can be told from
+        /// later ones.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        written: Option<String>,
     },
     Moved {
         path: PathBuf,

@@ -128,6 +128,11 @@ fn add_entries(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
         let entry = match step {
             Step::Replace { old, new, .. } => {
                 let digest = files::digest(new.as_bytes());
+                let mut written = None;
+                if path.extension() == Some("yaml".as_ref()) {
+                    let name = written.insert(format!("{}.written", backup.manifest.entries.len()));
+                    replace(&backup.dir.join(name), new.as_bytes(), Access::Private)?;
+                }
                 let copy = match old {
                     Some(old) => {
                         replace(&backup.dir.join(&copy), old.as_bytes(), Access::Private)?;
@@ -135,7 +140,12 @@ fn add_entries(backup: &mut Backup, home: &Home, steps: &[Step]) -> Result<()> {
                     }
                     None => None,
                 };
-                Entry::Replaced { path, copy, digest }
+                Entry::Replaced {
+                    path,
+                    copy,
+                    digest,
+                    written,
+                }
             }
             Step::SetJobList { job, old, new, .. } => {
                 let whole = files::read_required(step.path(), files::DATA_LIMIT)?;

@@ -19,6 +19,7 @@ const TEST_FILES: &[&str] = &[
     include_str!("logs/unknown.rs"),
     include_str!("loss.rs"),
     include_str!("prompt/cache.rs"),
+    include_str!("prompt/ceilings.rs"),
     include_str!("prompt/context_file.rs"),
     include_str!("prompt/growth.rs"),
     include_str!("prompt/limits.rs"),

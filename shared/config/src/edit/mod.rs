@@ -2,7 +2,10 @@
 
 mod list;
 mod map;
+mod revert;
 mod source;
+
+pub use revert::revert;
 
 use crate::{Document, Entry, Node, Style, render};
 use serde_json::Value;

@@ -63,9 +63,10 @@ fn only_mention(line: &str) -> Option<Mention<'_>> {
             if found.as_ref().is_some_and(|first| first.file != file) {
                 return None;
             }
+            let path_start = start_of_path(line, start, path);
             found.get_or_insert(Mention {
-                before: &line[..start],
-                path,
+                before: &line[..path_start],
+                path: &line[path_start..start + path.len()],
                 file,
                 after: &line[start + path.len()..],
             });
@@ -73,6 +74,18 @@ fn only_mention(line: &str) -> Option<Mention<'_>> {
         start += piece.len();
     }
     found
+}
+
+/// A folder's name may have spaces, and `last_word`, at `start`, is then only the end of the path.
+fn start_of_path(line: &str, start: usize, last_word: &str) -> usize {
+    if !last_word.contains('/') || last_word.starts_with(['/', '~', '.']) {
+        return start;
+    }
+    match line[..start].rfind(" /") {
+        Some(space) => space + 1,
+        None if line.starts_with('/') => 0,
+        None => start,
+    }
 }
 
 pub(super) fn head<'a>(lines: &[Line<'a>], index: usize) -> Option<Head<'a>> {
@@ -124,6 +137,8 @@ fn is_label(mention: &Mention, has_full_path: bool, lines: &[Line], index: usize
     ]
     .iter()
     .any(|(left, right)| before.starts_with(left) && after.trim_end_matches(':').ends_with(right));
+    // A line of code can have such marks too.
+    let is_framed = is_framed && !before.contains(['"', ',']);
     let has_colon =
         after.ends_with([':', '：']) || ends_with_name && before.trim_end().ends_with([':', '：']);
     let is_only_the_name = before.is_empty() && ends_with_name;

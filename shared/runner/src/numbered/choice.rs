@@ -73,7 +73,10 @@ fn unchanged_item<'a>(verb: Verb, shown: &ListedItem, today: &'a Report) -> Resu
             .find(|offer| offer.action.is_none());
         match offer {
             Some(offer) => bail!(t!("item-needs-typing", command = &offer.command)),
-            None => bail!(t!("item-has-no-fix")),
+            None => bail!(t!(
+                "item-has-no-fix",
+                advice = item.iter().flat_map(advice).collect::<Vec<_>>().join(" ")
+            )),
         }
     }
     let item = item?;
@@ -89,6 +92,14 @@ fn unchanged_item<'a>(verb: Verb, shown: &ListedItem, today: &'a Report) -> Resu
         ),
     }
     Ok(item)
+}
+
+fn advice(item: &Item) -> Vec<String> {
+    let advice = item
+        .remedies
+        .iter()
+        .filter(|remedy| matches!(remedy, Remedy::Advice(_)));
+    advice.map(Remedy::line).collect()
 }
 
 /// A finding may have shrunk, as when another item's fix has mended a part of it.

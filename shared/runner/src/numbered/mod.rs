@@ -103,7 +103,7 @@ pub fn act(setup: &Setup, order: &Order, listing: &Listing) -> Result<Report> {
         match &one.item {
             Ok(item) => {
                 heading.push(format!("{number}. {headline}"));
-                heading.extend(action_lines(order.verb, item));
+                heading.push(format!("   {}", action_line(order.verb, item)));
             }
             Err(refusal) => {
                 let reason = refusal.to_string();
@@ -116,17 +116,12 @@ pub fn act(setup: &Setup, order: &Order, listing: &Listing) -> Result<Report> {
     Ok(report)
 }
 
-fn action_lines(verb: Verb, item: &Item) -> Vec<String> {
-    let mut lines = Vec::new();
-    for Action { words, .. } in verb.actions(item) {
-        let line = match verb {
-            Verb::Fix => t!("fix-in-words", words),
-            Verb::Keep => t!("keep-in-words", words),
-        };
-        lines.push(format!("   {line}"));
+fn action_line(verb: Verb, item: &Item) -> String {
+    let words = Action::all_words(&verb.actions(item));
+    match verb {
+        Verb::Fix => t!("fix-in-words", words),
+        Verb::Keep => t!("keep-in-words", words),
     }
-    lines.dedup();
-    lines
 }
 
 /// As findings name it: only where a report covers several.
@@ -149,7 +144,9 @@ fn carry_out(setup: &Setup, order: &Order, chosen: &[Chosen]) -> Report {
         }
         if !tasks.is_empty() {
             isolated("repair", report, |report| {
-                repair::apply(session, &tasks, false, report)
+                let done = chosen.iter().filter(|one| one.item.is_ok());
+                let items = done.map(|one| one.headline.to_owned()).collect();
+                repair::apply(session, &tasks, items, false, report)
             });
         }
         session.check(&lean_checks::weekly(), report);

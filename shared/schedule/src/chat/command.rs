@@ -11,6 +11,7 @@ pub(super) enum ChatCommand {
     Undo,
     Cost,
     Help,
+    NotUnderstood,
 }
 
 impl ChatCommand {
@@ -28,7 +29,7 @@ impl ChatCommand {
             let digits = &word[name.len()..];
             if !digits.is_empty() {
                 let Some(number) = number(digits) else {
-                    return Self::Help;
+                    return Self::NotUnderstood;
                 };
                 numbers.push(number);
             }
@@ -39,10 +40,11 @@ impl ChatCommand {
             ([], [], false) => return Self::Report,
             ([], [number], false) => return Self::Item(*number),
             (["undo" | "撤销"], [], false) => return Self::Undo,
-            (["cost" | "费用"], [], false) => return Self::Cost,
+            (["cost" | "costs" | "费用"], [], false) => return Self::Cost,
             (["fix" | "修复"], [_, ..], _) => Verb::Fix,
             (["keep" | "忽略"], [_, ..], _) => Verb::Keep,
-            _ => return Self::Help,
+            (["help" | "帮助"], [], false) => return Self::Help,
+            _ => return Self::NotUnderstood,
         };
         Self::Act(Order {
             verb,
@@ -105,7 +107,7 @@ mod tests {
             "undo 2",
             "undo --diff",
         ] {
-            assert_eq!(command(line), ChatCommand::Help, "{line}");
+            assert_eq!(command(line), ChatCommand::NotUnderstood, "{line}");
         }
     }
 }

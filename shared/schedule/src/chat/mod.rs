@@ -99,6 +99,9 @@ impl Conversation<'_> {
             ChatCommand::Undo => receipt(numbered::undo(self.setup)?),
             ChatCommand::Cost => self.cost(),
             ChatCommand::Help => t!("lean-help"),
+            ChatCommand::NotUnderstood => {
+                format!("{}\n\n{}", t!("lean-not-understood"), t!("lean-help"))
+            }
         })
     }
 

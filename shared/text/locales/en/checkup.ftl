@@ -38,7 +38,7 @@ last-ran = Last run: { $time }, with { $count } { $count ->
    *[other] problems
 }
 job-gone = The checkup's job is gone or paused
-uninstalled = The checkup is no longer scheduled. Its policy, baseline and history stay in { $path }
+uninstalled = The checkup is no longer scheduled, and /lean is removed. All else stays in { $path }
 ask-target = Where should reports go? Type platform:chat_id, or local to tell nobody:
 no-target = nobody would be told. Send /sethome in a chat, pass --deliver platform:chat_id, or name a channel under `notify` in the policy. `--deliver local` only keeps the reports
 target-not-in-use = "{ $platform }" is not a chat platform in use. There are: { $names }

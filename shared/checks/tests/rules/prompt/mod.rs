@@ -1,4 +1,5 @@
 mod cache;
+mod ceilings;
 mod context_file;
 mod growth;
 mod limits;

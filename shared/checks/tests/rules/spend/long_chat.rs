@@ -67,10 +67,7 @@ fn a_chat_that_has_ended_or_was_left_is_no_news() {
 fn session_reset_is_advised_as_this_release_has_it() {
     let mut home = home_with_chat(15 * MILLION);
     dialect(&mut home).levers = Some(Levers::default());
-    assert_says(
-        &run(RULE, &home).assert_warning(CHAT),
-        "only with the plugin",
-    );
+    assert_says(&run(RULE, &home).assert_warning(CHAT), "needs the plugin");
 
     dialect(&mut home).levers.as_mut().unwrap().resets_chats = true;
     assert_says(
