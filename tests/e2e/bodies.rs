@@ -33,6 +33,7 @@ fn large_parts(filler: char) -> Vec<(&'static str, Value)> {
             "context in user messages",
             json!({"messages": [user(&large), hi]}),
         ),
+("instructions", json!({"messages": [{"role": "assistant", "content": "Hello"}, {"role": "system", "content": large}, hi]})),
         ("<system-reminder>", json!({"messages": [user(&reminder)]})),
         (
             "response schema",
@@ -147,6 +148,10 @@ fn a_file_is_known_by_the_shape_of_its_head() {
         ("## /home/me/TEAM.md", "## /home/me/SOUL.md\nBe kind."),
         ("## TEAM.md", "## SOUL.md\nBe kind."),
         (
+            "## TEAM.md",
+            "# Skills\n- **a** — x `a/SKILL.md`\n- **b** — x `b/SKILL.md`\n- and more of the like, so that they would show in the file's size",
+        ),
+        (
             "Contents of /src/TEAM.md (project instructions, checked in):",
             "",
         ),
@@ -255,7 +260,7 @@ fn a_servers_list_of_tools_is_gated_as_people_save_it() {
         .exits(2)
         .says("nextCursor");
     let both = json!([listed("find", 10), listed("fetch", 500)]);
-    on(&sandbox, &[json!({"tools": both})], "--gate").is_silent();
+    on(&sandbox, &[json!({"tools": both, "ttlMs": 0})], "--gate").is_silent();
     let stream = format!(
         "event: message\ndata: {}\n\n",
         json!({"result": {"tools": both}})
@@ -273,4 +278,34 @@ fn a_servers_list_of_tools_is_gated_as_people_save_it() {
         .says("Tool fetch takes 1.1 KB")
         .says("over the ceiling of 500")
         .says("o200k_base");
+}
+
+#[test]
+fn a_small_request_with_a_tool_does_not_hide_a_large_one_without() {
+    let sandbox = Sandbox::new("");
+    let bodies = [
+        chat("Route.", &[tool("route", "")]),
+        chat(&"x".repeat(30_000), &[]),
+    ];
+    on(&sandbox, &bodies, "--update-baseline").says("request: 30,000 B");
+    let follow_up = json!({"model": "m", "input": "more", "previous_response_id": "r"});
+    on(&sandbox, &[follow_up], "--gate")
+        .exits(2)
+        .says("no request");
+}
+
+#[test]
+fn many_new_headings_are_one_cause() {
+    let sandbox = Sandbox::new("");
+    on(&sandbox, &[chat("Be brief.", &[])], "--update-baseline");
+    let rules = String::from_iter(
+        (10..50).map(|number| format!("\n## Rule {number}\n{}", "x".repeat(738))),
+    );
+    on(
+        &sandbox,
+        &[chat(&format!("Be brief.{rules}"), &[])],
+        "--gate",
+    )
+    .says("sections of the instructions (+30 KB)")
+    .lacks("Rule 12");
 }

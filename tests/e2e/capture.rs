@@ -81,8 +81,8 @@ say(*turns, ('assistant', answer), ('user', 'x' * 5000))";
 #[test]
 fn a_file_of_the_folder_is_named_also_where_the_prompt_does_not_name_it() {
     let sandbox = Sandbox::new("");
-    let write = |text: String| std::fs::write(sandbox.dir.path().join("AGENTS.md"), text).unwrap();
-    let script = "say(('user', 'You help.\\n' + open('AGENTS.md').read() + '\\nhi'))";
+    let write = |text: String| _ = sandbox.write("AGENTS.md", text);
+    let script = "say(('user', 'You help.\\n' + open(os.environ['HERMES_HOME'] + '/AGENTS.md').read() + '\\nhi'))";
     write(String::new());
     capture(&sandbox, "--update-baseline", script);
     write("## Rule\nBe brief.\n".repeat(1000));

@@ -8,16 +8,26 @@ import pytest
 from hermes import LATER, OWNER, Home
 from stand_in import StandIn
 
+ON_0_19_TOO = ("test_chat.py", "test_resolution.py")
+
 
 def pytest_addoption(parser):
-    parser.addoption("--every-release", action="store_true", help="run each test on the releases in between too")
+    parser.addoption("--thorough", action="store_true", help="run each test on every release, and the slowest ones too")
 
 
 def pytest_collection_modifyitems(config, items):
-    """To save time, a release between 0.19 and the newest is held only against what it sends."""
-    if not config.getoption("--every-release"):
-        between = tuple(f"[{release}]" for release in LATER[:-1])
-        items[:] = [item for item in items if item.path.name == "test_wire.py" or not item.name.endswith(between)]
+    if not config.getoption("--thorough"):
+        items[:] = filter(fits_the_usual_time, items)
+
+
+def fits_the_usual_time(item):
+    """Every release is held against what it sends. Other tests that take several get the newest."""
+    if item.get_closest_marker("thorough"):
+        return False
+    if item.path.name == "test_wire.py" or not hasattr(item, "callspec"):
+        return True
+    skipped = LATER[:-1] if item.path.name in ON_0_19_TOO else ("0.19.0", *LATER[:-1])
+    return not any(value in skipped for value in item.callspec.params.values())
 
 
 @pytest.fixture(scope="session")

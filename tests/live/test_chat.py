@@ -3,8 +3,8 @@
 import json
 import re
 
-from hermes import ask_api_server, call_webhook, total
-from stand_in import wait_for
+from hermes import ask_api_server, call_webhook
+from stand_in import text_of, wait_for
 
 OWNER_CHAT, GUEST_CHAT, OTHER_GUEST_CHAT = 7, 8, 9
 ECHO_ROUTE = 'routes: {echo: {secret: shared, prompt: "{text}", deliver: telegram}, '
@@ -25,10 +25,12 @@ def say(server, line, expected):
     return hear(server, expected)
 
 
-def size_of_a_first_request(server, user):
+def first_request(server, user):
     """A conversation keeps its system prompt, so each measurement takes a new user."""
     say(server, (user, "Hello"), "Finished")
-    return total(server.requests[-1])
+    request = server.requests[-1]
+    # Hermes's look at the machine's Python runs out of time when that is busy.
+    return re.sub("Python toolchain: .*", "", text_of(request["messages"][0])), request["tools"]
 
 
 def test_the_report_arrives_and_only_the_owner_acts_on_it_with_no_model(current, server):
@@ -36,7 +38,7 @@ def test_the_report_arrives_and_only_the_owner_acts_on_it_with_no_model(current,
     home.write(".env", home.read(".env").replace("ALLOWED_USERS=7", "ALLOWED_USERS=7,8,9"))
     home.edit_config("routes: {", ECHO_ROUTE)
     with home.gateway():
-        size_before = size_of_a_first_request(server, GUEST_CHAT)
+        before = first_request(server, GUEST_CHAT)
         said = home.run("weekly-checkup", "install")
         assert "In the telegram chat 7, /lean" in said and "send /restart" in said, said
     assert "# tried once" in (config := home.read("config.yaml"))
@@ -74,7 +76,7 @@ def test_the_report_arrives_and_only_the_owner_acts_on_it_with_no_model(current,
         # The API server has no commands, and hands the words to the model.
         assert "Finished." in ask_api_server(f"/lean fix {number}")
         assert "enabled: false\n" not in home.read("config.yaml")
-        assert size_of_a_first_request(server, OTHER_GUEST_CHAT) == size_before
+        assert first_request(server, OTHER_GUEST_CHAT) == before
         assert home.run("weekly-checkup", "status", "--gate")
 
     home.run("weekly-checkup", "uninstall")

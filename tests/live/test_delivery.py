@@ -9,6 +9,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import trustme
@@ -86,7 +87,7 @@ def test_promtool_accepts_the_metrics_and_the_rules(home):
 @pytest.mark.parametrize("width", [360, 1280])
 def test_the_page_fits_the_screen(home, tmp_path, width):
     home.write("cron/jobs.json", json.dumps(JOB))
-    home.run("weekly-checkup", "--scheduled")
+    home.run("weekly-checkup", "--scheduled", "--now", (datetime.now(UTC) - timedelta(days=7)).isoformat())
     (tmp_path / "report.html").write_text(home.run("weekly-checkup", "--format", "html"))
     (tmp_path / "frame.html").write_text(f"""
         <iframe src="report.html" width="{width}" onload="const page = this.contentDocument;

@@ -3,6 +3,7 @@
 import datetime
 import subprocess
 
+import pytest
 from hermes import API_PORT, listens
 from stand_in import wait_for
 
@@ -39,6 +40,7 @@ def test_a_gateway_is_silent_while_it_hears_and_named_when_it_has_no_adapter(cur
             gateway.terminate()
 
 
+@pytest.mark.thorough
 def test_a_second_supervisor_is_named(home):
     home.edit_config("mcp_servers:", "no_servers:")
     home.write("logs/gateway.log", "")

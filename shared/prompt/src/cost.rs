@@ -53,7 +53,7 @@ impl Cost {
         cost.system_prompt = request.prompt_bytes();
         cost.total = cost.system_prompt;
         for tool in request.named_tools() {
-            cost.add_tool(&tool.name, tool.bytes);
+            cost.add_tool(&tool.name, tool.bytes());
         }
         cost
     }

@@ -51,7 +51,17 @@ pub struct Extra {
 pub(crate) struct NamedTool<'a> {
     pub name: String,
     pub schema: &'a Value,
-    pub bytes: u64,
+}
+
+impl NamedTool<'_> {
+    /// With a separator each, they add up to the list of tools.
+    pub fn bytes(&self) -> u64 {
+        json_size(self.schema) - items_size(members(self.schema))
+    }
+}
+
+fn members(tool: &Value) -> &[Value] {
+    tool["tools"].as_array().map_or(&[], Vec::as_slice)
 }
 
 impl Request {
@@ -73,25 +83,19 @@ impl Request {
         self.prompt_bytes() + items_size(&self.tools)
     }
 
-    /// With a separator each, they add up to the list of tools.
     pub(crate) fn named_tools(&self) -> Vec<NamedTool<'_>> {
         let mut named = Vec::new();
         for schema in &self.tools {
             let name = Self::tool_name(schema);
-            let mut bytes = json_size(schema);
-            for member in schema["tools"].as_array().into_iter().flatten() {
-                let member = NamedTool {
+            for member in members(schema) {
+                named.push(NamedTool {
                     name: Self::member_name(name, member),
                     schema: member,
-                    bytes: json_size(member),
-                };
-                bytes -= member.bytes + SEPARATOR;
-                named.push(member);
+                });
             }
             named.push(NamedTool {
                 name: name.to_owned(),
                 schema,
-                bytes,
             });
         }
         named

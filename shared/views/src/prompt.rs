@@ -58,7 +58,9 @@ pub(crate) fn draw_measurement(measurement: &Measurement, overview: &mut Overvie
     overview.tables.push(platforms_table(measurement));
     if let Some((platform, cost)) = figures.heaviest() {
         overview.tables.push(parts_table(figures, platform, cost));
-        overview.tables.push(tools_table(platform, cost));
+        if cost.tools > 0 {
+            overview.tables.push(tools_table(platform, cost));
+        }
     }
 }
 

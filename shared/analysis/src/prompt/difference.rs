@@ -35,6 +35,8 @@ pub struct Increase {
 impl Increase {
     /// The subject of the skills index.
     pub const SKILLS: &'static str = "skills";
+    /// The subject of all that the agent itself says.
+    pub const INSTRUCTIONS: &'static str = "instructions";
 }
 
 /// Today's figures with the same MCP servers as the earlier ones: absence is no saving, and a
@@ -201,7 +203,7 @@ impl<'a> Pair<'a> {
                     continue;
                 }
                 Section::Instructions | Section::Heading(_) | Section::UserContext => {
-                    "instructions"
+                    Increase::INSTRUCTIONS
                 }
                 Section::ResponseSchema => section,
                 Section::SkillsIndex => Increase::SKILLS,

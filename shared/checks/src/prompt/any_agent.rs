@@ -18,6 +18,8 @@ pub const CHECK: Check =
 /// Nobody types as much, so an agent has probably put its context there.
 const MOST_WORDS_BYTES: u64 = 16_000;
 
+const USUAL_WORDS_BYTES: u64 = 1000;
+
 fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
     let Some(measurement) = input.snapshot.measurement.get()? else {
         return Ok(());
@@ -31,6 +33,9 @@ fn judge(input: Input, verdict: &mut Verdict) -> Result<()> {
             "prompt",
             t!("words-unclear", bytes = size(facts.words_bytes)),
         );
+    } else if facts.words_bytes > USUAL_WORDS_BYTES {
+        let message = t!("words-left-out", bytes = size(facts.words_bytes));
+        verdict.add(Finding::new(PROBE, Severity::Note, "words", message));
     }
     let refusal =
         (!facts.refused.is_empty()).then(|| t!("capture-refused", hosts = list(&facts.refused)));

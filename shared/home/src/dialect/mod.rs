@@ -68,6 +68,10 @@ impl Dialect {
         candidates
     }
 
+    pub fn newest() -> Self {
+        releases::newest().clone()
+    }
+
     pub fn is_retired(&self, toolset: &str) -> bool {
         RETIRED.contains(&toolset) && !self.catalog.knows(toolset)
     }

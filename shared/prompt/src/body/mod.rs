@@ -24,6 +24,8 @@ pub const PLATFORM: &str = "request";
 
 /// Settings and short questions are smaller than this.
 const LARGE: u64 = 1000;
+/// A request for a title or a summary has no tools, and instructions shorter than this.
+const LARGEST_SIDE_REQUEST: u64 = 8000;
 /// The keys under which a line of a batch file or of a request log has the body.
 const ENVELOPE_KEYS: [&str; 3] = ["body", "params", "request"];
 /// They can be large, and the model never sees them.
@@ -56,10 +58,10 @@ pub struct Body {
     words_bytes: u64,
 }
 
-/// Any request with tools outweighs every one without.
+/// One that may be the main request outweighs every other.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Weight {
-    has_tools: bool,
+    may_be_main: bool,
     bytes: u64,
 }
 
@@ -85,6 +87,13 @@ impl Body {
             .map(str::to_owned);
         let tools = Tools::take(&mut fields)?;
         let turns = Turns::take(&mut fields, origin)?;
+        // With no instructions of its own, it relies on what the provider has kept.
+        let continues = ["previous_response_id", "conversation"]
+            .iter()
+            .any(|key| fields.get(*key).is_some_and(|id| !id.is_null()));
+        if continues && turns.text.is_empty() {
+            return None;
+        }
         let mut layout = turns.layout;
         layout.extras = extras(fields, turns.unknown);
         Some(Self {
@@ -106,7 +115,7 @@ impl Body {
         if bodies.len() > 1 {
             let heaviest = bodies.iter().map(Self::weight).max().unwrap_or_default();
             let least = Weight {
-                has_tools: heaviest.has_tools,
+                may_be_main: heaviest.may_be_main,
                 bytes: heaviest.bytes / 2,
             };
             bodies.retain(|body| body.weight() >= least);
@@ -152,9 +161,10 @@ impl Body {
     }
 
     fn weight(&self) -> Weight {
+        let bytes = self.request.bytes();
         Weight {
-            has_tools: self.has_tools(),
-            bytes: self.request.bytes(),
+            may_be_main: self.has_tools() || bytes > LARGEST_SIDE_REQUEST,
+            bytes,
         }
     }
 }

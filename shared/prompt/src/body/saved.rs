@@ -28,7 +28,11 @@ pub fn read_bodies(path: &Path) -> Result<Vec<Body>> {
         }
     }
     ensure!(!server.has_more, t!("tools-list-cut", path = shown(path)));
-    if let Some(tools) = server.tools {
+    if let Some(mut tools) = server.tools {
+        // They are for people, and can be whole pictures.
+        for tool in tools.iter_mut().filter_map(Value::as_object_mut) {
+            tool.remove("icons");
+        }
         let mut request = json!({"messages": [], "system": server.instructions});
         request["tools"] = tools.into();
         bodies.extend(Body::of(request, Origin::Saved));
@@ -46,6 +50,11 @@ fn without_event_frames(text: &str) -> Cow<'_, str> {
     Cow::Owned(Vec::from_iter(data).join("\n"))
 }
 
+/// Python's SDK may write its own spelling of the keys.
+fn is_mcp_tool(value: &Value) -> bool {
+    value["inputSchema"].is_object() || value["input_schema"].is_object()
+}
+
 #[derive(Default)]
 struct ServerAnswers {
     tools: Option<Vec<Value>>,
@@ -57,7 +66,7 @@ struct ServerAnswers {
 impl ServerAnswers {
     /// Gives whether the value was such an answer, or a tool out of one.
     fn take_in(&mut self, value: &mut Value) -> bool {
-        if value["inputSchema"].is_object() {
+        if is_mcp_tool(value) {
             self.tools.get_or_insert_default().push(value.take());
             return true;
         }
@@ -74,11 +83,15 @@ impl ServerAnswers {
         let Some(fields) = result.as_object_mut() else {
             return false;
         };
-        let is_page = is_framed
-            || fields
-                .keys()
-                .all(|key| ["tools", "nextCursor", "_meta"].contains(&key.as_str()));
-        let has_more = fields.get("nextCursor").is_some_and(Value::is_string);
+        // The body of an API that is not known may have `tools` too.
+        let has_schemas = fields
+            .get("tools")
+            .is_some_and(|tools| is_mcp_tool(&tools[0]));
+        let is_page = is_framed || has_schemas && !super::is_request(fields);
+        let has_more = fields
+            .get("nextCursor")
+            .or(fields.get("next_cursor"))
+            .is_some_and(Value::is_string);
         if is_page && let Some(Value::Array(page)) = fields.get_mut("tools") {
             self.tools.get_or_insert_default().append(page);
             self.has_more = has_more;

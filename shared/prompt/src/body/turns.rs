@@ -36,11 +36,7 @@ impl Turns {
     /// `None` if a turn has a role of some other API, in which the conversation could not be told
     /// from the rest.
     pub fn take(fields: &mut Map<String, Value>, origin: Origin) -> Option<Self> {
-        let mut reader = Reader {
-            origin,
-            passages: Vec::new(),
-            unknown: Vec::new(),
-        };
+        let mut reader = Reader::new(origin);
         for key in ["system", "instructions"] {
             reader.add_content(fields.remove(key).unwrap_or_default(), false);
         }
@@ -55,16 +51,27 @@ impl Turns {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(origin: Origin<'a>) -> Self {
+        Self {
+            origin,
+            passages: Vec::new(),
+            unknown: Vec::new(),
+        }
+    }
+
     fn add_turns(&mut self, turns: Vec<Value>) -> Option<()> {
+        let mut has_begun = false;
         for turn in turns {
             let is_from_user = match turn["role"].as_str() {
                 Some("user") => true,
                 None | Some("system" | "developer" | "assistant" | "tool" | "function") => false,
                 Some(_) => return None,
             };
-            if self.begins_the_conversation(&turn) {
-                break;
+            has_begun |= self.begins_the_conversation(&turn);
+            if has_begun {
+                self.add_late_context(turn);
+                continue;
             }
             match turn {
                 Value::Object(mut fields) => {
@@ -75,6 +82,30 @@ impl Reader<'_> {
             }
         }
         Some(())
+    }
+
+    /// An agent may put its rules behind a greeting. What is short comes and goes with the
+    /// conversation.
+    fn add_late_context(&mut self, mut turn: Value) {
+        let is_from_user = match turn["role"].as_str() {
+            Some("user") => true,
+            Some("system" | "developer") => false,
+            _ => return,
+        };
+        // A capture has the first request, which is whole.
+        if matches!(self.origin, Origin::Captured(_)) {
+            return;
+        }
+        let mut late = Reader::new(self.origin);
+        late.add_content(turn["content"].take(), is_from_user);
+        for mut passage in late.passages {
+            if is_from_user {
+                passage.text.truncate(outline::end_of_blocks(&passage.text));
+            }
+            if passage.text.len() as u64 > LARGE {
+                self.passages.push(passage);
+            }
+        }
     }
 
     /// In a first request, answers are the agent's own make-believe, and so are fixed cost.

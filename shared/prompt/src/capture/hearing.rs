@@ -26,6 +26,14 @@ impl Hearing {
         }
     }
 
+    /// A router's request, with its one small tool, may be long before the main one.
+    pub fn has_main_request(&self) -> bool {
+        const SMALLEST: u64 = 1000;
+        self.bodies
+            .iter()
+            .any(|body| body.has_tools() && body.request.bytes() > SMALLEST)
+    }
+
     pub fn has_tools(&self) -> bool {
         self.bodies.iter().any(Body::has_tools)
     }

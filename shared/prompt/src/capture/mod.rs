@@ -2,6 +2,7 @@
 //! is forwarded, and no header is kept.
 
 mod chat;
+mod context_files;
 mod environment;
 mod hearing;
 mod messages;
@@ -15,15 +16,10 @@ pub(crate) use reply::MODEL_TEXT;
 use crate::body::Body;
 use crate::child::{Group, last_words};
 use crate::facts::Facts;
-use crate::outline::is_context_file;
-use crate::section::context_key;
 use anyhow::{Result, bail};
 use hearing::Hearing;
-use lean_home::files;
 use lean_text::{path as shown, t};
 use server::Heard;
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
@@ -31,13 +27,12 @@ use tiny_http::Server;
 
 /// An agent that stays for a next message is ended this long after its request with tools.
 const LINGER: Duration = Duration::from_secs(3);
+const LONG_LINGER: Duration = Duration::from_secs(15);
 const MOST_REQUESTS: usize = 50;
 /// How often to look whether the command has ended.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Long enough for a clock in the prompt to show.
 const PAUSE_BETWEEN_RUNS: Duration = Duration::from_secs(1);
-/// A shorter text could be in a prompt by chance.
-const SHORTEST_QUOTED_FILE: usize = 60;
 
 pub struct Capture<'a> {
     /// The program and its arguments.
@@ -116,8 +111,10 @@ impl Capture<'_> {
             for heard in served.try_iter() {
                 hearing.add(heard);
             }
-            if hearing.has_tools() {
+            if hearing.has_main_request() {
                 deadline = deadline.min(Instant::now() + LINGER);
+            } else if hearing.has_tools() {
+                deadline = deadline.min(Instant::now() + LONG_LINGER);
             }
         }
 
@@ -158,24 +155,8 @@ fn facts_of(hearing: Hearing) -> Result<Facts> {
         }
     }
     Ok(Facts {
-        own_texts: context_files(&working_dir),
+        own_texts: context_files::read(&working_dir),
         refused: Vec::from_iter(hearing.refused_hosts),
         ..body.into_facts()
     })
-}
-
-/// By their text they are known in a prompt that does not name them. One that cannot be read is
-/// counted all the same, under another name.
-fn context_files(dir: &Path) -> BTreeMap<String, String> {
-    let mut texts = BTreeMap::new();
-    for path in files::children(dir).unwrap_or_default() {
-        let name = files::name(&path);
-        if is_context_file(&name)
-            && let Ok(text) = files::text(&path)
-            && text.trim().len() >= SHORTEST_QUOTED_FILE
-        {
-            texts.insert(context_key(&name), text.trim().to_owned());
-        }
-    }
-    texts
 }

@@ -163,7 +163,7 @@ impl Head<'_> {
                 return next + 1;
             }
             let is_next_file = head(lines, next).is_some_and(|other| self.gives_way_to(&other));
-            if is_next_file || skills::is_opening_tag(line.text) {
+            if is_next_file || skills::certainly_begins(lines, next) {
                 return next;
             }
             opened.extend(opening_tag(line.text).or(comment(line.text)));

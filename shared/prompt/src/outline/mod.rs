@@ -117,9 +117,19 @@ pub(crate) fn split(
 
 /// In a user's message, where what is marked as context ends. The rest may be the user's words.
 pub(crate) fn end_of_context(text: &str) -> usize {
-    if text.trim_start().starts_with('<') && text.trim_end().ends_with('>') {
+    if !text.trim_start().starts_with('<') {
+        return end_of_blocks(text);
+    }
+    if text.trim_end().ends_with('>') {
         return text.len();
     }
+    let lines = lines_of(text, 0..text.len());
+    let last_closing = lines.iter().rfind(|line| closing_tag(line.text).is_some());
+    end_of_blocks(text).max(last_closing.map_or(0, Line::end))
+}
+
+/// Where the last context file or list of skills ends.
+pub(crate) fn end_of_blocks(text: &str) -> usize {
     let lines = lines_of(text, 0..text.len());
     let mut end = 0;
     let mut index = 0;
@@ -127,12 +137,9 @@ pub(crate) fn end_of_context(text: &str) -> usize {
         if let Some(block) = block_at(&lines, index, &[]) {
             index = block.end;
             end = lines[index - 1].end();
-            continue;
+        } else {
+            index += 1;
         }
-        if closing_tag(lines[index].text).is_some() && text.trim_start().starts_with('<') {
-            end = lines[index].end();
-        }
-        index += 1;
     }
     end
 }

@@ -122,3 +122,5 @@ part-user-context = context in user messages
 part-folders = paths of the working folder and HOME
 part-response-schema = response schema
 part-field = unknown part "{ $name }"
+words-left-out = { $bytes } of the first message were taken for the user's words, and not counted
+many-sections = { $count } sections of the instructions (+{ $gain }). The first by size: { $largest }

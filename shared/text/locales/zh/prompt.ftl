@@ -113,3 +113,5 @@ part-user-context = 用户消息中的上下文
 part-folders = 工作目录和 HOME 的路径
 part-response-schema = 响应 schema
 part-field = 未知部分“{ $name }”
+words-left-out = 第一条消息中有 { $bytes } 被视为用户的话，未计入
+many-sections = 指令中的 { $count } 个小节（+{ $gain }）。其中最大的：{ $largest }

@@ -7,7 +7,9 @@ use lean_analysis::Input;
 use lean_analysis::prompt::{Increase, Pair};
 use lean_report::{Finding, Severity};
 use lean_text::{exact, size, t};
+use std::cmp::Reverse;
 
+const MOST_SECTIONS_APART: usize = 3;
 const MOST_CAUSES_SHOWN: usize = 6;
 /// A cause that is this many times smaller than the first goes into the rest.
 const NEGLIGIBLE: u64 = 50;
@@ -15,14 +17,14 @@ const NEGLIGIBLE: u64 = 50;
 /// `past_tolerance` are the parts that make it a finding.
 pub fn finding(input: Input, pair: Pair, past_tolerance: &[Growth]) -> Option<Finding> {
     let mut largest_first = Vec::from_iter(past_tolerance);
-    largest_first.sort_by_key(|growth| std::cmp::Reverse(growth.overshoot));
+    largest_first.sort_by_key(|growth| Reverse(growth.overshoot));
     // An exception for one part must not cover the others.
     let unaccepted = largest_first
         .iter()
         .find(|growth| !input.accepts(GROWTH, &growth.subject));
     let leading = unaccepted.or(largest_first.first())?;
 
-    let increases = pair.increases();
+    let increases = with_sections_joined(pair.increases());
     let total = size(pair.now.total);
     let platform = pair.platform;
     let message = match pair.now.total.checked_sub(pair.before.total) {
@@ -41,6 +43,36 @@ pub fn finding(input: Input, pair: Pair, past_tolerance: &[Growth]) -> Option<Fi
             .background(t!("overshoot", bytes = exact(overshoot)))
             .weight(increases.iter().map(|increase| increase.bytes).sum()),
     )
+}
+
+/// A text with many headings that nothing names is still one cause.
+fn with_sections_joined(mut increases: Vec<Increase>) -> Vec<Increase> {
+    let is_section = |increase: &Increase| increase.subject == Increase::INSTRUCTIONS;
+    if increases
+        .iter()
+        .filter(|increase| is_section(increase))
+        .count()
+        <= MOST_SECTIONS_APART
+    {
+        return increases;
+    }
+    let sections: Vec<_> = increases
+        .extract_if(.., |increase| is_section(increase))
+        .collect();
+    let bytes = sections.iter().map(|section| section.bytes).sum();
+    let line = t!(
+        "many-sections",
+        count = sections.len(),
+        gain = size(bytes),
+        largest = &sections[0].line
+    );
+    increases.push(Increase {
+        bytes,
+        line,
+        ..sections[0].clone()
+    });
+    increases.sort_by_key(|increase| Reverse(increase.bytes));
+    increases
 }
 
 fn causes(increases: &[Increase], change: i64) -> Vec<String> {
