@@ -9,22 +9,24 @@ const EMBEDDING_LENGTH: usize = 1536;
 
 /// `None` for a path that is not known.
 pub(super) fn reply(path: &str, body: &Value) -> Option<Reply> {
-    let answer = if let Some((_, id)) = path.split_once("/models/").filter(|_| body.is_null()) {
-        model(id)
-    } else {
-        match path.rsplit('/').next()? {
-            // A look whether the server is there.
-            "" | "v1" | "health" | "hello" => json!({}),
-            "models" => json!({"object": "list", "data": [model("stand-in")], "has_more": false}),
-            "count_tokens" | "input_tokens" => json!({"input_tokens": 1}),
-            "embeddings" => embeddings(body),
-            "moderations" => json!({
-                "id": "modr-1",
-                "model": "stand-in",
-                "results": [{"flagged": false, "categories": {}, "category_scores": {}}],
-            }),
-            _ => return None,
-        }
+    // With a body, it asks the model something rather than about it.
+    if body.is_null()
+        && let Some((_, id)) = path.split_once("/models/")
+    {
+        return Some(Reply::json(&model(id)));
+    }
+    let answer = match path.rsplit('/').next()? {
+        // A look whether the server is there.
+        "" | "v1" | "health" | "hello" => json!({}),
+        "models" => json!({"object": "list", "data": [model("stand-in")], "has_more": false}),
+        "count_tokens" | "input_tokens" => json!({"input_tokens": 1}),
+        "embeddings" => embeddings(body),
+        "moderations" => json!({
+            "id": "modr-1",
+            "model": "stand-in",
+            "results": [{"flagged": false, "categories": {}, "category_scores": {}}],
+        }),
+        _ => return None,
     };
     Some(Reply::json(&answer))
 }

@@ -151,6 +151,14 @@ fn is_end_mark(lowercase: &str) -> bool {
     words.find(|word| !word.is_empty()) == Some("end")
 }
 
+/// The name of the tag or the comment that this line closes.
+fn closed_by(line: &str) -> Option<&str> {
+    if line.starts_with("</") {
+        return closing_tag(line);
+    }
+    comment(line)?.strip_prefix('/')
+}
+
 impl Head<'_> {
     /// The index of the line after the block that this line heads.
     pub fn end(&self, lines: &[Line], index: usize) -> usize {
@@ -167,12 +175,9 @@ impl Head<'_> {
                 return next;
             }
             opened.extend(opening_tag(line.text).or(comment(line.text)));
-            let closed_tag = closing_tag(line.text).filter(|_| line.text.starts_with("</"));
-            let closed_comment = comment(line.text).and_then(|text| text.strip_prefix('/'));
             // What was opened before the block lies around it.
-            if closed_tag
-                .or(closed_comment)
-                .is_some_and(|name| !opened.contains(name))
+            if let Some(name) = closed_by(line.text)
+                && !opened.contains(name)
             {
                 return next;
             }
