@@ -116,9 +116,7 @@ pub fn remember(setup: &Setup, report: &Report) -> Result<()> {
     if !has_numbers || !has_findings || !setup.inputs.is_empty() {
         return Ok(());
     }
-    let store = Store {
-        dir: setup.paths(&setup.home_of_the_report()?).dir,
-    };
+    let store = setup.store(&setup.home_of_the_report()?);
     // A gate leaves no new folder in a repository.
     if flags.gate && !store.dir.exists() {
         return Ok(());

@@ -50,9 +50,7 @@ impl<'a> Session<'a> {
         {
             language.select();
         }
-        let store = Store {
-            dir: paths.dir.clone(),
-        };
+        let store = setup.store(&home);
         let bytecode_home = if flags.all_profiles {
             Home::at(&home.root)
         } else {
@@ -62,9 +60,7 @@ impl<'a> Session<'a> {
         let needs_tokens = flags.show || policy.prompt.token_ceiling.is_some();
         let measurer = Measurer {
             store: store.clone(),
-            bytecode_store: Store {
-                dir: setup.paths(&bytecode_home).dir,
-            },
+            bytecode_store: setup.store(&bytecode_home),
             // It is only a hint, and the next baseline writes it anew.
             launch: files::json(&store.dir.join(LAUNCH_FILE))
                 .ok()

@@ -9,6 +9,7 @@ use lean_home::owner::{self, Root};
 use lean_home::secrets::Secrets;
 use lean_prompt::Tokenizer;
 use lean_snapshot::StatePaths;
+use lean_store::Store;
 use lean_task::BaselinePart;
 use lean_text::path as shown;
 use std::path::{Path, PathBuf};
@@ -113,6 +114,12 @@ impl Setup {
         }
         home.require()?;
         Ok(home)
+    }
+
+    pub(crate) fn store(&self, home: &Home) -> Store {
+        Store {
+            dir: self.paths(home).dir,
+        }
     }
 
     pub(crate) fn paths(&self, home: &Home) -> StatePaths {

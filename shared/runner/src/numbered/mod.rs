@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use choice::Chosen;
 use lean_gather::Measuring;
 use lean_report::{Action, Item, Report, Tells};
-use lean_store::{BackupSummary, Store};
+use lean_store::BackupSummary;
 use lean_text::t;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,8 +186,7 @@ fn last_change_from_chat(setup: &Setup) -> Result<BackupSummary> {
     };
     let mut changes = Vec::new();
     for home in homes {
-        let dir = setup.paths(&home).dir;
-        changes.extend(Store { dir }.last_change_by(repair::CHAT_TOOL)?);
+        changes.extend(setup.store(&home).last_change_by(repair::CHAT_TOOL)?);
     }
     let last = changes.into_iter().max_by_key(|change| change.time);
     last.with_context(|| t!("no-repair-to-undo"))
