@@ -1,6 +1,6 @@
 """Times every binary and format beside its peers, and prints the tables of docs/speed.md.
 
-Usage: tests/live/offline.sh benches/run.py [peers] [tools] [scaling]
+Usage: tests/live/offline.sh benches/run.py [peers] [tools] [scaling] [speech]
 """
 
 import json
@@ -246,12 +246,39 @@ def scaling(small: Home, work: Path) -> Iterator[str]:
     )
 
 
+def speech(small: Home, work: Path) -> Iterator[str]:
+    """With the whisper-cli on PATH, if there is one, and else with conda-forge's."""
+    engines = LIVE / "engines"
+    ffmpeg = engines / "ffmpeg/bin/ffmpeg"
+    whisper = Path(shutil.which("whisper-cli") or engines / "whisper.cpp/bin/whisper-cli")
+    model = LIVE / "whisper/ggml-base.bin"
+    home = Home(work / "listener", small.server)
+    home.variables["PATH"] = f"{BIN}:{ffmpeg.parent}:{whisper.parent}:{LIVE}/path"
+    config = {"model": {"default": "m", "base_url": small.server.url}, "speech": {"whisper": str(model)}}
+    home.write("config.yaml", json.dumps(config))
+
+    yield "| Voice note | `chat --audio`, to its end | ffmpeg and `whisper-cli` | Ratio |\n|---|--:|--:|--:|"
+    for name, text in inputs.SPOKEN.items():
+        voice = LIVE / "voice/en_US-ljspeech-medium.onnx"
+        piper = [f"{engines}/piper/bin/piper", "--model", str(voice), "--output_file", f"{work}/note.wav"]
+        subprocess.run(piper, input=text.encode(), check=True)
+        home.run(ffmpeg, "-y", "-i", work / "note.wav", "-c:a", "libopus", work / "note.ogg")
+        chat = f"lean-agent chat --home {home.path} --audio {work}/note.ogg"
+        home.run(*shlex.split(chat))
+        bare = (
+            f"sh -c 'ffmpeg -y -i {work}/note.ogg -ar 16000 -ac 1 {work}/bare.wav"
+            f" && whisper-cli --no-timestamps --language auto --model {model} --file {work}/bare.wav'"
+        )
+        ours, theirs = measure(home, chat), measure(home, bare)
+        yield f"| {name} | {ours} | {theirs} | {ours.seconds / theirs.seconds:.2f} |"
+
+
 def main() -> None:
     assert FILESYSTEM.exists() and (BIN / "lean-agent").exists(), "run tests/live/install.sh and cargo build --release"
     with tempfile.TemporaryDirectory() as folder:
         small = Home.lived_in(Path(folder, "small"), StandIn())
         small.run("weekly-checkup", "--update-baseline")
-        for table in (peers, tools, scaling):
+        for table in (peers, tools, scaling, speech):
             if table.__name__ in sys.argv or len(sys.argv) == 1:
                 print()
                 for line in table(small, Path(folder)):

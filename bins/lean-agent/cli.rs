@@ -1,7 +1,8 @@
 //! The command line.
 
 use clap::{Args, Parser, Subcommand};
-use lean_agent::local::{DEFAULT_MODEL, Hub};
+use lean_agent::local::Hub;
+use lean_agent::repl::ChatOptions;
 use lean_agent::{ALLOW_ALL, Start};
 use lean_text::Language;
 use std::path::PathBuf;
@@ -29,7 +30,7 @@ pub enum Command {
     Quickstart,
     /// Show the models and providers, or choose the model for new conversations
     Model {
-        /// Such as deepseek, ollama or custom
+        /// Such as deepseek, ollama or custom; `auto` lets each message choose
         provider: Option<String>,
         /// The model [default: the provider's usual one]
         name: Option<String>,
@@ -37,12 +38,18 @@ pub enum Command {
         #[arg(long, value_name = "URL", requires = "provider")]
         base_url: Option<String>,
     },
-    /// Show the tier that a first message calls for
+    /// List earlier conversations, the newest first
+    Sessions {
+        /// How many
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: u32,
+    },
+    /// Show the tier that a message calls for
     Route { message: String },
-    /// Manage the embedded model
+    /// Manage the embedded model and the speech models
     #[command(subcommand)]
     LocalModels(LocalModels),
-    /// Search the skills, or bring a deleted one back
+    /// Search the skills, delete unused ones, or bring one back
     #[command(subcommand)]
     Skills(Skills),
     /// Show what is sent before your first word, without calling a model
@@ -58,29 +65,42 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Chat {
-    /// Ask one thing, and end; `-` reads it from standard input
+    /// Ask one thing, with any piped text after it, and end; `-` reads it from standard input
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub query: Option<String>,
+    query: Option<String>,
+    /// Use this model alone: a tier, a provider, a configured model, PROVIDER:NAME, or auto
+    #[arg(short, long, value_name = "NAME")]
+    model: Option<String>,
+    /// Send what a voice note says, and end
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    /// Also write the answer as a WAV
+    #[arg(long, value_name = "FILE")]
+    speak: Option<PathBuf>,
     /// Go on with the last conversation, or the one with this id
     #[arg(long, value_name = "ID")]
     resume: Option<Option<String>>,
     /// Let these write and run without asking: file, terminal, skills, memory, an MCP server, or
-    /// all
+    /// all. `to-cloud` lets local work move to the cloud
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     allow: Vec<String>,
 }
 
 #[derive(Subcommand)]
 pub enum LocalModels {
-    /// Download a small model, and configure it
+    /// Get a small chat model, the speech models and their engines, test them and configure them
     Setup {
-        /// qwen2.5-0.5b, qwen2.5-1.5b, OWNER/REPOSITORY/FILE.gguf, or a file
-        #[arg(default_value = DEFAULT_MODEL)]
-        model: String,
+        /// qwen2.5-0.5b (the default), qwen2.5-1.5b, whisper-SIZE, a Piper voice's name,
+        /// OWNER/REPOSITORY/FILE, or a file
+        #[arg(value_name = "MODEL")]
+        models: Vec<String>,
+        /// Do not add the speech models to a chat model
+        #[arg(long)]
+        no_speech: bool,
         /// [default: modelscope with `region: cn`, else huggingface]
         #[arg(long, value_enum)]
         hub: Option<Hub>,
-        /// The checksum, instead of the hub's
+        /// The first model's checksum, instead of the hub's
         #[arg(long, value_name = "HEX")]
         sha256: Option<String>,
         /// Download without asking
@@ -100,6 +120,12 @@ pub enum Skills {
         #[arg(required = true)]
         words: Vec<String>,
     },
+    /// Ask about deleting each skill that the agent wrote and has not used for 30 days
+    Tidy {
+        /// Delete them without asking
+        #[arg(long)]
+        yes: bool,
+    },
     /// Bring back a skill that the agent deleted
     Restore { name: String },
 }
@@ -109,7 +135,8 @@ impl Command {
     pub fn allowed(&self) -> Vec<String> {
         match self {
             Self::Chat(chat) => chat.allow.clone(),
-            Self::LocalModels(LocalModels::Setup { yes: true, .. }) => vec![ALLOW_ALL.to_owned()],
+            Self::LocalModels(LocalModels::Setup { yes: true, .. })
+            | Self::Skills(Skills::Tidy { yes: true }) => vec![ALLOW_ALL.to_owned()],
             _ => Vec::new(),
         }
     }
@@ -123,11 +150,18 @@ impl Command {
 }
 
 impl Chat {
-    pub fn start(&self) -> Start<'_> {
-        match &self.resume {
+    pub fn options(&self) -> ChatOptions<'_> {
+        let start = match &self.resume {
             None => Start::New,
             Some(None) => Start::ResumeLast,
             Some(Some(id)) => Start::Resume { id },
+        };
+        ChatOptions {
+            start,
+            query: self.query.as_deref(),
+            model: self.model.as_deref(),
+            audio: self.audio.as_deref(),
+            speak: self.speak.as_deref(),
         }
     }
 }

@@ -2,23 +2,26 @@
 
 use crate::cli::{Command, LocalModels, Skills};
 use anyhow::{Result, ensure};
-use lean_agent::local::{self, InstallOptions};
-use lean_agent::{AgentHome, Console, prefix, repl, routing, setup, skills};
+use lean_agent::setup::LocalSetup;
+use lean_agent::{AgentHome, Console, history, local, prefix, repl, routing, setup, skills};
 use lean_text::disk_size;
 
 pub async fn run(command: Command, home: &mut AgentHome, console: &mut Console) -> Result<()> {
     match command {
-        Command::Chat(chat) => {
-            repl::run(home, chat.start(), chat.query.as_deref(), console).await?;
-        }
+        Command::Chat(chat) => repl::run(home, &chat.options(), console).await?,
         Command::Quickstart => setup::quickstart(home, console).await?,
         Command::Model {
             provider: Some(provider),
             name,
             base_url,
-        } => console.say(&setup::choose(home, &provider, name.as_deref(), base_url)?),
+        } => setup::choose(home, &provider, name.as_deref(), base_url, console).await?,
         Command::Model { provider: None, .. } => {
             for line in setup::menu(home)? {
+                console.say(&line);
+            }
+        }
+        Command::Sessions { limit } => {
+            for line in history::conversations(home, limit)? {
                 console.say(&line);
             }
         }
@@ -29,6 +32,7 @@ pub async fn run(command: Command, home: &mut AgentHome, console: &mut Console) 
                 console.say(&line);
             }
         }
+        Command::Skills(Skills::Tidy { .. }) => skills::tidy(home, console)?,
         Command::Skills(Skills::Restore { name }) => console.say(&skills::restore(home, &name)?),
         Command::PromptSize { json: false, .. } => console.say(&prefix::describe_size(home)?),
         Command::PromptSize { json: true, .. } => {
@@ -47,15 +51,20 @@ async fn local_models(
 ) -> Result<()> {
     match command {
         LocalModels::Setup {
-            model, hub, sha256, ..
+            models,
+            no_speech,
+            hub,
+            sha256,
+            ..
         } => {
-            let options = InstallOptions {
-                model: &model,
+            let options = LocalSetup {
+                models: &models,
+                with_speech: !no_speech,
                 hub,
                 sha256: sha256.as_deref(),
                 progress_bar: lean_gather::progress::bytes,
             };
-            local::install(home, &options, console).await?;
+            setup::local_models(home, &options, console).await?;
         }
         LocalModels::List => {
             for file in local::installed(home)? {

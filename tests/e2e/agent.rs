@@ -2,6 +2,7 @@
 
 use crate::sandbox::{Run, Sandbox};
 use crate::server::{Mock, Received};
+use chrono::Utc;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -34,6 +35,9 @@ pub fn body(received: &Received) -> Value {
 
 /// Makes the calls that the user's message lists after `do `, one after the other.
 pub fn obedient(received: &Received) -> (u16, Vec<u8>) {
+    if !received.path.ends_with("/chat/completions") {
+        return (404, Vec::new());
+    }
     let messages = body(received)["messages"].as_array().unwrap().clone();
     let asked = messages
         .iter()
@@ -125,7 +129,7 @@ fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that
         agent
             .sandbox
             .skill(&format!("skills/{name}"), &description, "b");
-        usage[name] = json!({"pinned": number < 20, "last_used_at": "2027-01-01T00:00:00Z"});
+        usage[name] = json!({"pinned": number < 20, "use_count": 3, "last_used_at": Utc::now()});
     }
     agent.sandbox.write("skills/.usage.json", usage.to_string());
     for file in ["memories/MEMORY.md", "memories/USER.md"] {
@@ -151,7 +155,8 @@ fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that
 }
 
 #[test]
-fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversation() {
+fn an_archived_skill_is_found_in_either_language_and_three_uses_list_it_for_the_next_conversation()
+{
     let agent = Agent::new("platform_toolsets: {cli: [skills, file]}");
     for number in 0..20 {
         let folder = format!("skills/filler-{number}");
@@ -197,6 +202,9 @@ fn an_archived_skill_is_found_in_either_language_and_wakes_for_the_next_conversa
             && results[3] == "Level three"
             && results[4].contains("leads out")
     );
+    assert_eq!(agent.system(), before);
+    let view = json!(["skill_view", {"name": "发票"}]);
+    agent.calls(json!([view, view]), "");
     assert_eq!(
         agent.say("more", "--resume")["messages"][0]["content"],
         before

@@ -1,7 +1,10 @@
 //! Runs the real binaries, in a scrubbed environment, on homes built by code.
 
 mod agent;
+mod agent_day;
+mod agent_downloads;
 mod agent_models;
+mod agent_routing;
 mod agent_tools;
 mod backups;
 mod bodies;

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs five Hermes releases, four other agents, two MCP servers, a small model and the test tools into target/live.
+# Installs five Hermes releases, four other agents, two MCP servers, three small models and the test tools into target/live.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 live=$here/../../target/live
@@ -37,18 +37,38 @@ fi
 [[ -d agents/node_modules/openclaw ]] || npm install --silent --ignore-scripts --prefix agents \
   @openai/codex@0.177.4 @earendil-works/pi-coding-agent@1.12.0 opencode-ai@1.19.5 openclaw@2026.9.6
 
-# Each has a ggml library of its own, and Ollama crashes on the other's.
 conda() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }
 [[ -x ollama/bin/ollama ]] || conda ollama 'ollama=0.24=cpu*'
-[[ -x conda/bin/llama-server ]] || conda conda 'llama.cpp=*=cpu*' actionlint
+[[ -x conda/bin/actionlint ]] || conda conda actionlint
 
+# The tests have `local-models setup` install the engines, and have no network. So their packages are fetched here.
+if [[ ! -d wheels ]]; then
+  export CONDA_PKGS_DIRS=$PWD/packages
+  for package in llama.cpp whisper.cpp ffmpeg; do
+    conda "engines/$package" "$package"
+  done
+  conda engines/piper python=3.12 pip
+  engines/piper/bin/python -m pip download --quiet --dest engines/wheels piper-tts
+  engines/piper/bin/python -m pip install --quiet engines/wheels/*
+  mv engines/wheels wheels
+fi
+
+# Takes a folder, a place on Hugging Face, and the files there.
+fetch() {
+  mkdir -p "$1"
+  for file in "${@:3}"; do
+    [[ -f $1/$file ]] && continue
+    curl --fail --silent --show-error --location --retry 3 --output "$1/part" "https://huggingface.co/$2/$file"
+    mv "$1/part" "$1/$file"
+  done
+}
 # The smallest chat model, which the tests import into Ollama.
-mkdir -p smol
-for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
-  [[ -f smol/$file ]] && continue
-  curl --fail --silent --show-error --location --retry 3 --output smol/part \
-    "https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main/$file"
-  mv smol/part "smol/$file"
+fetch smol HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main \
+  config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors
+fetch voice rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium en_US-ljspeech-medium.onnx{,.json}
+for size in tiny base; do
+  fetch "whisper/$size" "openai/whisper-$size/resolve/main" config.json preprocessor_config.json vocab.json model.safetensors
+  tools/bin/python "$here/whisper_file.py" "whisper/$size" "whisper/ggml-$size.bin"
 done
 
 # Hermes's whole PATH. Without pip, npm, docker or systemctl on it, Hermes can change nothing on the machine.

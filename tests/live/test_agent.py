@@ -8,6 +8,7 @@ import select
 import shutil
 import subprocess
 from collections import Counter
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,8 @@ def labelled(name):
 def test_the_cost_is_flat_and_an_archived_skill_and_an_mcp_tool_are_in_reach(agent, server, count):
     for number in range(count):
         agent.write(f"skills/s{number}/SKILL.md", f"---\nname: s{number}\ndescription: {'Long. ' * 30}\n---\nBody")
-    used = {f"s{number}": {"last_used_at": "2027-01-01T00:00:00Z", "pinned": number < 8} for number in range(30)}
+    often = {"last_used_at": datetime.now(UTC).isoformat(), "use_count": 3}
+    used = {f"s{number}": often | {"pinned": number < 8} for number in range(30)}
     agent.write("skills/.usage.json", json.dumps(used))
     agent.write("skills/tea/SKILL.md", "---\nname: tea\ndescription: Brewing oolong\n---\nSee references/times.md")
     agent.write("skills/tea/references/times.md", "Three minutes")
@@ -131,13 +133,14 @@ def test_the_wanted_skill_is_among_the_first_five(bare):
     assert hits >= 90
 
 
-def test_complex_work_stays_off_the_embedded_model_and_simple_work_off_the_cloud(bare):
-    messages = labelled("first-messages.tsv")
+@pytest.mark.parametrize(("name", "simple_in_cloud"), [("first-messages.tsv", 0.2), ("awkward-messages.tsv", 0.35)])
+def test_complex_work_stays_off_the_embedded_model_and_simple_work_off_the_cloud(bare, name, simple_in_cloud):
+    messages = labelled(name)
     labels = Counter(label for label, _ in messages)
     routed = Counter((label, bare.run("lean-agent", "route", message).strip()) for label, message in messages)
     print(sorted(routed.items()))
     assert routed["complex", "embedded"] <= 0.05 * labels["complex"]
-    assert routed["simple", "cloud"] <= 0.2 * labels["simple"]
+    assert routed["simple", "cloud"] <= simple_in_cloud * labels["simple"]
 
 
 def test_a_server_that_is_not_trusted_cannot_call_its_own_tools_harmless(agent):

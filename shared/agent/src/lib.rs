@@ -4,19 +4,21 @@
 //! Each module imports only from the groups below its own, and in one direction within a group:
 //!
 //! 1. `repl`, `conversation`, `setup`: what the commands do.
-//! 2. `tools`, `prefix`, `summary`, `history`: the parts of a conversation.
+//! 2. `tools`, `prefix`, `summary`, `history`, `speech`: the parts of a conversation.
 //! 3. `chat`, `local`, `mcp`, `skills`: models, MCP servers and the skill library.
-//! 4. `fallback`, `routing`, `models`, `providers`, `offer`, `definitions`: what is configured.
-//! 5. `log`, `home`, `console`, `http`, `process`, `text`: the surroundings.
+//! 4. `routing`, `lineup`, `models`, `providers`, `demand`, `offer`, `definitions`: what is
+//!    configured.
+//! 5. `log`, `process`, `home`, `console`, `http`, `text`: the surroundings.
 
 mod chat;
 mod console;
 mod conversation;
 mod definitions;
-mod fallback;
-mod history;
+mod demand;
+pub mod history;
 mod home;
 mod http;
+mod lineup;
 pub mod local;
 mod log;
 mod mcp;
@@ -29,6 +31,7 @@ pub mod repl;
 pub mod routing;
 pub mod setup;
 pub mod skills;
+mod speech;
 mod summary;
 mod text;
 mod tools;

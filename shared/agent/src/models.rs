@@ -1,13 +1,46 @@
-//! The models that a home has configured.
+//! One model: where it is, and what goes with each request to it.
 
+use crate::demand::Demand;
 use crate::home::AgentHome;
 use crate::providers::{self, Provider, Tier};
 use anyhow::{Result, bail};
 use lean_config::Node;
 use lean_text::{list, t};
 use reqwest::Url;
+use serde_json::{Map, Value};
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 const MIN_WINDOW_TOKENS: u64 = 2048;
+const CLOUD_SILENCE: Duration = Duration::from_secs(120);
+/// A local model may take minutes to read a prompt.
+const LOCAL_SILENCE: Duration = Duration::from_secs(600);
+/// The fields of a request that `extra_body` may not set.
+const OWN_FIELDS: [&str; 3] = ["model", "messages", "tools"];
+
+/// Where a model stands in the config.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Slot {
+    /// `model`
+    Main,
+    /// `models.TIER`, beside the main one.
+    Extra(Tier),
+}
+
+impl Slot {
+    pub fn path(self) -> Vec<&'static str> {
+        match self {
+            Self::Main => vec!["model"],
+            Self::Extra(tier) => vec!["models", tier.name()],
+        }
+    }
+
+    pub fn path_of(self, key: &'static str) -> Vec<&'static str> {
+        let mut path = self.path();
+        path.push(key);
+        path
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Model {
@@ -16,7 +49,13 @@ pub(crate) struct Model {
     /// Empty for the embedded model, until its server runs.
     pub url: String,
     pub key: Option<String>,
-    pub window_tokens: u64,
+    /// `None` unless it comes from the config.
+    pub slot: Option<Slot>,
+    /// `None` while neither the config nor the server has told it.
+    pub context_length: Option<u64>,
+    pub max_silence: Duration,
+    pub extra_body: Map<String, Value>,
+    pub demands: BTreeSet<Demand>,
 }
 
 impl Model {
@@ -29,7 +68,7 @@ impl Model {
     ) -> Result<Self> {
         let providers_url = provider.effective_url(home).unwrap_or_default();
         let url = url.as_deref().unwrap_or(&providers_url);
-        let url = url.trim_end_matches('/');
+        let url = provider.completed(url.trim_end_matches('/'));
         if provider.tier() != Tier::Embedded && with_host(url).is_none() {
             bail!(t!("needs-base-url", provider = &provider.name));
         }
@@ -38,54 +77,55 @@ impl Model {
         } else {
             None
         };
+        let usual_silence = match provider.tier() {
+            Tier::Cloud => CLOUD_SILENCE,
+            Tier::Embedded | Tier::Ollama => LOCAL_SILENCE,
+        };
         Ok(Self {
             provider,
             name: name.to_owned(),
             url: url.to_owned(),
             key,
-            window_tokens: default_window_tokens(provider.tier()),
+            slot: None,
+            context_length: None,
+            max_silence: home.timeout(&Slot::Main.path_of("timeout"), usual_silence),
+            extra_body: Map::new(),
+            demands: provider.demands.clone(),
         })
     }
 
-    /// At most one for each tier, cheapest first: `model`, and those under `models`.
-    pub fn configured(home: &AgentHome) -> Result<Vec<Self>> {
-        let mut models = Vec::new();
-        if let Some(main) = Self::from_section(home, home.settings.at(&["model"]), None)? {
-            models.push(main);
-        }
-        for provider in [providers::OLLAMA, providers::EMBEDDED] {
-            let section = home.settings.at(&["models", provider]);
-            if let Some(local) = Self::from_section(home, section, Some(provider))? {
-                models.push(local);
-            }
-        }
-        // The sort is stable, so within a tier `model` wins.
-        models.sort_by_key(Self::tier);
-        models.dedup_by_key(|model| model.tier());
-        Ok(models)
-    }
-
-    /// `None` if the section names no model. `provider` overrides the section's own.
-    fn from_section(
-        home: &AgentHome,
-        section: &Node,
-        provider: Option<&str>,
-    ) -> Result<Option<Self>> {
+    /// `None` if that section of the config names no model.
+    pub fn in_slot(home: &AgentHome, slot: Slot) -> Result<Option<Self>> {
+        let section = home.settings.at(&slot.path());
         let Some(name) = model_name(home, section) else {
             return Ok(None);
         };
-        let provider = match provider {
-            Some(name) => Provider::named(name)?,
-            None => provider_of(home, section)?,
+        let provider = match slot {
+            Slot::Main | Slot::Extra(Tier::Cloud) => provider_of(home, section)?,
+            Slot::Extra(local) => Provider::named(local.name())?,
         };
         let mut model = Self::new(home, provider, &name, setting(home, section, "base_url"))?;
+        if let Some(protocol) = other_protocol(home, section, &model.url) {
+            bail!(t!("other-protocol", protocol));
+        }
+
+        model.slot = Some(slot);
         if let Some(key) = setting(home, section, "api_key") {
             model.key = Some(key);
         }
         if let Some(tokens) = section.get("context_length").count() {
-            model.window_tokens = tokens.max(MIN_WINDOW_TOKENS);
+            model.context_length = Some(tokens.max(MIN_WINDOW_TOKENS));
         }
+        model.max_silence = home.timeout(&slot.path_of("timeout"), model.max_silence);
+        model.extra_body = extra_body(section.get("extra_body"))?;
         Ok(Some(model))
+    }
+
+    pub fn renamed(&self, name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..self.clone()
+        }
     }
 
     pub fn tier(&self) -> Tier {
@@ -93,7 +133,19 @@ impl Model {
     }
 
     pub fn label(&self) -> String {
-        format!("{} {}", self.provider.name, self.name)
+        providers::label(&self.provider.name, &self.name)
+    }
+
+    pub fn can_call_tools(&self) -> bool {
+        !self.demands.contains(&Demand::NoTools)
+    }
+
+    pub fn window_tokens(&self) -> u64 {
+        self.context_length.unwrap_or(match self.tier() {
+            Tier::Embedded => 8192,
+            Tier::Ollama => 4096,
+            Tier::Cloud => 65_536,
+        })
     }
 
     /// Fails if the provider would refuse a request for want of a key. A server at another address
@@ -111,15 +163,6 @@ impl Model {
     }
 }
 
-fn default_window_tokens(tier: Tier) -> u64 {
-    match tier {
-        Tier::Embedded => 8192,
-        // Ollama silently cuts what is past its own default.
-        Tier::Ollama => 4096,
-        Tier::Cloud => 65_536,
-    }
-}
-
 /// A text of the section, with its variables expanded. An empty one counts as not set.
 fn setting(home: &AgentHome, section: &Node, key: &str) -> Option<String> {
     let text = home.expand(section.get(key).str()?.trim());
@@ -133,7 +176,10 @@ fn model_name(home: &AgentHome, section: &Node) -> Option<String> {
         }
     }
     // The short form: `model: NAME`.
-    section.str().map(str::to_owned)
+    match section.str() {
+        None | Some("") => None,
+        Some(name) => Some(name.to_owned()),
+    }
 }
 
 fn provider_of(home: &AgentHome, section: &Node) -> Result<&'static Provider> {
@@ -148,6 +194,26 @@ fn provider_of(home: &AgentHome, section: &Node) -> Result<&'static Provider> {
         return Ok(provider);
     }
     Provider::named(providers::CUSTOM)
+}
+
+/// Hermes reaches some providers by an API other than chat completions.
+fn other_protocol(home: &AgentHome, section: &Node, url: &str) -> Option<String> {
+    if url.ends_with("/anthropic") {
+        return Some("anthropic_messages".to_owned());
+    }
+    setting(home, section, "api_mode").filter(|mode| mode != "chat_completions")
+}
+
+fn extra_body(setting: &Node) -> Result<Map<String, Value>> {
+    if !setting.is_truthy() {
+        return Ok(Map::new());
+    }
+    match setting.to_json() {
+        Value::Object(fields) if !OWN_FIELDS.iter().any(|own| fields.contains_key(*own)) => {
+            Ok(fields)
+        }
+        _ => bail!(t!("bad-extra-body")),
+    }
 }
 
 fn with_host(url: &str) -> Option<Url> {

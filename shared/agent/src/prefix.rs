@@ -1,5 +1,5 @@
-//! The system prompt and the tool list. They depend on the home alone: no clock, no folder, no
-//! model.
+//! The system prompt and the tool list. They hold no date and no folder, and are the same for
+//! every model.
 
 use crate::definitions::{Definition, toolset};
 use crate::home::AgentHome;
@@ -27,6 +27,8 @@ const SERVERS_BYTES: usize = 500;
 const MEMORY_BYTES: usize = 800;
 const USER_PROFILE_BYTES: usize = 400;
 
+const MIN_SHOWN_NOTES: usize = 4;
+const ELLIPSIS: &str = "…";
 const SKILL_LINE_BYTES: usize = 110;
 const SERVER_LINE_BYTES: usize = 78;
 /// More servers than this are listed by name alone, since their lines would not fit the budget.
@@ -153,12 +155,23 @@ fn notes_block(home: &AgentHome, title: &str, file: &str, budget: usize) -> Resu
     for note in notes.iter().rev() {
         lines.push(format!("\n- {note}"));
     }
-    truncate_to_budget(&mut lines, budget - RULE.len());
+    let budget = budget - RULE.len();
+    let is_cut = lines.concat().len() > budget;
+    if is_cut {
+        // One long note must not take the place of all others.
+        let share = budget / lines.len().min(MIN_SHOWN_NOTES);
+        for line in &mut lines {
+            if line.len() > share {
+                *line = format!("{}{ELLIPSIS}", head(line, share - ELLIPSIS.len()));
+            }
+        }
+    }
+    truncate_to_budget(&mut lines, budget);
     lines.reverse();
 
     let mut block = format!("{RULE}{title}");
-    if lines.len() < notes.len() {
-        block.push_str(" (older notes: memory, action read)");
+    if is_cut {
+        block.push_str(" (the rest: memory, action read)");
     }
     block.push_str(&lines.concat());
     Ok(block)

@@ -1,9 +1,11 @@
 //! The providers that the agent knows: their addresses, keys and tiers.
 
+use crate::demand::Demand;
 use crate::home::AgentHome;
 use anyhow::{Result, bail};
 use lean_text::{series, t};
 use serde::Deserialize;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 pub(crate) const EMBEDDED: &str = "embedded";
@@ -11,7 +13,7 @@ pub(crate) const OLLAMA: &str = "ollama";
 /// Any OpenAI-compatible server, known only by its `base_url`.
 pub(crate) const CUSTOM: &str = "custom";
 
-const OLLAMA_PORT: u16 = 11434;
+pub(crate) const OLLAMA_PORT: u16 = 11434;
 
 /// Ordered from the cheapest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +24,8 @@ pub enum Tier {
 }
 
 impl Tier {
+    pub(crate) const ALL: [Self; 3] = [Self::Embedded, Self::Ollama, Self::Cloud];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Embedded => "embedded",
@@ -41,6 +45,11 @@ pub(crate) struct Provider {
     pub url: Option<String>,
     /// What quickstart tries first.
     pub model: Option<String>,
+    /// How the names of its other chat models start.
+    #[serde(default)]
+    pub family: String,
+    #[serde(default)]
+    pub demands: BTreeSet<Demand>,
     /// It is hard to reach from mainland China.
     #[serde(default)]
     abroad: bool,
@@ -77,6 +86,19 @@ impl Provider {
             OLLAMA => Tier::Ollama,
             _ => Tier::Cloud,
         }
+    }
+
+    /// Hermes knows some providers by a shorter address, below which their OpenAI API lies.
+    pub fn completed<'a>(&'a self, url: &'a str) -> &'a str {
+        match &self.url {
+            Some(own) if own.starts_with(&format!("{url}/")) && url.contains("://") => own,
+            _ => url,
+        }
+    }
+
+    /// Whether a variable has given it another address.
+    pub fn is_moved(&self, home: &AgentHome) -> bool {
+        self.effective_url(home) != self.url
     }
 
     pub fn is_hidden(&self, home: &AgentHome) -> bool {
@@ -116,13 +138,61 @@ impl Provider {
     }
 }
 
-/// `OLLAMA_HOST` may be a URL, a host and port, or a host alone.
-fn ollama_url(host: &str) -> String {
-    if host.contains("://") {
-        format!("{}/v1", host.trim_end_matches('/'))
-    } else if host.contains(':') {
-        format!("http://{host}/v1")
-    } else {
-        format!("http://{host}:{OLLAMA_PORT}/v1")
+/// How a model is shown, and known in a history.
+pub(crate) fn label(provider: &str, model_name: &str) -> String {
+    format!("{provider} {model_name}")
+}
+
+/// `OLLAMA_HOST` may be a URL, or a host and a port of which either is left out.
+fn ollama_url(setting: &str) -> String {
+    let setting = setting.trim().trim_end_matches('/');
+    if setting.contains("://") {
+        return format!("{}/v1", setting.trim_end_matches("/v1"));
+    }
+    let usual_port = OLLAMA_PORT.to_string();
+    let (host, port) = match setting.rsplit_once(':') {
+        // An IPv6 address has colons of its own.
+        Some((host, port)) if host.ends_with(']') || !host.contains(':') => (host, port),
+        _ => (setting, usual_port.as_str()),
+    };
+    match host.trim_matches(['[', ']']) {
+        // For Ollama itself these mean every address.
+        "" | "0.0.0.0" | "::" => format!("http://127.0.0.1:{port}/v1"),
+        host if host.contains(':') => format!("http://[{host}]:{port}/v1"),
+        host => format!("http://{host}:{port}/v1"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ollama_host_is_read_in_each_form_that_ollama_takes() {
+        for (setting, expected) in [
+            (":11434", "http://127.0.0.1:11434/v1"),
+            ("0.0.0.0", "http://127.0.0.1:11434/v1"),
+            ("[::]:8", "http://127.0.0.1:8/v1"),
+            ("nas", "http://nas:11434/v1"),
+            ("nas:8/", "http://nas:8/v1"),
+            ("::1", "http://[::1]:11434/v1"),
+            ("[::1]", "http://[::1]:11434/v1"),
+            ("https://nas/ollama/", "https://nas/ollama/v1"),
+        ] {
+            assert_eq!(ollama_url(setting), expected);
+        }
+    }
+
+    #[test]
+    fn a_variable_that_serves_two_regions_is_known_to_both() {
+        for variable in ["MOONSHOT_API_KEY", "MINIMAX_API_KEY", "SILICONFLOW_API_KEY"] {
+            let mut regions = Vec::new();
+            for provider in Provider::all() {
+                if provider.keys.iter().any(|key| key == variable) {
+                    regions.push(provider.abroad);
+                }
+            }
+            assert_eq!(regions, [false, true], "{variable}");
+        }
     }
 }

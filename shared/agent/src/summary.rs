@@ -1,6 +1,6 @@
 //! Near the context limit, old turns become `{topic, decision, refs}` entries.
 
-use crate::chat::{Client, Message, Options};
+use crate::chat::{Client, Message, Options, without_thinking};
 use crate::history::{History, SummaryEntry};
 use crate::providers::Tier;
 use crate::text::{head, json_bytes, to_json};
@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 /// How much of a tool call the summarising model sees.
 const CALL_BYTES: usize = 500;
+/// And how much of the request in hand, which it need not keep.
+const REQUEST_BYTES: usize = 500;
 /// The model is told a limit in characters, and a Chinese one has this many bytes.
 const BYTES_PER_CHARACTER: usize = 3;
 /// An entry at the limits of [`response_format`], in ASCII.
@@ -34,35 +36,42 @@ impl Budget {
     }
 }
 
-/// Replaces the oldest messages by a summary. On any failure the conversation stays as it is.
+/// Replaces the oldest messages by a summary. The request in hand stays word for word. On any
+/// failure the conversation stays as it is.
 pub(crate) async fn shorten(
     client: &Client<'_>,
     history: &mut History,
     window_bytes: usize,
 ) -> Result<()> {
     let budget = Budget::of(window_bytes);
-    let Some(count) = count_to_summarise(history.messages(), &budget) else {
+    let request = history.request_in_hand();
+    let Some(count) = count_to_summarise(history.messages(), request, &budget) else {
         bail!(t!("nothing-to-summarise"));
     };
-    let old_messages = &history.messages()[..count];
+    let mut old_messages = history.messages()[..count].to_vec();
+    let transcript = transcript(&old_messages, request);
+    if let Some(request) = request
+        && request < count
+    {
+        old_messages.remove(request);
+    }
     let old_summary = to_json(&history.state().summary);
     // Each round at least halves what it replaces, so repeating it comes to an end.
-    let replaced_bytes = json_bytes(old_messages) + old_summary.len();
+    let replaced_bytes = json_bytes(&old_messages) + old_summary.len();
     let max_bytes = budget.summary.min(replaced_bytes / 2);
 
-    let transcript = transcript(old_messages);
-    let messages = [
+    let messages = vec![
         Message::system(instructions(max_bytes)),
         Message::user(format!("Earlier entries: {old_summary}\n\n{transcript}")),
     ];
     let mut options = Options::default();
     // A small model keeps to JSON only under a grammar, which not every provider takes.
-    if client.tier() != Tier::Cloud {
+    if client.model().tier() != Tier::Cloud {
         options.response_format = Some(response_format(max_bytes));
     }
-    let reply = client.complete(&messages, options, None).await?;
+    let reply = client.complete(messages, options, None).await?;
 
-    match find_entries(&reply.text) {
+    match find_entries(reply.answer()) {
         Some(entries) if to_json(&entries).len() <= max_bytes => {
             history.replace_with_summary(count, entries)
         }
@@ -73,11 +82,19 @@ pub(crate) async fn shorten(
 /// How many of the oldest messages go. A result stays with its call.
 ///
 /// The first possible cut is taken whatever the budget says, since nothing less would help.
-fn count_to_summarise(messages: &[Message], budget: &Budget) -> Option<usize> {
-    let sizes: Vec<usize> = messages
+fn count_to_summarise(
+    messages: &[Message],
+    request: Option<usize>,
+    budget: &Budget,
+) -> Option<usize> {
+    let mut sizes: Vec<usize> = messages
         .iter()
         .map(|message| to_json(message).len())
         .collect();
+    // It stays, so a cut gains nothing by it.
+    if let Some(request) = request {
+        sizes[request] = 0;
+    }
     let total_bytes: usize = sizes.iter().sum();
 
     let mut chosen = None;
@@ -85,7 +102,7 @@ fn count_to_summarise(messages: &[Message], budget: &Budget) -> Option<usize> {
     for count in 1..messages.len() {
         let was_short_enough = total_bytes - removed_bytes <= budget.kept;
         removed_bytes += sizes[count - 1];
-        if messages[count].is_tool_result() {
+        if messages[count].is_tool_result() || removed_bytes == 0 {
             continue;
         }
         if chosen.is_some() && (was_short_enough || removed_bytes > budget.summarised) {
@@ -107,10 +124,14 @@ fn instructions(max_bytes: usize) -> String {
     )
 }
 
-fn transcript(messages: &[Message]) -> String {
+fn transcript(messages: &[Message], request: Option<usize>) -> String {
     let mut text = String::new();
-    for message in messages {
-        text.push_str(&format!("{}: {}", message.role(), message.content()));
+    for (position, message) in messages.iter().enumerate() {
+        let mut content = without_thinking(message.content());
+        if Some(position) == request {
+            content = head(content, REQUEST_BYTES);
+        }
+        text.push_str(&format!("{}: {content}", message.role()));
         for call in message.tool_calls() {
             text.push(' ');
             text.push_str(head(&to_json(&call.function), CALL_BYTES));
@@ -176,7 +197,7 @@ mod tests {
             (budget(0, 4 * size), 4),
             (budget(0, 0), 1),
         ] {
-            assert_eq!(count_to_summarise(&messages, &budget), Some(expected));
+            assert_eq!(count_to_summarise(&messages, None, &budget), Some(expected));
         }
     }
 
@@ -187,7 +208,10 @@ mod tests {
             tool_call_id: "c".into(),
         };
         let messages = [Message::user("a"), result, Message::user("b")];
-        assert_eq!(count_to_summarise(&messages, &budget(0, 0)), Some(2));
-        assert_eq!(count_to_summarise(&messages[..2], &budget(0, 0)), None);
+        assert_eq!(count_to_summarise(&messages, None, &budget(0, 0)), Some(2));
+        assert_eq!(
+            count_to_summarise(&messages[..2], None, &budget(0, 0)),
+            None
+        );
     }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// The key of the config that has each platform's list of toolsets.
 pub const LISTS: &str = "platform_toolsets";
 
-const SECTIONS: [&str; 25] = [
+const SECTIONS: [&str; 27] = [
     "_config_version",
     "agent",
     "checkpoints",
@@ -27,8 +27,10 @@ const SECTIONS: [&str; 25] = [
     "platforms",
     "plugins",
     "region",
+    "routing",
     "sessions",
     "skills",
+    "speech",
     "stt",
     "terminal",
     "timezone",

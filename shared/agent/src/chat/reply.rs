@@ -2,19 +2,36 @@
 //!
 //! Chunks are read as loose JSON: servers differ in which fields they send, and with which types.
 
-use super::message::{Message, ToolCall};
+use super::message::{Answer, Message, ToolCall};
+use super::reasoning;
+use super::refusal::Refusal;
+use super::thinking::without_thinking;
 use anyhow::{Result, bail};
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+// The values of `finish_reason` that leave an answer. Any other is a failure.
+const FINISHED: [&str; 7] = [
+    "stop",
+    "tool_calls",
+    "function_call",
+    "tool_use",
+    "end_turn",
+    "eos",
+    "eos_token",
+];
+const AT_TOKEN_LIMIT: [&str; 2] = ["length", "max_tokens"];
+const USUAL_CALL_FIELDS: [&str; 4] = ["index", "id", "type", "function"];
 
 #[derive(Default)]
 pub(crate) struct Reply {
-    pub text: String,
+    /// As it came, with any reasoning in tags.
+    pub(super) text: String,
     pub usage: Usage,
     /// The model ran into its limit of tokens.
     pub is_truncated: bool,
     /// The server has said that nothing more follows.
     pub(super) is_finished: bool,
-    reasoning: String,
+    reasoning: Map<String, Value>,
     calls: Vec<PartialCall>,
 }
 
@@ -33,11 +50,20 @@ struct PartialCall {
     id: String,
     name: String,
     arguments: String,
+    extra: Map<String, Value>,
 }
 
 impl Reply {
-    /// Takes in a chunk of a stream, or a whole response, and gives the text that it adds.
-    pub(super) fn absorb(&mut self, chunk: &Value) -> Result<String> {
+    pub fn answer(&self) -> &str {
+        without_thinking(&self.text)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.answer().trim().is_empty() && self.calls.is_empty()
+    }
+
+    /// Takes in a chunk of a stream, or a whole response.
+    pub(super) fn absorb(&mut self, chunk: &Value) -> Result<()> {
         let error = &chunk["error"];
         if let Some(message) = error["message"].as_str() {
             bail!("{message}");
@@ -53,37 +79,47 @@ impl Reply {
         } else {
             &choice["delta"]
         };
-        let text = text_of(&delta["content"]);
-        self.text.push_str(&text);
-        self.reasoning
-            .push_str(&text_of(&delta["reasoning_content"]));
+        self.text.push_str(&text_of(&delta["content"]));
+        // When OpenAI's models decline, they say why in a field of its own.
+        self.text.push_str(&text_of(&delta["refusal"]));
+        reasoning::absorb(&mut self.reasoning, delta);
         if let Some(pieces) = delta["tool_calls"].as_array() {
             for piece in pieces {
                 self.absorb_call(PartialCall::read(piece));
             }
         }
 
-        if is_whole || choice["finish_reason"].is_string() {
-            self.is_finished = true;
-        }
-        if choice["finish_reason"] == "length" {
-            self.is_truncated = true;
-        }
         if chunk["usage"].is_object() {
             self.usage = Usage::read(&chunk["usage"]);
         }
-        Ok(text)
+        self.is_finished |= is_whole;
+        match choice["finish_reason"].as_str() {
+            None | Some("" | "null") => Ok(()),
+            Some(reason) => self.finish(reason.to_lowercase()),
+        }
+    }
+
+    fn finish(&mut self, reason: String) -> Result<()> {
+        self.is_finished = true;
+        self.is_truncated = AT_TOKEN_LIMIT.contains(&reason.as_str());
+        if !self.is_truncated && !FINISHED.contains(&reason.as_str()) {
+            bail!(Refusal::Finish { reason });
+        }
+        Ok(())
     }
 
     fn absorb_call(&mut self, piece: PartialCall) {
         match self.calls.iter_mut().rfind(|call| piece.continues(call)) {
-            Some(call) => call.arguments.push_str(&piece.arguments),
+            Some(call) => {
+                call.arguments.push_str(&piece.arguments);
+                call.extra.extend(piece.extra);
+            }
             None => self.calls.push(piece),
         }
     }
 
     /// `position` is the message's in the history. It makes up ids for calls that came without.
-    pub fn into_message(self, position: usize) -> Message {
+    pub fn into_message(self, author: String, position: usize) -> Message {
         let mut tool_calls = Vec::new();
         for (number, call) in self.calls.into_iter().enumerate() {
             let id = if call.id.is_empty() {
@@ -91,18 +127,16 @@ impl Reply {
             } else {
                 call.id
             };
-            tool_calls.push(ToolCall::new(id, call.name, call.arguments));
+            let mut whole = ToolCall::new(id, call.name, call.arguments);
+            whole.extra = call.extra;
+            tool_calls.push(whole);
         }
-        let reasoning_content = if tool_calls.is_empty() || self.reasoning.is_empty() {
-            None
-        } else {
-            Some(self.reasoning)
-        };
-        Message::Assistant {
+        Message::Assistant(Answer {
             content: self.text,
             tool_calls,
-            reasoning_content,
-        }
+            reasoning: self.reasoning,
+            author,
+        })
     }
 }
 
@@ -120,11 +154,14 @@ impl Usage {
 
 impl PartialCall {
     fn read(piece: &Value) -> Self {
+        let mut extra = piece.as_object().cloned().unwrap_or_default();
+        extra.retain(|name, value| !USUAL_CALL_FIELDS.contains(&name.as_str()) && !value.is_null());
         Self {
             index: piece["index"].as_u64(),
             id: text_of(&piece["id"]),
             name: text_of(&piece["function"]["name"]),
             arguments: text_of(&piece["function"]["arguments"]),
+            extra,
         }
     }
 
@@ -161,7 +198,7 @@ mod tests {
             let chunk = json!({"choices": [{"delta": {"tool_calls": [piece]}}]});
             reply.absorb(&chunk).unwrap();
         }
-        reply.into_message(7).tool_calls().to_vec()
+        reply.into_message(String::new(), 7).tool_calls().to_vec()
     }
 
     fn call(id: &str, name: &str, arguments: &str) -> ToolCall {

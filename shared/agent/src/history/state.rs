@@ -14,10 +14,10 @@ pub(crate) struct State {
     format: u32,
     /// As they were at the start, so that a provider's cache stays valid.
     pub tools: Vec<Value>,
-    /// Set once the first message has chosen it.
+    /// The strongest that a message has called for, or the user's choice. Never a fallback.
     pub model: Option<ChosenModel>,
-    /// The model cannot call tools, and none has been needed.
-    pub is_without_tools: bool,
+    /// Whether a message may move it to another model. `None` leaves that to the config.
+    pub is_routed: Option<bool>,
     pub summary: Vec<SummaryEntry>,
 }
 
@@ -27,7 +27,7 @@ impl State {
             format: FORMAT,
             tools,
             model: None,
-            is_without_tools: false,
+            is_routed: None,
             summary: Vec::new(),
         }
     }

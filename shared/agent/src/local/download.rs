@@ -19,14 +19,13 @@ const PAUSES: [Duration; 3] = [
     Duration::from_millis(900),
 ];
 const MAX_SILENCE: Duration = Duration::from_secs(60);
-/// Hubs redirect to their storage. No key is sent, so following is safe.
-const MAX_REDIRECTS: usize = 5;
 
 /// What has arrived stays in `part`, for the next try or the next run.
 pub(super) async fn fetch(url: &str, part: &Path, progress: ProgressBar) -> Result<()> {
     let file = open_locked(part).with_context(|| cannot_write(part))?;
+    // Hubs redirect to their storage. No key is sent, so following is safe.
     let client = http::client_for(url)
-        .redirect(Policy::limited(MAX_REDIRECTS))
+        .redirect(Policy::limited(http::MAX_REDIRECTS))
         .read_timeout(MAX_SILENCE)
         .build()?;
     let download = Download {

@@ -4,6 +4,7 @@ use crate::home::AgentHome;
 use crate::http;
 use anyhow::{Result, bail};
 use lean_text::t;
+use reqwest::header::LOCATION;
 use reqwest::{Client, Response};
 use serde_json::Value;
 use std::time::Duration;
@@ -80,10 +81,6 @@ impl<'a> Location<'a> {
         else {
             bail!(t!("unknown-local-model", name = source));
         };
-        // `/a/b.gguf` and `./a/b.gguf` were meant as files on this machine.
-        if owner.is_empty() || owner.starts_with('.') {
-            bail!(t!("no-such-file", path = source));
-        }
         Ok(Self {
             repository: format!("{owner}/{repository}"),
             file,
@@ -98,7 +95,7 @@ async fn find_on_huggingface(
 ) -> Result<RemoteFile> {
     let Location { repository, file } = location;
     let url = format!("{endpoint}/{repository}/resolve/main/{file}");
-    let response = client.head(&url).send().await?.error_for_status()?;
+    let response = describe(client, &url).await?;
     // For a large file the response is a redirect, whose `x-linked-` headers describe its target.
     let checksum = first_header(&response, &["x-linked-etag", "etag"]);
     let size = first_header(&response, &["x-linked-size", "content-length"]);
@@ -107,6 +104,23 @@ async fn find_on_huggingface(
         checksum: checksum.map(str::to_owned),
         bytes: size.and_then(|size| size.parse().ok()),
     })
+}
+
+/// The response to a HEAD that tells of the file. A renamed repository, a mirror and a small file
+/// each redirect without telling.
+async fn describe(client: &Client, url: &str) -> Result<Response> {
+    let mut response = client.head(url).send().await?;
+    for _ in 0..http::MAX_REDIRECTS {
+        let Some(location) = http::header(&response, LOCATION) else {
+            break;
+        };
+        if response.headers().contains_key("x-linked-size") {
+            break;
+        }
+        let next = response.url().join(location)?;
+        response = client.head(next).send().await?;
+    }
+    Ok(response.error_for_status()?)
 }
 
 fn first_header<'a>(response: &'a Response, names: &[&str]) -> Option<&'a str> {

@@ -3,6 +3,7 @@
 //! Each deletion has a folder there, named after its time, with the skill's old path below it.
 
 use super::own_folder;
+use super::usage::{self, Event};
 use crate::home::AgentHome;
 use anyhow::{Result, bail, ensure};
 use lean_home::files;
@@ -32,6 +33,7 @@ pub fn restore(home: &AgentHome, name: &str) -> Result<String> {
         };
         let destination = own_folder(home).join(relative);
         move_skill(&skill.dir, &destination)?;
+        usage::record(home, &skill.name, Event::Kept)?;
         return Ok(t!("restored", path = shown(destination)));
     }
     bail!(t!("no-deleted-skill", name))

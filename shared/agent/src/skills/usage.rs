@@ -15,6 +15,8 @@ pub(crate) enum Event {
     Created,
     Patched,
     Used,
+    /// The user has declined to delete it, or has brought it back.
+    Kept,
 }
 
 pub(crate) fn record(home: &AgentHome, skill_name: &str, event: Event) -> Result<()> {
@@ -34,6 +36,7 @@ pub(crate) fn record(home: &AgentHome, skill_name: &str, event: Event) -> Result
         }
         Event::Patched => record["last_patched_at"] = now,
         Event::Used => add_use(record, now),
+        Event::Kept => record["kept_at"] = now,
     }
 
     let text = files::pretty_json(&records)?;

@@ -18,6 +18,7 @@ const SECRET: &[&str] = &[
 const READ_ONLY: &[&str] = &[
     "lean",
     "models",
+    "engines",
     "state.db",
     "state.db-wal",
     "state.db-shm",

@@ -14,7 +14,7 @@ pub(super) fn run(call: &mut Call) -> Result<String> {
     let path = call.home.join("memories").join(file.name);
     let action = call.required("action")?;
     if action == "read" {
-        return files::text(&path);
+        return call.page(&files::text(&path)?);
     }
     let change = Change {
         action,

@@ -3,6 +3,8 @@
 use super::call::Call;
 use super::guard::Guard;
 use super::reach::Reach;
+use crate::home::AgentHome;
+use crate::process;
 use crate::skills::usage::{self, Event};
 use crate::skills::{SKILL_FILE, Shelf};
 use anyhow::{Result, bail, ensure};
@@ -27,11 +29,12 @@ pub(super) fn view(call: &mut Call) -> Result<String> {
     let shelf = Shelf::read(call.home, call.offer)?;
     let skill = shelf.find(&call.required("name")?)?;
     let path = named_file(call, &skill.dir, &Guard::for_reading(call.home))?;
-    if call.optional("file_path").is_some() {
-        view_file(call, skill, &path)
+    let text = if call.optional("file_path").is_some() {
+        view_file(call, skill, &path)?
     } else {
-        view_body(call, skill, &path)
-    }
+        view_body(call, skill, &path)?
+    };
+    call.page(&text)
 }
 
 fn view_body(call: &mut Call, skill: &Skill, path: &Path) -> Result<String> {
@@ -39,14 +42,34 @@ fn view_body(call: &mut Call, skill: &Skill, path: &Path) -> Result<String> {
     if path.extension() != Some("md".as_ref()) {
         approve_reading(call, skill, path)?;
     }
-    usage::record(call.home, &skill.name, Event::Used)?;
-
-    let others = other_files(skill).join(", ");
-    if others.is_empty() {
-        return Ok(skill.body.clone());
+    // Reading on is no further use.
+    if call.offset() == 0 {
+        usage::record(call.home, &skill.name, Event::Used)?;
     }
-    let dir = shown(&skill.dir);
-    Ok(format!("Files in {dir}: {others}\n\n{}", skill.body))
+
+    let mut text = String::new();
+    let others = other_files(skill).join(", ");
+    if !others.is_empty() {
+        text.push_str(&format!("Files in {}: {others}\n\n", shown(&skill.dir)));
+    }
+    let withheld = withheld_variables(call.home, skill).join(", ");
+    if !withheld.is_empty() {
+        text.push_str(&format!(
+            "Commands do not get {withheld}. The user can set each in .env, \
+             and list it under terminal.env_passthrough in config.yaml.\n\n"
+        ));
+    }
+    text.push_str(&skill.body);
+    Ok(text)
+}
+
+/// The variables that a skill asks for in vain. Asking is not enough, since anyone can write a
+/// skill.
+fn withheld_variables(home: &AgentHome, skill: &Skill) -> Vec<String> {
+    let passed = process::passed_through(home);
+    let mut names = skill.variables.clone();
+    names.retain(|name| !passed.contains_key(name) && !process::inherits(home, name));
+    names
 }
 
 fn view_file(call: &mut Call, skill: &Skill, path: &Path) -> Result<String> {

@@ -52,6 +52,12 @@ impl Secrets {
             .any(|secret| !secret.is_short() && secret.masked_in(command).is_some())
     }
 
+    pub fn is_one(&self, value: &str) -> bool {
+        self.known
+            .iter()
+            .any(|secret| !secret.is_short() && secret.text == value)
+    }
+
     /// Masks the known secrets alone.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut text = Cow::Borrowed(text);

@@ -27,6 +27,8 @@ pub struct Record {
     /// Only lean-agent records these.
     pub recent_uses: Vec<Time>,
     pub created: Option<Time>,
+    /// When it was last changed, or the user said to keep it.
+    pub last_tended: Option<Time>,
     pub is_pinned: bool,
     pub by_agent: bool,
 }
@@ -45,6 +47,7 @@ fn record(fields: &Value) -> Record {
         last_used: time(&fields["last_used_at"]).max(time(&fields["last_viewed_at"])),
         recent_uses: recent_uses.filter_map(time).collect(),
         created: time(&fields["created_at"]),
+        last_tended: time(&fields["last_patched_at"]).max(time(&fields["kept_at"])),
         is_pinned: fields["pinned"] == true,
         by_agent: fields["created_by"] == "agent",
     }

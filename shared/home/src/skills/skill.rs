@@ -24,6 +24,8 @@ pub struct Skill {
     pub description: String,
     pub tags: Vec<String>,
     pub conditions: Conditions,
+    /// The environment variables that it says it needs.
+    pub variables: Vec<String>,
     pub has_invalid_yaml: bool,
     /// Hermes lists a file that is not UTF-8, and cannot load it.
     pub is_utf8: bool,
@@ -64,6 +66,21 @@ pub(super) fn category(folder: &Path) -> String {
     }
 }
 
+/// Each is a name, or a mapping with one.
+fn required_variables(fields: &lean_config::Node) -> Vec<String> {
+    let mut names = fields.at(&["prerequisites", "env_vars"]).one_or_many();
+    for entry in fields
+        .get("required_environment_variables")
+        .list()
+        .unwrap_or_default()
+    {
+        if let Some(name) = entry.str().or(entry.get("name").str()) {
+            names.push(name.to_owned());
+        }
+    }
+    names
+}
+
 impl Skill {
     pub fn read(file: &Path, root_dir: &Path, root: usize) -> Result<Self> {
         let dir = file.parent().unwrap_or(root_dir);
@@ -97,6 +114,7 @@ impl Skill {
             description: parsed.description(),
             tags,
             conditions: Conditions::of(&parsed.fields),
+            variables: required_variables(&parsed.fields),
             has_invalid_yaml: parsed.is_fallback,
             is_utf8: text.is_some(),
             body: parsed.body.to_owned(),

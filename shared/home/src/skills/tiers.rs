@@ -102,6 +102,26 @@ impl Rule {
         tiers
     }
 
+    /// Whether its uses alone have promoted a skill, with no idle time between then and its last
+    /// use. This stands in for `is_listed` where the tiers are not stored.
+    pub fn has_promoted(&self, standing: &Standing) -> bool {
+        let mut uses = standing.uses.clone();
+        uses.sort();
+        let last_break = uses
+            .windows(2)
+            .rposition(|pair| pair[1] - pair[0] >= self.idle);
+        let streak = match last_break {
+            Some(position) => &uses[position + 1..],
+            // Only the last few uses are recorded, and the promotion may lie before them.
+            None if standing.total_uses > uses.len() as u64 => {
+                return standing.total_uses >= self.promote_uses as u64;
+            }
+            None => &uses,
+        };
+        let mut runs = streak.windows(self.promote_uses.max(1));
+        runs.any(|run| run[run.len() - 1] - run[0] < self.window)
+    }
+
     fn recent_uses(&self, standing: &Standing, now: Time) -> usize {
         standing
             .uses

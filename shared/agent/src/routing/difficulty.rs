@@ -1,4 +1,4 @@
-//! Which tier a conversation's first message calls for.
+//! Which tier a message calls for.
 //!
 //! The embedded model needs a sign that the work is simple: a wrong answer costs more than a paid
 //! one. Lengths are in bytes, which suits both languages: a Chinese character says about as much as
@@ -6,30 +6,37 @@
 
 use crate::providers::Tier;
 use serde::Deserialize;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 const EMBEDDED_INSTRUCTION_BYTES: usize = 120;
 const EMBEDDED_MESSAGE_BYTES: usize = 500;
+const SMALL_TALK_BYTES: usize = 120;
 const OLLAMA_MESSAGE_BYTES: usize = 600;
 /// A message below this length goes to Ollama without any sign that it is easy.
 const SHORT_MESSAGE_BYTES: usize = 70;
 
-static SIGNS: LazyLock<Signs> =
-    LazyLock::new(|| lean_config::built_in(include_str!("routing.yaml")));
+static SIGNS: LazyLock<Signs> = LazyLock::new(|| lean_config::built_in(include_str!("signs.yaml")));
 
 #[derive(Deserialize)]
 struct Signs {
+    small_talk: Vec<String>,
     simple: Vec<String>,
     fact: Vec<String>,
     medium: Vec<String>,
     complex: Vec<String>,
     tools: Vec<String>,
+    extensions: Vec<String>,
 }
 
 pub fn tier(message: &str) -> Tier {
+    // The signs need not be sought in a whole piped file.
+    if message.len() >= OLLAMA_MESSAGE_BYTES {
+        return Tier::Cloud;
+    }
     let message = message.to_lowercase();
     let instruction = instruction_of(&message);
-    if suits_embedded(&message, &instruction) {
+    if is_small_talk(&message) || suits_embedded(&message, &instruction) {
         Tier::Embedded
     } else if suits_ollama(&message, &instruction) {
         Tier::Ollama
@@ -38,8 +45,25 @@ pub fn tier(message: &str) -> Tier {
     }
 }
 
+/// Whether the message is only a greeting, thanks or the like. One that goes on to a question is
+/// not.
+pub(crate) fn is_small_talk(message: &str) -> bool {
+    if message.len() > SMALL_TALK_BYTES {
+        return false;
+    }
+    let message = message.to_lowercase().replace('’', "'");
+    let mut is_covered = vec![false; message.len()];
+    for sign in &SIGNS.small_talk {
+        for place in places(sign, &message) {
+            is_covered[place].fill(true);
+        }
+    }
+    let mut characters = message.char_indices();
+    characters.all(|(index, character)| is_covered[index] || !character.is_alphanumeric())
+}
+
 pub(crate) fn needs_tools(message: &str) -> bool {
-    has_sign(&message.to_lowercase(), &SIGNS.tools) || message.split_whitespace().any(is_path)
+    has_sign(&message.to_lowercase(), &SIGNS.tools) || message.split(is_gap).any(is_path)
 }
 
 fn suits_embedded(message: &str, instruction: &str) -> bool {
@@ -53,7 +77,7 @@ fn suits_embedded(message: &str, instruction: &str) -> bool {
 }
 
 fn suits_ollama(message: &str, instruction: &str) -> bool {
-    if message.len() >= OLLAMA_MESSAGE_BYTES || has_sign(message, &SIGNS.complex) {
+    if has_sign(message, &SIGNS.complex) {
         return false;
     }
     message.len() < SHORT_MESSAGE_BYTES
@@ -78,29 +102,43 @@ fn instruction_of(message: &str) -> String {
     instruction
 }
 
+/// Chinese puts no space around a file's name.
+fn is_gap(character: char) -> bool {
+    !character.is_ascii_graphic() || matches!(character, ',' | ':' | '?' | '"' | '`')
+}
+
 fn is_path(word: &str) -> bool {
-    word.len() > 2 && (word.starts_with('/') || word.starts_with("./") || word.starts_with("~/"))
+    let has_folder = ["/", "./", "~/"]
+        .iter()
+        .any(|start| word.starts_with(start));
+    let has_extension = match word.trim_end_matches('.').rsplit_once('.') {
+        Some((_, extension)) => SIGNS.extensions.iter().any(|known| known == extension),
+        None => false,
+    };
+    word.len() > 2 && (has_folder || has_extension)
 }
 
 fn has_sign(text: &str, signs: &[String]) -> bool {
-    signs.iter().any(|sign| occurs(sign, text))
+    signs.iter().any(|sign| !places(sign, text).is_empty())
 }
 
-fn occurs(sign: &str, text: &str) -> bool {
+fn places(sign: &str, text: &str) -> Vec<Range<usize>> {
     let stem = sign.trim_end_matches('*');
-    // Chinese has no spaces between its words.
-    if !stem.is_ascii() {
-        return text.contains(stem);
-    }
-    let may_go_on = sign.ends_with('*');
+    let mut places = Vec::new();
     for (start, _) in text.match_indices(stem) {
+        let end = start + stem.len();
+        // Chinese has no spaces between its words.
+        if !stem.is_ascii() {
+            places.push(start..end);
+            continue;
+        }
         let starts_word = !text[..start].ends_with(is_word_character);
-        let ends_word = !text[start + stem.len()..].starts_with(is_word_character);
-        if starts_word && (ends_word || may_go_on) {
-            return true;
+        let word_end = text.len() - text[end..].trim_start_matches(is_word_character).len();
+        if starts_word && (word_end == end || sign.ends_with('*')) {
+            places.push(start..word_end);
         }
     }
-    false
+    places
 }
 
 fn is_word_character(character: char) -> bool {
@@ -113,9 +151,17 @@ mod tests {
 
     #[test]
     fn an_english_sign_matches_whole_words_or_with_a_star_their_start() {
-        assert!(occurs("hi", "oh, hi!"));
-        assert!(!occurs("hi", "this history"));
-        assert!(occurs("debug*", "keep debugging"));
+        assert_eq!(places("hi", "hi, this history, hi!"), [0..2, 18..20]);
+        assert_eq!(places("debug*", "debug by debugging"), [0..5, 9..18]);
+    }
+
+    #[test]
+    fn a_greeting_is_simple_only_by_itself() {
+        for greeting in ["Hi there! 👋", "thanks a lot", "你好呀～"] {
+            assert_eq!(tier(greeting), Tier::Embedded, "{greeting}");
+            let question = format!("{greeting} what is a monad");
+            assert_eq!(tier(&question), Tier::Ollama, "{question}");
+        }
     }
 
     #[test]
