@@ -10,6 +10,14 @@ from pathlib import Path
 
 from hermes import SOURCE, Home
 
+SPOKEN = {
+    "One question": "What is the capital of France?",
+    "Half a minute": "I was at the market this morning, and bought more apples than we can eat. "
+    "Some of them are sweet and some are sour, and a few have brown spots already. "
+    "My neighbour has a press, but she is away until the end of next week. "
+    "We have flour, butter, eggs and a little honey in the house, and no sugar at all. "
+    "Please tell me what I could make of them tonight, and how to keep the rest fresh.",
+}
 RECORDS = (
     "INFO [{session}] agent.conversation_loop: API call #{n}: model=deepseek-chat provider=custom in={big} out={n} latency={seconds}s",
     "INFO [{session}] run_agent: OpenAI client created (chat_completion_stream_request, shared=False) thread=Thread-{n}:{big}",

@@ -246,6 +246,18 @@ def scaling(small: Home, work: Path) -> Iterator[str]:
     )
 
 
+def in_turns(home: Home, lines: list[str]) -> list[float]:
+    """The median seconds of commands that take about as long. They alternate for 90 s, so that drift hits each alike."""
+    times: list[list[float]] = [[] for _ in lines]
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
+        for line, own in zip(lines, times, strict=True):
+            start = time.monotonic()
+            home.run(*shlex.split(line))
+            own.append(time.monotonic() - start)
+    return [statistics.median(own) for own in times]
+
+
 def speech(small: Home, work: Path) -> Iterator[str]:
     """With the whisper-cli on PATH, if there is one, and else with conda-forge's."""
     engines = LIVE / "engines"
@@ -264,13 +276,12 @@ def speech(small: Home, work: Path) -> Iterator[str]:
         subprocess.run(piper, input=text.encode(), check=True)
         home.run(ffmpeg, "-y", "-i", work / "note.wav", "-c:a", "libopus", work / "note.ogg")
         chat = f"lean-agent chat --home {home.path} --audio {work}/note.ogg"
-        home.run(*shlex.split(chat))
         bare = (
             f"sh -c 'ffmpeg -y -i {work}/note.ogg -ar 16000 -ac 1 {work}/bare.wav"
             f" && whisper-cli --no-timestamps --language auto --model {model} --file {work}/bare.wav'"
         )
-        ours, theirs = measure(home, chat), measure(home, bare)
-        yield f"| {name} | {ours} | {theirs} | {ours.seconds / theirs.seconds:.2f} |"
+        ours, theirs = in_turns(home, [chat, bare])
+        yield f"| {name} | {ours:.3g} s | {theirs:.3g} s | {ours / theirs:.2f} |"
 
 
 def main() -> None:

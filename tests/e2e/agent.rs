@@ -129,7 +129,7 @@ fn at_its_fullest_the_prefix_is_under_8_kib_and_prompt_size_reports_exactly_that
         agent
             .sandbox
             .skill(&format!("skills/{name}"), &description, "b");
-        usage[name] = json!({"pinned": number < 20, "use_count": 3, "last_used_at": Utc::now()});
+        usage[name] = json!({"pinned": number < 20, "recent_uses": vec![Utc::now(); 3]});
     }
     agent.sandbox.write("skills/.usage.json", usage.to_string());
     for file in ["memories/MEMORY.md", "memories/USER.md"] {

@@ -261,3 +261,12 @@ fn only_a_long_unused_skill_of_the_agents_own_is_put_up_for_deleting() {
     lean_agent(&agent.sandbox, "skills restore stale").exits(0);
     lean_agent(&agent.sandbox, "chat -q hi").lacks("stale");
 }
+
+#[test]
+fn a_long_message_leaves_room_for_a_tool_in_a_small_window() {
+    let agent = with_ollamas_window(Mock::new(crate::agent::obedient));
+    std::fs::write(agent.sandbox.dir.path().join("long"), "line\n".repeat(5000)).unwrap();
+    let call = json!([["read_file", {"path": "long"}]]);
+    let request = agent.say(&format!("/data {} do {call}", "word ".repeat(1180)), "");
+    assert!(last_content(&request).contains("line\nline"));
+}

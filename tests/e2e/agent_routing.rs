@@ -1,9 +1,10 @@
 //! Which model gets which message.
 
-use crate::agent::{body, lean_agent, obedient};
+use crate::agent::{body, lean_agent, obedient, streamed};
 use crate::agent_models::{NO_OLLAMA, ollama};
 use crate::sandbox::{Run, Sandbox};
 use crate::server::Mock;
+use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -201,4 +202,84 @@ fn a_key_alone_does_not_take_a_local_home_to_the_cloud() {
     lean_agent(&sandbox, "quickstart").exits(1);
     lean_agent(&sandbox, &format!("chat {COMPLEX}")).exits(1);
     assert!(cloud.take().is_empty());
+}
+
+#[test]
+fn what_tools_found_during_small_talk_stays_local() {
+    let local = Mock::new(|received| {
+        if received.body.contains("tool_call_id") {
+            (400, "out of memory".into())
+        } else {
+            streamed("", Some(&json!(["search_files", {}])))
+        }
+    });
+    let tiers = Tiers::new(local, Mock::new(obedient));
+    tiers.chat("-q hi").exits(1).says("--allow to-cloud");
+    assert!(tiers.cloud.take().is_empty());
+}
+
+#[test]
+fn a_slip_in_the_config_or_on_the_command_line_takes_nothing_to_the_cloud() {
+    let tiers = Tiers::working();
+    let cloud = format!("{{default: big, base_url: '{}'}}", tiers.cloud.url);
+    let main = "{provider: ollama, default: chat, extra_body: 'think: false'}";
+    tiers.sandbox.write(
+        "config.yaml",
+        format!("model: {main}\nmodels: {{cloud: {cloud}}}"),
+    );
+    tiers.chat(MEDIUM).exits(1).says("extra_body");
+    tiers
+        .sandbox
+        .write("config.yaml", format!("model: {cloud}"));
+    tiers
+        .chat("--model qwen2.5:7b -q hi")
+        .exits(1)
+        .says("PROVIDER:NAME");
+    assert!(tiers.asked().is_empty());
+
+    assert_eq!(tiers.asked_by(MEDIUM), ["big"]);
+    let elsewhere = tiers.cloud.url.replace("127.0.0.1", "localhost");
+    lean_agent(
+        &tiers.sandbox,
+        &format!("model custom big --base-url {elsewhere}"),
+    )
+    .exits(0);
+    tiers
+        .chat("--resume -q more")
+        .exits(1)
+        .says("at that address");
+    lean_agent(
+        &tiers.sandbox,
+        &format!("model ollama --base-url {}", tiers.local.url),
+    )
+    .says("ollama chat");
+}
+
+#[test]
+fn no_second_answer_follows_half_of_one_and_a_refused_message_blocks_no_later_one() {
+    let cloud = Mock::new(|received| {
+        let stopped =
+            json!({"choices": [{"delta": {"content": "Half"}, "finish_reason": "content_filter"}]});
+        if received.body.contains("forbidden") {
+            (200, format!("data: {stopped}\n\n").into())
+        } else {
+            obedient(received)
+        }
+    });
+    let tiers = Tiers::new(ollama(true), cloud);
+    tiers
+        .chat("-q 'Design something forbidden'")
+        .exits(1)
+        .says("content_filter");
+    assert_eq!(tiers.asked(), ["big"]);
+    assert_eq!(tiers.asked_by("--resume -q 'Never mind'"), ["big"]);
+}
+
+#[test]
+fn auto_forgets_a_named_model_and_a_later_choice_pins_no_earlier_conversation() {
+    let tiers = Tiers::working();
+    assert_eq!(tiers.asked_by("--model ollama:other -q hi"), ["other"]);
+    assert_eq!(tiers.asked_by("--resume --model auto -q hi"), ["chat"]);
+    lean_agent(&tiers.sandbox, "model custom big").exits(0);
+    assert_eq!(tiers.asked_by(&format!("--resume {COMPLEX}")), ["big"]);
 }

@@ -89,6 +89,26 @@ fn the_numbers_of_a_report_and_the_owners_chat() {
 }
 
 #[test]
+fn a_conversation_of_format_2() {
+    let agent = Agent::new("");
+    unpack(&agent.sandbox, "agent-2");
+    rusqlite::Connection::open(agent.sandbox.home.join("state.db"))
+        .unwrap()
+        .execute_batch(&agent.sandbox.read("state.sql"))
+        .unwrap();
+    let resumed = agent.say("and now?", "--resume");
+    let messages = &resumed["messages"];
+    assert_eq!(resumed["model"], "chosen");
+    assert!(
+        messages[1]["content"]
+            .as_str()
+            .unwrap()
+            .starts_with("[Today is Friday, 2027-01-08.")
+    );
+    assert_eq!(messages[2]["reasoning_content"], "Let me think.");
+}
+
+#[test]
 fn an_agent_home_of_format_1() {
     let agent = Agent::new("");
     unpack(&agent.sandbox, "agent-1");

@@ -49,7 +49,7 @@ if [[ ! -d wheels ]]; then
   done
   conda engines/piper python=3.12 pip
   engines/piper/bin/python -m pip download --quiet --dest engines/wheels piper-tts
-  engines/piper/bin/python -m pip install --quiet engines/wheels/*
+  engines/piper/bin/python -m pip install --quiet --root-user-action ignore engines/wheels/*
   mv engines/wheels wheels
 fi
 

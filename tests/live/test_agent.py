@@ -43,7 +43,7 @@ def labelled(name):
 def test_the_cost_is_flat_and_an_archived_skill_and_an_mcp_tool_are_in_reach(agent, server, count):
     for number in range(count):
         agent.write(f"skills/s{number}/SKILL.md", f"---\nname: s{number}\ndescription: {'Long. ' * 30}\n---\nBody")
-    often = {"last_used_at": datetime.now(UTC).isoformat(), "use_count": 3}
+    often = {"recent_uses": [datetime.now(UTC).isoformat()] * 3}
     used = {f"s{number}": often | {"pinned": number < 8} for number in range(30)}
     agent.write("skills/.usage.json", json.dumps(used))
     agent.write("skills/tea/SKILL.md", "---\nname: tea\ndescription: Brewing oolong\n---\nSee references/times.md")

@@ -109,6 +109,20 @@ def test_an_answer_that_the_server_stops_is_a_failure(bare, reason):
     assert f"stopped the answer: {reason}" in agent(bare, "chat", "-q", "hi", status=1).stderr
 
 
+def test_a_model_that_is_still_listed_is_not_replaced_when_it_fails(bare):
+    class OutOfQuota(OpenAI):
+        models = ("gpt-6-omni", "gpt-6-luna")
+
+        def check(self, request):
+            if request["model"] == "gpt-6-omni":
+                raise Refused("No quota", 403)
+
+    config = "model: {provider: openai, default: gpt-6-omni}"
+    bare.write("config.yaml", config)
+    bare.write(".env", NO_OLLAMA + OutOfQuota().variables)
+    assert "No quota" in agent(bare, "quickstart", status=1).stderr and bare.read("config.yaml") == config
+
+
 def test_a_retired_model_is_replaced(bare):
     bare.write("config.yaml", "model:\n  provider: openai  # mine\n  default: gpt-5-mini\n")
     maker = OpenAI()
@@ -151,5 +165,5 @@ def test_on_a_hermes_home_with_another_provider_it_says_what_to_do_and_keeps_tha
     assert "lean-agent quickstart" in agent(bare, "chat", "-q", "hi", status=1).stderr
     assert "deepseek" in agent(bare, "model").stdout
     set_up(bare, DeepSeek())
-    assert agent(bare, "chat", "-q", "hi").stderr == "[deepseek deepseek-v5-flash]\n"
+    assert agent(bare, "chat", "-q", "hi").stderr.endswith("\n[deepseek deepseek-v5-flash]\n")
     assert bare.read("config.yaml").startswith(f"model: {model}\n")

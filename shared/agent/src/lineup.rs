@@ -31,11 +31,14 @@ impl Lineup {
         let mut models = Vec::new();
         let mut main_fault = None;
         match Model::in_slot(home, Slot::Main) {
-            Ok(main) => models.extend(main),
+            Ok(Some(main)) => models.push(main.with_settings(home, Slot::Main)?),
+            Ok(None) => {}
             Err(error) => main_fault = Some(t!("main-unusable", cause = format!("{error:#}"))),
         }
-        for tier in Tier::ALL {
-            models.extend(Model::in_slot(home, Slot::Extra(tier))?);
+        for slot in Tier::ALL.map(Slot::Extra) {
+            if let Some(model) = Model::in_slot(home, slot)? {
+                models.push(model.with_settings(home, slot)?);
+            }
         }
         // The sort is stable, so within a tier `model` wins.
         models.sort_by_key(Model::tier);
@@ -56,7 +59,10 @@ impl Lineup {
     /// The model that the user has chosen for all new conversations.
     pub fn chosen(&self, home: &AgentHome) -> Result<Option<Model>> {
         match choice(home) {
-            Some(wish) => self.find(home, wish).map(Some).context("routing.model"),
+            Some(wish) => self
+                .find(home, wish)
+                .map(Some)
+                .with_context(|| t!("choice-unusable")),
             None => Ok(None),
         }
     }
@@ -109,10 +115,11 @@ impl Lineup {
         {
             return Model::new(home, provider, name, None);
         }
-        // With several models, a slip of the pen could send to the cloud what was meant for Ollama.
+        // A bare name must not take to the cloud what was meant for a local model.
         if let [only] = self.models.as_slice()
             && provider.is_none()
             && wish != Tier::Cloud.name()
+            && (only.tier() != Tier::Cloud || only.provider.is_of_family(wish))
         {
             return Ok(only.renamed(wish));
         }

@@ -94,7 +94,8 @@ impl Model {
         })
     }
 
-    /// `None` if that section of the config names no model.
+    /// `None` if that section of the config names no model. The section's other settings are not
+    /// read yet, so an error means that the agent cannot reach such a model at all.
     pub fn in_slot(home: &AgentHome, slot: Slot) -> Result<Option<Self>> {
         let section = home.settings.at(&slot.path());
         let Some(name) = model_name(home, section) else {
@@ -104,21 +105,30 @@ impl Model {
             Slot::Main | Slot::Extra(Tier::Cloud) => provider_of(home, section)?,
             Slot::Extra(local) => Provider::named(local.name())?,
         };
-        let mut model = Self::new(home, provider, &name, setting(home, section, "base_url"))?;
+        let model = Self::new(home, provider, &name, setting(home, section, "base_url"))?;
         if let Some(protocol) = other_protocol(home, section, &model.url) {
             bail!(t!("other-protocol", protocol));
         }
+        Ok(Some(model))
+    }
 
-        model.slot = Some(slot);
+    pub fn with_settings(mut self, home: &AgentHome, slot: Slot) -> Result<Self> {
+        let section = home.settings.at(&slot.path());
+        self.slot = Some(slot);
         if let Some(key) = setting(home, section, "api_key") {
-            model.key = Some(key);
+            self.key = Some(key);
         }
         if let Some(tokens) = section.get("context_length").count() {
-            model.context_length = Some(tokens.max(MIN_WINDOW_TOKENS));
+            self.context_length = Some(tokens.max(MIN_WINDOW_TOKENS));
         }
-        model.max_silence = home.timeout(&slot.path_of("timeout"), model.max_silence);
-        model.extra_body = extra_body(section.get("extra_body"))?;
-        Ok(Some(model))
+        self.max_silence = home.timeout(&slot.path_of("timeout"), self.max_silence);
+        self.extra_body = extra_body(section.get("extra_body"))?;
+        Ok(self)
+    }
+
+    /// `None` for the embedded model.
+    pub fn host(&self) -> Option<String> {
+        Some(with_host(&self.url)?.host_str()?.to_owned())
     }
 
     pub fn renamed(&self, name: &str) -> Self {

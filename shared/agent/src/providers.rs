@@ -2,8 +2,8 @@
 
 use crate::demand::Demand;
 use crate::home::AgentHome;
-use anyhow::{Result, bail};
-use lean_text::{series, t};
+use anyhow::{Context, Result};
+use lean_text::t;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -46,8 +46,7 @@ pub(crate) struct Provider {
     /// What quickstart tries first.
     pub model: Option<String>,
     /// How the names of its other chat models start.
-    #[serde(default)]
-    pub family: String,
+    family: Option<String>,
     #[serde(default)]
     pub demands: BTreeSet<Demand>,
     /// It is hard to reach from mainland China.
@@ -63,14 +62,8 @@ impl Provider {
     }
 
     pub fn named(name: &str) -> Result<&'static Self> {
-        let mut names = Vec::new();
-        for provider in Self::all() {
-            if provider.name == name {
-                return Ok(provider);
-            }
-            names.push(provider.name.as_str());
-        }
-        bail!(t!("unknown-provider", name, names = series(names)))
+        let provider = Self::all().iter().find(|provider| provider.name == name);
+        provider.with_context(|| t!("unknown-provider", name))
     }
 
     /// The first provider whose built-in address this is.
@@ -86,6 +79,12 @@ impl Provider {
             OLLAMA => Tier::Ollama,
             _ => Tier::Cloud,
         }
+    }
+
+    pub fn is_of_family(&self, model_name: &str) -> bool {
+        self.family
+            .as_ref()
+            .is_some_and(|family| model_name.starts_with(family))
     }
 
     /// Hermes knows some providers by a shorter address, below which their OpenAI API lies.

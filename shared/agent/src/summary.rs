@@ -48,12 +48,14 @@ pub(crate) async fn shorten(
     let Some(count) = count_to_summarise(history.messages(), request, &budget) else {
         bail!(t!("nothing-to-summarise"));
     };
-    let mut old_messages = history.messages()[..count].to_vec();
-    let transcript = transcript(&old_messages, request);
-    if let Some(request) = request
-        && request < count
-    {
-        old_messages.remove(request);
+    let transcript = transcript(&history.messages()[..count], request);
+    let mut replaced = Vec::new();
+    let mut old_messages = Vec::new();
+    for (position, message) in history.messages()[..count].iter().enumerate() {
+        if Some(position) != request {
+            replaced.push(position);
+            old_messages.push(message);
+        }
     }
     let old_summary = to_json(&history.state().summary);
     // Each round at least halves what it replaces, so repeating it comes to an end.
@@ -73,7 +75,7 @@ pub(crate) async fn shorten(
 
     match find_entries(reply.answer()) {
         Some(entries) if to_json(&entries).len() <= max_bytes => {
-            history.replace_with_summary(count, entries)
+            history.replace_with_summary(&replaced, entries)
         }
         _ => bail!(t!("summary-unusable")),
     }

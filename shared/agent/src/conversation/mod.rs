@@ -7,11 +7,11 @@ use crate::chat::Client;
 use crate::console::Console;
 use crate::history::History;
 use crate::home::AgentHome;
-use crate::lineup::{self, AUTO, Lineup};
+use crate::lineup::{AUTO, Lineup};
 use crate::models::Model;
 use crate::offer::Offer;
 use crate::prefix;
-use crate::providers::Tier;
+use crate::providers::Provider;
 use crate::routing::{self, Origin, Route};
 use crate::tools::Tools;
 use anyhow::{Result, bail};
@@ -58,9 +58,7 @@ impl<'a> Conversation<'a> {
         if wish.is_none() && lineup.models.is_empty() && matches!(start, Start::New) {
             bail!(lineup.why_empty());
         }
-        if let Some(fault) = &lineup.main_fault
-            && lineup.of_tier(Tier::Cloud).is_none()
-        {
+        if let Some(fault) = &lineup.main_fault {
             console.note(fault);
         }
         let history = match start {
@@ -78,6 +76,10 @@ impl<'a> Conversation<'a> {
         };
         if let Some(wish) = wish {
             conversation.choose_model(wish)?;
+        } else if matches!(start, Start::New)
+            && let Some(chosen) = conversation.lineup.chosen(home)?
+        {
+            conversation.history.pin(&chosen)?;
         }
         Ok(conversation)
     }
@@ -93,12 +95,25 @@ impl<'a> Conversation<'a> {
 
     /// From now on this model alone answers, or with `auto` the one that the routing finds.
     pub fn choose_model(&mut self, wish: &str) -> Result<()> {
-        if wish != AUTO {
-            self.history
-                .set_model(&self.lineup.find(self.home, wish)?)?;
+        if wish == AUTO {
+            self.unpin()?;
+        } else {
+            self.history.pin(&self.lineup.find(self.home, wish)?)?;
         }
         self.wish = Some(wish.to_owned());
-        self.history.set_routed(wish == AUTO)
+        Ok(())
+    }
+
+    /// The conversation keeps its tier, with the model that the config has there today.
+    fn unpin(&mut self) -> Result<()> {
+        let own = self.history.state().model.clone();
+        self.history.unpin();
+        if let Some(own) = own
+            && let Some(configured) = self.lineup.of_tier(Provider::named(&own.provider)?.tier())
+        {
+            self.history.set_model(configured)?;
+        }
+        Ok(())
     }
 
     pub fn wish(&self) -> Option<&str> {
@@ -123,14 +138,16 @@ impl<'a> Conversation<'a> {
 
     fn route(&self, text: &str) -> Result<Route> {
         let own = self.own_model()?;
-        let is_routed = self.history.state().is_routed;
-        if !is_routed.unwrap_or(lineup::choice(self.home).is_none()) {
-            if let Some(own) = own {
-                return Ok(Route::only(own));
-            }
-            if let Some(chosen) = self.lineup.chosen(self.home)? {
-                return Ok(Route::only(chosen));
-            }
+        if self.history.state().is_pinned
+            && let Some(own) = own
+        {
+            return Ok(Route::only(own));
+        }
+        match self.lineup.models.as_slice() {
+            [] => bail!(self.lineup.why_empty()),
+            // Sorting a message by its words takes time, which is lost where there is no choice.
+            [only] => return Ok(Route::only(own.unwrap_or_else(|| only.clone()))),
+            _ => {}
         }
         let origin = Origin {
             model: own,
@@ -145,13 +162,16 @@ impl<'a> Conversation<'a> {
         let Some(own) = &state.model else {
             return Ok(None);
         };
-        let found = self.lineup.of_provider(self.home, &own.provider, &own.name);
-        // Only a model that the user has named may be one that the config lacks.
-        match found {
-            Ok(model) if model.slot.is_some() || state.is_routed == Some(false) => Ok(Some(model)),
-            _ if state.is_routed == Some(true) => Ok(None),
-            _ => bail!(t!("provider-gone", provider = &own.provider)),
+        if let Ok(model) = self.lineup.of_provider(self.home, &own.provider, &own.name) {
+            // Only a model that the user has named may be one that the config lacks.
+            let is_known = model.slot.is_some() || state.is_pinned;
+            // `custom` may have been this machine, and be a company's server now.
+            let has_moved = state.host.is_some() && state.host != model.host();
+            if is_known && !has_moved {
+                return Ok(Some(model));
+            }
         }
+        bail!(t!("provider-gone", provider = &own.provider))
     }
 
     fn has_work(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::window::Window;
 use super::{Conversation, Link};
-use crate::chat::{Client, Options, Refusal, Reply, ToolCall};
+use crate::chat::{Client, HalfShown, Options, Refusal, Reply, ToolCall};
 use crate::console::Console;
 use crate::models::Model;
 use crate::providers::Tier;
@@ -36,7 +36,7 @@ impl<'t, 'a> Turn<'t, 'a> {
         console: &'t mut Console,
     ) -> Result<String> {
         let Some(model) = route.next(conversation.home, console) else {
-            bail!(conversation.lineup.why_empty());
+            bail!(t!("no-model-answered"));
         };
         conversation.history.set_model(&model)?;
         let turn = Self {
@@ -80,7 +80,8 @@ impl<'t, 'a> Turn<'t, 'a> {
             ..
         } = &mut *self.conversation;
         let link = link.as_ref().expect("a model has made the calls");
-        let max_bytes = link.window.bytes_per_result(calls.len());
+        let max_bytes = link.window.bytes_per_result(history, calls.len());
+        self.route.note_tools_of(&self.model);
         for call in calls {
             let name = &call.function.name;
             let arguments = home.mask(&call.function.arguments);
@@ -141,8 +142,7 @@ impl<'t, 'a> Turn<'t, 'a> {
     /// Gives whether a stronger model takes over. Unlike a fallback, that lasts.
     fn move_up(&mut self) -> Result<bool> {
         let home = self.conversation.home;
-        let tier = Some(self.model.tier());
-        let Some(stronger) = self.route.next_above(tier, home, self.console) else {
+        let Some(stronger) = self.route.next_above(self.model.tier(), home, self.console) else {
             return Ok(false);
         };
         if self.replaces.is_none() {
@@ -156,18 +156,26 @@ impl<'t, 'a> Turn<'t, 'a> {
     fn fall_back(&mut self, cause: anyhow::Error) -> Result<()> {
         let home = self.conversation.home;
         let mut failure = format!("{}: {cause:#}", self.model.label());
-        let status = Refusal::behind(&cause).and_then(Refusal::status);
-        if self.model.tier() == Tier::Cloud && status == Some(404) {
+        let refusal = Refusal::behind(&cause);
+        if self.model.tier() == Tier::Cloud && refusal.and_then(Refusal::status) == Some(404) {
             failure = format!("{failure}\n{}", t!("model-may-be-retired"));
         }
-        if self.route.is_at_end() {
-            bail!(failure);
+        if !self.route.is_at_end() && !cause.is::<HalfShown>() {
+            self.console.note(&home.mask(&failure));
+            if let Some(next) = self.route.next(home, self.console) {
+                self.replaces.get_or_insert(self.model.tier());
+                self.model = next;
+                return Ok(());
+            }
+            failure = t!("no-model-answered");
         }
-        self.console.note(&home.mask(&failure));
-        let next = self.route.next(home, self.console);
-        self.replaces.get_or_insert(self.model.tier());
-        self.model = next.ok_or_else(|| anyhow!(t!("no-model-answered")))?;
-        Ok(())
+        // Left in the history, it would have every later request refused too.
+        if refusal.is_some_and(Refusal::may_be_about_the_message)
+            && self.conversation.history.withdraw_request()?
+        {
+            failure = format!("{failure}\n{}", t!("request-withdrawn"));
+        }
+        bail!(failure)
     }
 
     /// One request.
@@ -211,10 +219,11 @@ impl<'t, 'a> Turn<'t, 'a> {
 
     /// Summarises old turns until the request leaves room for an answer.
     async fn make_room(&mut self, link: &Link<'a>) -> Result<()> {
+        let is_weaker_stand_in = self.replaces.is_some_and(|tier| tier > self.model.tier());
         let history = &mut self.conversation.history;
         while link.window.is_crowded_by(history) {
             // What a weaker stand-in left out of its summary would be lost to the stronger model.
-            let outcome = if self.replaces > Some(self.model.tier()) {
+            let outcome = if is_weaker_stand_in {
                 Err(anyhow!(t!("stand-in-too-small")))
             } else {
                 summary::shorten(&link.client, history, link.window.bytes()).await

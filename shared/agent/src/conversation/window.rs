@@ -10,7 +10,9 @@ const BYTES_PER_TOKEN: f64 = 3.0;
 // Shares of the window.
 const CROWDED_PERCENT: usize = 75;
 const RESULTS_PERCENT: usize = 25;
-const MESSAGE_PERCENT: usize = 60;
+const MESSAGE_PERCENT: usize = 50;
+/// The rest is for a summary, the calls and the answer.
+const FILLED_PERCENT: usize = 85;
 
 const MIN_RESULT_BYTES: usize = 600;
 const MAX_RESULT_BYTES: usize = 50_000;
@@ -50,8 +52,12 @@ impl Window {
     }
 
     /// The most that each of so many results may have.
-    pub fn bytes_per_result(&self, count: usize) -> usize {
-        (self.share(RESULTS_PERCENT) / count).clamp(MIN_RESULT_BYTES, MAX_RESULT_BYTES)
+    pub fn bytes_per_result(&self, history: &History, count: usize) -> usize {
+        let room = self
+            .share(FILLED_PERCENT)
+            .saturating_sub(history.lasting_bytes());
+        let for_all = self.share(RESULTS_PERCENT).min(room);
+        (for_all / count).clamp(MIN_RESULT_BYTES, MAX_RESULT_BYTES)
     }
 
     /// The provider has counted this many tokens in the request. Zero means that it did not.

@@ -35,8 +35,7 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// An answer without a row in `lean_messages` counts as that of `usual_author`.
-pub(super) fn read_message(row: &Row, usual_author: &str) -> Result<Message> {
+pub(super) fn read_message(row: &Row) -> Result<Message> {
     let role: String = row.get("role")?;
     let content = text_or_empty(row, "content")?;
     let message = match role.as_str() {
@@ -45,7 +44,7 @@ pub(super) fn read_message(row: &Row, usual_author: &str) -> Result<Message> {
             content,
             setting: text_or_empty(row, "setting")?,
         },
-        "assistant" => Message::Assistant(read_answer(row, content, usual_author)?),
+        "assistant" => Message::Assistant(read_answer(row, content)?),
         "tool" => Message::Tool {
             content,
             tool_call_id: text_or_empty(row, "tool_call_id")?,
@@ -55,20 +54,19 @@ pub(super) fn read_message(row: &Row, usual_author: &str) -> Result<Message> {
     Ok(message)
 }
 
-fn read_answer(row: &Row, content: String, usual_author: &str) -> Result<Answer> {
+fn read_answer(row: &Row, content: String) -> Result<Answer> {
     let mut reasoning = Map::new();
     if let Some(fields) = row.get::<_, Option<String>>("kept_reasoning")? {
         reasoning = serde_json::from_str(&fields)?;
     } else if let Some(text) = row.get::<_, Option<String>>("reasoning_content")? {
         reasoning.insert(REASONING_CONTENT.to_owned(), text.into());
     }
-    let author: Option<String> = row.get("author")?;
     Ok(Answer {
         content,
         // Most answers have none, and damaged ones must not block the conversation.
         tool_calls: serde_json::from_str(&text_or_empty(row, "tool_calls")?).unwrap_or_default(),
         reasoning,
-        author: author.unwrap_or_else(|| usual_author.to_owned()),
+        author: text_or_empty(row, "author")?,
     })
 }
 

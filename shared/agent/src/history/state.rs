@@ -5,7 +5,7 @@ use lean_text::t;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct State {
@@ -16,8 +16,11 @@ pub(crate) struct State {
     pub tools: Vec<Value>,
     /// The strongest that a message has called for, or the user's choice. Never a fallback.
     pub model: Option<ChosenModel>,
-    /// Whether a message may move it to another model. `None` leaves that to the config.
-    pub is_routed: Option<bool>,
+    /// Where that model was.
+    pub host: Option<String>,
+    /// The user has chosen the model, so no message moves the conversation to another.
+    #[serde(default)]
+    pub is_pinned: bool,
     pub summary: Vec<SummaryEntry>,
 }
 
@@ -27,7 +30,8 @@ impl State {
             format: FORMAT,
             tools,
             model: None,
-            is_routed: None,
+            host: None,
+            is_pinned: false,
             summary: Vec::new(),
         }
     }
@@ -38,7 +42,11 @@ impl State {
             state.format <= FORMAT,
             t!("newer-format", path = session_id)
         );
-        Ok(state)
+        // Format 1 lacks only what has a default.
+        Ok(Self {
+            format: FORMAT,
+            ..state
+        })
     }
 }
 

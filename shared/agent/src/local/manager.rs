@@ -16,6 +16,8 @@ const LOG: &str = "engines.log";
 const CONDAS: [&str; 3] = ["micromamba", "mamba", "conda"];
 /// An activated conda is a function of the shell, and names its program here.
 const CONDA_VARIABLES: [&str; 2] = ["MAMBA_EXE", "CONDA_EXE"];
+/// How the package managers' own variables start.
+const OWN_PREFIXES: [&str; 4] = ["CONDA_", "MAMBA_", "PIP_", "UV_"];
 /// Its makers' installer. It needs no root, and puts the program into ~/.local/bin.
 const GET_MICROMAMBA: &str = r#"bash -c "$(curl -fL https://micro.mamba.pm/install.sh)""#;
 /// One for which Piper and ONNX Runtime both have wheels.
@@ -65,6 +67,13 @@ impl Manager {
         let cache = tempfile::tempdir_in(engines)?;
 
         for mut command in self.commands(home, engine, &folder) {
+            // A mirror's address may have a password in it.
+            for (name, value) in std::env::vars_os() {
+                let text = name.to_string_lossy();
+                if OWN_PREFIXES.iter().any(|prefix| text.starts_with(prefix)) {
+                    command.env(&name, value);
+                }
+            }
             for name in ["CONDA_PKGS_DIRS", "PIP_CACHE_DIR", "UV_CACHE_DIR"] {
                 if std::env::var_os(name).is_none() {
                     command.env(name, cache.path());

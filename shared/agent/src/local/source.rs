@@ -86,6 +86,9 @@ fn behind_short_name(name: &str) -> Option<String> {
     {
         return Some(format!("ggerganov/whisper.cpp/ggml-{size}.bin"));
     }
+    if name.starts_with("ggml-") && name.ends_with(".bin") {
+        return Some(format!("ggerganov/whisper.cpp/{name}"));
+    }
     // Piper's voices are named like `en_US-ljspeech-medium`.
     let name = name.trim_end_matches(".onnx");
     let [

@@ -20,19 +20,20 @@ impl<'a> Line<'a> {
         let words: Vec<_> = line.split_whitespace().take(3).collect();
         match words[..] {
             [] => Self::Blank,
-            ["/help" | "/?", ..] => Self::Help,
+            ["/help" | "/?"] => Self::Help,
             ["/new"] => Self::New,
             ["/sessions"] => Self::Sessions,
             ["/model"] => Self::Model(None),
             ["/model", name] => Self::Model(Some(name)),
             ["/quit" | "/exit"] => Self::Quit,
-            [first, ..] if looks_like_command(first) => Self::Unknown(line.trim()),
+            ["/help" | "/new" | "/sessions" | "/model", ..] => Self::Unknown(line.trim()),
+            [only] if looks_like_command(only) => Self::Unknown(only),
             _ => Self::Message(line),
         }
     }
 }
 
-/// A message may well start with a path, as in "/tmp is full".
+/// A path, such as `/tmp`, may well be the answer to a question of the model's.
 fn looks_like_command(word: &str) -> bool {
     let Some(name) = word.strip_prefix('/') else {
         return false;
@@ -47,7 +48,13 @@ mod tests {
 
     #[test]
     fn a_path_or_a_comment_is_a_message_and_a_mistyped_command_is_not() {
-        for message in ["/tmp is full", "/srv/x.txt?", "// TODO", "a /new idea"] {
+        for message in [
+            "/tmp",
+            "/data is missing",
+            "/srv/x.txt?",
+            "// TODO",
+            "a /new idea",
+        ] {
             assert_eq!(Line::parse(message), Line::Message(message));
         }
         assert_eq!(Line::parse(" /hlep "), Line::Unknown("/hlep"));

@@ -65,7 +65,11 @@ pub async fn run(home: &AgentHome, options: &ChatOptions<'_>, console: &mut Cons
 
     if options.query.is_some() || options.audio.is_some() {
         let message = input::message(home, options.query, options.audio, chat.console).await?;
-        chat.act_on(Line::parse(&message)).await?;
+        match Line::parse(&message) {
+            // What a script sends is no slip of the pen.
+            Line::Unknown(_) => chat.answer(&message).await?,
+            line => chat.act_on(line).await?,
+        }
     } else {
         chat.answer_each_line().await?;
     }

@@ -28,7 +28,7 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// For a model that the user has chosen.
+    /// For a model that the user has chosen, or the only one.
     pub fn only(model: Model) -> Self {
         Self {
             waiting: vec![model],
@@ -68,20 +68,31 @@ impl Route {
 
     /// The next model that may have the message.
     pub fn next(&mut self, home: &AgentHome, console: &mut Console) -> Option<Model> {
-        self.next_above(None, home, console)
+        self.next_of(|_| true, home, console)
     }
 
     pub fn next_above(
         &mut self,
-        tier: Option<Tier>,
+        tier: Tier,
+        home: &AgentHome,
+        console: &mut Console,
+    ) -> Option<Model> {
+        self.next_of(|model| model.tier() > tier, home, console)
+    }
+
+    /// What a local model's tools have found is work, even if the message was small talk.
+    pub fn note_tools_of(&mut self, model: &Model) {
+        self.has_local_work |= model.tier() != Tier::Cloud;
+    }
+
+    fn next_of(
+        &mut self,
+        fits: impl Fn(&Model) -> bool,
         home: &AgentHome,
         console: &mut Console,
     ) -> Option<Model> {
         loop {
-            let position = self
-                .waiting
-                .iter()
-                .position(|model| Some(model.tier()) > tier)?;
+            let position = self.waiting.iter().position(&fits)?;
             let model = self.waiting.remove(position);
             if model.tier() != Tier::Cloud {
                 self.has_local_work |= !self.is_small_talk;

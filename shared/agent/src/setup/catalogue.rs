@@ -4,17 +4,15 @@ use crate::chat::list_models;
 use crate::models::Model;
 use crate::providers::Provider;
 use anyhow::Result;
-use serde_json::Value;
 use std::cmp::Reverse;
 
 /// Parts of the names of models that are made for something other than chat with tools.
-const NOT_FOR_CHAT: [&str; 16] = [
+const NOT_FOR_CHAT: [&str; 15] = [
     "asr",
     "audio",
     "codex",
     "embed",
     "image",
-    "instruct-0",
     "live",
     "moderation",
     "ocr",
@@ -26,12 +24,22 @@ const NOT_FOR_CHAT: [&str; 16] = [
     "tts",
     "whisper",
 ];
-/// Words in the names of a maker's cheaper models. A flagship is never chosen unasked.
+/// Words in the names of a maker's cheaper models.
 const EVERYDAY: [&str; 4] = ["flash", "luna", "mini", "plus"];
 
 /// The names of the chat models that the key can use, the most fitting first.
 pub(super) async fn names(model: &Model) -> Result<Vec<String>> {
-    Ok(ranked(model.provider, &list_models(model).await?))
+    Ok(ranked(model.provider, list_models(model).await?))
+}
+
+/// Those of the maker's own line, if it no longer lists the model. Else none.
+pub(super) async fn successors(model: &Model) -> Result<Vec<String>> {
+    let mut names = list_models(model).await?;
+    if names.contains(&model.name) {
+        return Ok(Vec::new());
+    }
+    names.retain(|name| model.provider.is_of_family(name));
+    Ok(ranked(model.provider, names))
 }
 
 /// Compared field by field.
@@ -46,18 +54,12 @@ struct Merit {
     shortness: Reverse<usize>,
 }
 
-fn ranked(provider: &Provider, entries: &[Value]) -> Vec<String> {
-    let mut names = Vec::new();
-    for entry in entries {
-        if let Some(id) = entry["id"].as_str()
-            && !NOT_FOR_CHAT
-                .iter()
-                .any(|part| id.to_lowercase().contains(part))
-        {
-            // Gemini lists its models by their paths.
-            names.push(id.trim_start_matches("models/").to_owned());
-        }
-    }
+fn ranked(provider: &Provider, mut names: Vec<String>) -> Vec<String> {
+    names.retain(|name| {
+        !NOT_FOR_CHAT
+            .iter()
+            .any(|part| name.to_lowercase().contains(part))
+    });
     names.sort_by_cached_key(|name| Reverse(merit(provider, name)));
     names
 }
@@ -67,7 +69,7 @@ fn merit(provider: &Provider, name: &str) -> Merit {
     let numbers = name.split(|character: char| !character.is_ascii_digit());
     Merit {
         is_usual: provider.model.as_deref() == Some(name),
-        is_of_family: name.starts_with(&provider.family),
+        is_of_family: provider.is_of_family(name),
         is_everyday: lower_case.split('-').any(|word| EVERYDAY.contains(&word)),
         version: numbers
             .filter_map(|number| number.parse().ok())
@@ -80,21 +82,20 @@ fn merit(provider: &Provider, name: &str) -> Merit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
 
     #[test]
     fn the_newest_everyday_model_of_the_family_comes_first() {
         let listed = [
-            "models/gemma-9-flash",
-            "models/gemini-5-ultra",
-            "models/gemini-4.9-flash",
-            "models/gemini-4.10-flash-lite",
-            "models/gemini-4.10-flash",
-            "models/gemini-5-flash-tts",
+            "gemma-9-flash",
+            "gemini-5-ultra",
+            "gemini-4.9-flash",
+            "gemini-4.10-flash-lite",
+            "gemini-4.10-flash",
+            "gemini-5-flash-tts",
         ];
         let names = ranked(
             Provider::named("gemini").unwrap(),
-            &listed.map(|id| json!({"id": id})),
+            listed.map(String::from).into(),
         );
         let expected = [
             "gemini-4.10-flash",

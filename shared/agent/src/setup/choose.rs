@@ -1,6 +1,6 @@
 //! `lean-agent model`.
 
-use super::{catalogue, save};
+use super::{catalogue, ollama, save};
 use crate::console::Console;
 use crate::home::AgentHome;
 use crate::lineup::{AUTO, CHOICE_SETTING, Lineup};
@@ -58,12 +58,17 @@ async fn usual_name(home: &AgentHome, model: &Model, console: &Console) -> Resul
     if model.tier() != Tier::Cloud && !model.name.is_empty() {
         return Ok(model.name.clone());
     }
-    if model.tier() != Tier::Embedded && model.require_key(home).is_ok() {
-        match catalogue::names(model).await {
-            Ok(names) if !names.is_empty() => return Ok(names[0].clone()),
-            Ok(_) => console.note(&t!("lists-no-models")),
-            Err(error) => console.note(&home.mask(&format!("{error:#}"))),
-        }
+    let listed = match model.tier() {
+        Tier::Ollama => ollama::best_model(&model.url).await,
+        Tier::Cloud if model.require_key(home).is_ok() => catalogue::names(model)
+            .await
+            .map(|names| names.into_iter().next()),
+        Tier::Cloud | Tier::Embedded => Ok(None),
+    };
+    match listed {
+        Ok(Some(name)) => return Ok(name),
+        Ok(None) => {}
+        Err(error) => console.note(&home.mask(&format!("{error:#}"))),
     }
     match &model.provider.model {
         Some(name) => Ok(name.clone()),

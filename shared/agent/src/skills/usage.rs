@@ -9,7 +9,8 @@ use lean_home::files;
 use lean_store::Access;
 use serde_json::{Map, Value, json};
 
-const MAX_RECENT_USES: usize = 10;
+/// Enough to reach back to the week in which a skill was promoted.
+const MAX_RECENT_USES: usize = 50;
 
 pub(crate) enum Event {
     Created,

@@ -112,10 +112,6 @@ impl Rule {
             .rposition(|pair| pair[1] - pair[0] >= self.idle);
         let streak = match last_break {
             Some(position) => &uses[position + 1..],
-            // Only the last few uses are recorded, and the promotion may lie before them.
-            None if standing.total_uses > uses.len() as u64 => {
-                return standing.total_uses >= self.promote_uses as u64;
-            }
             None => &uses,
         };
         let mut runs = streak.windows(self.promote_uses.max(1));

@@ -113,27 +113,37 @@ impl Transfer {
     }
 
     fn check_part(&self, part: &Path) -> Result<()> {
-        if let Some(expected) = &self.sha256 {
-            let found = model_files::sha256(part)?;
-            if !found.eq_ignore_ascii_case(expected) {
-                // Resuming could never mend it.
-                fs::remove_file(part)?;
-                bail!(t!("wrong-checksum", found, expected));
-            }
+        if let Some(Mismatch { found, expected }) = self.mismatch(part)? {
+            // Resuming could never mend it.
+            fs::remove_file(part)?;
+            bail!(t!("wrong-checksum", found, expected));
         }
         self.kind.check(part)
     }
 
     fn check_installed(&self) -> Result<()> {
-        if let Some(expected) = &self.sha256 {
-            let found = model_files::sha256(&self.path)?;
-            if !found.eq_ignore_ascii_case(expected) {
-                let name = files::name(&self.path);
-                bail!(t!("installed-checksum", name, found, expected));
-            }
+        if let Some(Mismatch { found, expected }) = self.mismatch(&self.path)? {
+            let name = files::name(&self.path);
+            bail!(t!("installed-checksum", name, found, expected));
         }
         Ok(())
     }
+
+    fn mismatch(&self, file: &Path) -> Result<Option<Mismatch>> {
+        let Some(expected) = self.sha256.clone() else {
+            return Ok(None);
+        };
+        let found = model_files::sha256(file)?;
+        if found.eq_ignore_ascii_case(&expected) {
+            return Ok(None);
+        }
+        Ok(Some(Mismatch { found, expected }))
+    }
+}
+
+struct Mismatch {
+    found: String,
+    expected: String,
 }
 
 async fn find(home: &AgentHome, hub: Option<Hub>, kind: Kind, on_hub: &str) -> Result<RemoteFile> {
