@@ -168,6 +168,9 @@ fn the_date_and_the_folder_stay_outside_the_prefix_and_piped_text_joins_the_quer
     chat(r"printf 'OggS\000' |", "-q Sum")
         .exits(1)
         .says("not text");
+    chat(r"printf '\304\343\272\303' |", "-q Sum")
+        .exits(1)
+        .says("UTF-8");
     chat(": |", "-q -").exits(1).says("empty");
     assert!(agent.model.take().is_empty());
 }

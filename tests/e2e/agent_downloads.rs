@@ -118,7 +118,9 @@ fn a_download_resumes_and_is_checked() {
         sandbox.read("models/c.gguf") == file
             && sandbox.read("config.yaml").contains("default: c.gguf")
     );
+    lean_agent(&sandbox, "model embedded").exits(0);
     lean_agent(&sandbox, "local-models remove c").exits(0);
+    assert!(sandbox.read("config.yaml").contains("model: auto"));
     lean_agent(&sandbox, "chat -q hi")
         .exits(1)
         .says("No model is configured");

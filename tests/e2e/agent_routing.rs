@@ -199,7 +199,9 @@ fn a_key_alone_does_not_take_a_local_home_to_the_cloud() {
     ));
     let key = format!("OPENAI_API_KEY=a-key\nOPENAI_BASE_URL={}", cloud.url);
     sandbox.write(".env", format!("{NO_OLLAMA}{key}"));
-    lean_agent(&sandbox, "quickstart").exits(1);
+    lean_agent(&sandbox, "quickstart")
+        .exits(1)
+        .says("key of openai is left unused");
     lean_agent(&sandbox, &format!("chat {COMPLEX}")).exits(1);
     assert!(cloud.take().is_empty());
 }
@@ -282,4 +284,15 @@ fn auto_forgets_a_named_model_and_a_later_choice_pins_no_earlier_conversation() 
     assert_eq!(tiers.asked_by("--resume --model auto -q hi"), ["chat"]);
     lean_agent(&tiers.sandbox, "model custom big").exits(0);
     assert_eq!(tiers.asked_by(&format!("--resume {COMPLEX}")), ["big"]);
+}
+
+#[test]
+fn a_model_that_is_named_in_a_conversation_ends_with_it() {
+    let tiers = Tiers::working();
+    tiers.sandbox.write("lines", "/model cloud\nhi\n/new\nhi\n");
+    tiers
+        .chat(r#"< "$HERMES_HOME/lines""#)
+        .exits(0)
+        .says("uses custom big alone");
+    assert_eq!(tiers.asked(), ["chat", "big"]);
 }

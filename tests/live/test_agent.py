@@ -100,6 +100,8 @@ def test_at_a_terminal_it_asks_first_edits_lines_and_survives_ctrl_c(agent, serv
             after("Allow?", "y\r")
             wait_for((process["cwd"] / "yes").exists)
             os.write(ours, b"\x03")
+            after("Interrupted", calls(("terminal", {"command": "echo > no"})) + "\r")
+            after("Allow?", "\x03")
             after("Interrupted", "ello\x01H\r")
             wait_for(lambda: server.requests[-1]["messages"][-1]["content"] == "Hello")
             after("Finished", "/quit\r")

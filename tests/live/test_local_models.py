@@ -176,10 +176,11 @@ def speaking(home):
 
 def test_the_spoken_answer_is_heard_back_without_its_markdown(speaking, ffmpeg, tmp_path):
     agent(speaking, "chat", "-q", QUESTION, "--speak", tmp_path / "answer.wav")
-    ffmpeg("-i", tmp_path / "answer.wav", tmp_path / "answer.m4a")
+    # For a long silence Whisper would repeat its prompt, or make words up.
+    ffmpeg("-i", tmp_path / "answer.wav", "-af", "adelay=35000,apad=pad_dur=40", tmp_path / "answer.m4a")
     agent(speaking, "chat", "-q", "Is this right?", "--audio", tmp_path / "answer.m4a")
     sent = speaking.maker.requests[-1]["messages"][-1]["content"].lower()
-    assert "is this right?\n\n" in sent and "paris" in sent and "asterisk" not in sent
+    assert re.search(r"is this right\?\n\nthe capital of \w+ is paris\W*$", sent), sent
 
 
 def test_silence_noise_and_what_is_no_sound_are_no_message(speaking, ffmpeg, note, tmp_path):

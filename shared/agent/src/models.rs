@@ -3,7 +3,7 @@
 use crate::demand::Demand;
 use crate::home::AgentHome;
 use crate::providers::{self, Provider, Tier};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use lean_config::Node;
 use lean_text::{list, t};
 use reqwest::Url;
@@ -203,7 +203,10 @@ fn provider_of(home: &AgentHome, section: &Node) -> Result<&'static Provider> {
     {
         return Ok(provider);
     }
-    Provider::named(providers::CUSTOM)
+    let custom = Provider::named(providers::CUSTOM)?;
+    let has_address = setting(home, section, "base_url").is_some() || custom.is_moved(home);
+    ensure!(has_address, t!("names-no-provider"));
+    Ok(custom)
 }
 
 /// Hermes reaches some providers by an API other than chat completions.

@@ -35,6 +35,7 @@ impl<'a> Receiver<'a> {
     pub async fn receive(&mut self, response: Response) -> Result<()> {
         // A server may ignore `stream`, and answer in one piece.
         let content_type = http::header(&response, CONTENT_TYPE).unwrap_or("");
+        ensure!(!content_type.contains("html"), t!("answer-is-a-page"));
         if content_type.contains("json") {
             self.absorb(&response.json().await?)?;
         } else {

@@ -33,8 +33,6 @@ pub(crate) struct Conversation<'a> {
     history: History,
     tools: Tools<'a>,
     lineup: Lineup,
-    /// What the user has named as the model, since the conversation was opened.
-    wish: Option<String>,
     /// For the model that was asked last.
     link: Option<Link<'a>>,
 }
@@ -71,7 +69,6 @@ impl<'a> Conversation<'a> {
             history,
             tools: Tools::new(home, offer),
             lineup,
-            wish: None,
             link: None,
         };
         if let Some(wish) = wish {
@@ -96,12 +93,19 @@ impl<'a> Conversation<'a> {
     /// From now on this model alone answers, or with `auto` the one that the routing finds.
     pub fn choose_model(&mut self, wish: &str) -> Result<()> {
         if wish == AUTO {
-            self.unpin()?;
-        } else {
-            self.history.pin(&self.lineup.find(self.home, wish)?)?;
+            return self.unpin();
         }
-        self.wish = Some(wish.to_owned());
-        Ok(())
+        self.history.pin(&self.lineup.find(self.home, wish)?)
+    }
+
+    /// In words, which model answers.
+    pub fn describe_model(&self) -> Result<String> {
+        if self.history.state().is_pinned
+            && let Some(own) = self.own_model()?
+        {
+            return Ok(t!("conversation-pinned", model = own.label()));
+        }
+        Ok(t!("routing-on"))
     }
 
     /// The conversation keeps its tier, with the model that the config has there today.
@@ -114,10 +118,6 @@ impl<'a> Conversation<'a> {
             self.history.set_model(configured)?;
         }
         Ok(())
-    }
-
-    pub fn wish(&self) -> Option<&str> {
-        self.wish.as_deref()
     }
 
     /// One message of the user's, and all that follows from it. Gives the last answer. Ctrl-C ends
@@ -146,7 +146,9 @@ impl<'a> Conversation<'a> {
         match self.lineup.models.as_slice() {
             [] => bail!(self.lineup.why_empty()),
             // Sorting a message by its words takes time, which is lost where there is no choice.
-            [only] => return Ok(Route::only(own.unwrap_or_else(|| only.clone()))),
+            [only] if own.is_some() || self.history.messages().is_empty() => {
+                return Ok(Route::only(own.unwrap_or_else(|| only.clone())));
+            }
             _ => {}
         }
         let origin = Origin {

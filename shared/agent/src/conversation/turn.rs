@@ -35,7 +35,7 @@ impl<'t, 'a> Turn<'t, 'a> {
         mut route: Route,
         console: &'t mut Console,
     ) -> Result<String> {
-        let Some(model) = route.next(conversation.home, console) else {
+        let Some(model) = route.next(conversation.home, console)? else {
             bail!(t!("no-model-answered"));
         };
         conversation.history.set_model(&model)?;
@@ -90,6 +90,7 @@ impl<'t, 'a> Turn<'t, 'a> {
 
             let result = tools.run(call, max_bytes, self.console).await;
             history.add_result(call, result)?;
+            self.console.stop_if_interrupted()?;
         }
         Ok(())
     }
@@ -142,7 +143,10 @@ impl<'t, 'a> Turn<'t, 'a> {
     /// Gives whether a stronger model takes over. Unlike a fallback, that lasts.
     fn move_up(&mut self) -> Result<bool> {
         let home = self.conversation.home;
-        let Some(stronger) = self.route.next_above(self.model.tier(), home, self.console) else {
+        let Some(stronger) = self
+            .route
+            .next_above(self.model.tier(), home, self.console)?
+        else {
             return Ok(false);
         };
         if self.replaces.is_none() {
@@ -162,7 +166,7 @@ impl<'t, 'a> Turn<'t, 'a> {
         }
         if !self.route.is_at_end() && !cause.is::<HalfShown>() {
             self.console.note(&home.mask(&failure));
-            if let Some(next) = self.route.next(home, self.console) {
+            if let Some(next) = self.route.next(home, self.console)? {
                 self.replaces.get_or_insert(self.model.tier());
                 self.model = next;
                 return Ok(());

@@ -58,7 +58,8 @@ impl Engine {
         mebibytes << 20
     }
 
-    /// Each has an environment of its own: llama.cpp and whisper.cpp bring different ggml libraries.
+    /// Each has an environment of its own: llama.cpp and whisper.cpp bring different ggml
+    /// libraries.
     pub(super) fn folder(self, home: &AgentHome) -> PathBuf {
         home.join("engines").join(self.package())
     }
@@ -85,7 +86,8 @@ impl Engine {
         Ok(process::command(home, self.find(home)?))
     }
 
-    /// Fails unless the program starts, and is the one that is meant. Debian's `piper` sets up mice.
+    /// Fails unless the program starts, and is the one that is meant. Debian's `piper` sets up
+    /// mice.
     pub async fn check(self, home: &AgentHome) -> Result<()> {
         let path = self.find(home)?;
         let mut command = process::command(home, &path);

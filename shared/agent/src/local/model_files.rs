@@ -2,6 +2,7 @@
 
 use super::source;
 use crate::home::AgentHome;
+use crate::lineup::{self, AUTO, CHOICE_SETTING};
 use crate::models::Slot;
 use crate::providers::Tier;
 use anyhow::{Result, bail, ensure};
@@ -152,6 +153,13 @@ pub fn remove(home: &mut AgentHome, model: &str) -> Result<String> {
         let main_setting = Slot::Main.path_of("default");
         if home.settings.at(&main_setting).str() == Some(&name) {
             edits.push(Edit::new(&main_setting, ""));
+        }
+        // Otherwise every new conversation would ask for a model that is gone.
+        if kind == Kind::Chat
+            && !edits.is_empty()
+            && lineup::choice(home) == Some(Tier::Embedded.name())
+        {
+            edits.push(Edit::new(CHOICE_SETTING, AUTO));
         }
         home.edit_config(&edits)?;
         for path in paths {

@@ -65,6 +65,9 @@ fn piped_text(console: &Console) -> Result<String> {
         t!("message-too-long")
     );
     let text = files::decode(&bytes);
-    ensure!(!text.contains('\0'), t!("input-not-text"));
+    // A log may have a stray byte. With more, the model would get another encoding as noise.
+    let unreadable = text.matches(char::REPLACEMENT_CHARACTER).count();
+    let is_text = !text.contains('\0') && unreadable * 20 <= text.chars().count();
+    ensure!(is_text, t!("input-not-text"));
     Ok(text.into_owned())
 }

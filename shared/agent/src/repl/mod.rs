@@ -3,14 +3,14 @@
 mod input;
 mod line;
 
-use crate::console::{self, ALLOW_ALL, Console};
+use crate::console::{self, ALLOW_ALL, Console, Typed};
 use crate::conversation::{Conversation, Start};
 use crate::definitions::Definition;
+use crate::history;
 use crate::home::AgentHome;
 use crate::routing::TO_CLOUD;
 use crate::skills::tidy;
 use crate::speech::Voice;
-use crate::{history, setup};
 use anyhow::{Result, bail, ensure};
 use lean_text::{path as shown, t};
 use line::Line;
@@ -90,7 +90,12 @@ impl Chat<'_> {
     async fn answer_each_line(&mut self) -> Result<()> {
         let is_attended = console::is_attended();
         let prompt = if is_attended { "> " } else { "" };
-        while let Some(text) = self.console.read(prompt)? {
+        loop {
+            let text = match self.console.read(prompt)? {
+                Typed::Line(text) => text,
+                Typed::Interrupt => continue,
+                Typed::End => break,
+            };
             let line = Line::parse(&text);
             if line == Line::Quit {
                 break;
@@ -114,9 +119,9 @@ impl Chat<'_> {
             Line::Help => self.console.note(&t!("agent-chat-help")),
             Line::New => {
                 self.tell_how_to_resume();
-                let wish = self.conversation.wish().map(str::to_owned);
+
                 self.conversation =
-                    Conversation::open(self.home, Start::New, wish.as_deref(), self.console)?;
+                    Conversation::open(self.home, Start::New, self.options.model, self.console)?;
                 self.console.forget_grants();
                 self.console.note(&t!("new-conversation"));
             }
@@ -124,8 +129,12 @@ impl Chat<'_> {
                 let lines = history::conversations(self.home, LISTED_CONVERSATIONS)?;
                 self.console.note(&lines.join("\n"));
             }
-            Line::Model(Some(wish)) => self.conversation.choose_model(wish)?,
-            Line::Model(None) => self.console.note(&setup::in_use(self.home)?),
+            Line::Model(wish) => {
+                if let Some(wish) = wish {
+                    self.conversation.choose_model(wish)?;
+                }
+                self.console.note(&self.conversation.describe_model()?);
+            }
             Line::Unknown(command) => bail!(t!("unknown-chat-command", command)),
         }
         Ok(())

@@ -5,6 +5,7 @@ use crate::console::{self, Console};
 use crate::home::AgentHome;
 use crate::models::Model;
 use crate::providers::Tier;
+use anyhow::Result;
 use lean_text::t;
 
 /// The name by which `--allow` lets local work move to the cloud.
@@ -67,7 +68,7 @@ impl Route {
     }
 
     /// The next model that may have the message.
-    pub fn next(&mut self, home: &AgentHome, console: &mut Console) -> Option<Model> {
+    pub fn next(&mut self, home: &AgentHome, console: &mut Console) -> Result<Option<Model>> {
         self.next_of(|_| true, home, console)
     }
 
@@ -76,7 +77,7 @@ impl Route {
         tier: Tier,
         home: &AgentHome,
         console: &mut Console,
-    ) -> Option<Model> {
+    ) -> Result<Option<Model>> {
         self.next_of(|model| model.tier() > tier, home, console)
     }
 
@@ -90,17 +91,20 @@ impl Route {
         fits: impl Fn(&Model) -> bool,
         home: &AgentHome,
         console: &mut Console,
-    ) -> Option<Model> {
+    ) -> Result<Option<Model>> {
         loop {
-            let position = self.waiting.iter().position(&fits)?;
+            let Some(position) = self.waiting.iter().position(&fits) else {
+                return Ok(None);
+            };
             let model = self.waiting.remove(position);
             if model.tier() != Tier::Cloud {
                 self.has_local_work |= !self.is_small_talk;
-                return Some(model);
+                return Ok(Some(model));
             }
             if self.is_in_cloud || !self.has_local_work || may_leave(&model, home, console) {
-                return Some(model);
+                return Ok(Some(model));
             }
+            console.stop_if_interrupted()?;
         }
     }
 }

@@ -77,7 +77,7 @@ async fn usual_name(home: &AgentHome, model: &Model, console: &Console) -> Resul
 }
 
 /// Which models new conversations use.
-pub(crate) fn in_use(home: &AgentHome) -> Result<String> {
+pub(super) fn in_use(home: &AgentHome) -> Result<String> {
     let lineup = Lineup::of(home)?;
     if lineup.models.is_empty() {
         return Ok(lineup.why_empty());

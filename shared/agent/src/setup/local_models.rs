@@ -49,6 +49,7 @@ pub async fn local_models(
     let downloads: Vec<_> = steps.iter().flat_map(Step::downloads).collect();
     let question = format!("{}\n{}", t!("wants-download"), downloads.join("\n"));
     if !downloads.is_empty() && !console.approves_with(ALLOW_ALL, &question, &t!("needs-yes")) {
+        console.stop_if_interrupted()?;
         steps.retain(|step| !step.is_optional || step.downloads().is_empty());
         let needs_download = steps.iter().any(|step| !step.downloads().is_empty());
         ensure!(!needs_download, t!("nothing-downloaded"));

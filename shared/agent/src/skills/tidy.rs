@@ -36,6 +36,7 @@ pub fn tidy(home: &AgentHome, console: &mut Console) -> Result<()> {
             archive::put_away(home, skill, shelf.relative(skill))?;
             console.say(&t!("skill-put-away", name));
         } else if console::is_attended() {
+            console.stop_if_interrupted()?;
             usage::record(home, name, Event::Kept)?;
         }
     }

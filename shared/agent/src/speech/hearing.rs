@@ -17,7 +17,10 @@ const MAX_MINUTES: usize = 30;
 const FORMATS: &str = "aac,aiff,amr,caf,flac,matroska,mov,mp3,ogg,wav";
 /// Whisper writes Chinese in the script of what it has seen before, and else often in traditional
 /// characters.
-const PROMPT: &str = "Hello. 你好，这里说的是简体中文。";
+const PROMPT: &str = "你好，这里说的是简体中文。";
+/// Shortens each silence to a second. For a long one, Whisper repeats its prompt or makes words up.
+const SHORTEN_SILENCES: &str = "silenceremove=start_periods=1:start_threshold=-60dB:start_silence=0.5\
+    :stop_periods=-1:stop_threshold=-60dB:stop_duration=1";
 const SAMPLE_BYTES: usize = 2;
 
 /// What is said in the file. Fails if that is nothing.
@@ -30,12 +33,14 @@ pub(crate) async fn hear(home: &AgentHome, note: &Path, console: &Console) -> Re
     files::open_named(note)?;
 
     let scratch = tempfile::tempdir()?;
+    let whole = scratch.path().join("whole.wav");
     let wav = scratch.path().join("note.wav");
     // whisper-cli cannot read opus or m4a, and exits 0 all the same.
     let mut input = OsString::from("file:");
     input.push(note);
     let mut ffmpeg = ffmpeg(home)?;
     ffmpeg
+        .args(["-t", &(MAX_MINUTES * 60 + 1).to_string()])
         .args([
             "-protocol_whitelist",
             "file",
@@ -43,12 +48,13 @@ pub(crate) async fn hear(home: &AgentHome, note: &Path, console: &Console) -> Re
             FORMATS,
             "-i",
         ])
-        .arg(input)
-        .args(["-t", &(MAX_MINUTES * 60 + 1).to_string()]);
-    let conversion = convert(ffmpeg, &wav).await;
+        .arg(input);
+    add_output(&mut ffmpeg, &whole);
+    add_output(ffmpeg.args(["-af", SHORTEN_SILENCES]), &wav);
+    let conversion = process::output(&mut ffmpeg).await;
     conversion.with_context(|| t!("not-a-voice-note", path = shown(note)))?;
 
-    let sound = std::fs::read(&wav)?;
+    let sound = std::fs::read(&whole)?;
     let seconds = sound.len() / SAMPLE_BYTES / SAMPLE_RATE;
     ensure!(
         seconds <= MAX_MINUTES * 60,
@@ -81,7 +87,7 @@ pub(crate) async fn hear(home: &AgentHome, note: &Path, console: &Console) -> Re
     if let Some(warning) = cpu::warning(home, Engine::Whisper, &output.stderr) {
         console.note(&warning);
     }
-    let text = words_in(&output.stdout);
+    let text = words_in(&output.stdout.replace(PROMPT, ""));
     ensure!(
         text.contains(char::is_alphanumeric),
         t!("heard-nothing", path = shown(note))
@@ -95,7 +101,8 @@ pub(crate) async fn test(home: &AgentHome, model: &Path, console: &Console) -> R
     let wav = scratch.path().join("test.wav");
     let mut ffmpeg = ffmpeg(home)?;
     ffmpeg.args(["-f", "lavfi", "-i", "anullsrc", "-t", "0.01"]);
-    convert(ffmpeg, &wav).await?;
+    add_output(&mut ffmpeg, &wav);
+    process::output(&mut ffmpeg).await?;
 
     let output = process::output(whisper(home, model)?.arg("--file").arg(wav)).await?;
     if let Some(warning) = cpu::warning(home, Engine::Whisper, &output.stderr) {
@@ -116,15 +123,12 @@ fn ffmpeg(home: &AgentHome) -> Result<Command> {
     Ok(command)
 }
 
-/// Writes the command's input in the form that Whisper takes, with nothing but a short header
-/// before the samples.
-async fn convert(mut ffmpeg: Command, wav: &Path) -> Result<()> {
+/// In the form that Whisper takes, with nothing but a short header before the samples.
+fn add_output(ffmpeg: &mut Command, wav: &Path) {
     ffmpeg
         .args(["-vn", "-ac", "1", "-ar", &SAMPLE_RATE.to_string()])
         .args(["-map_metadata", "-1", "-bitexact"])
         .arg(wav);
-    process::output(&mut ffmpeg).await?;
-    Ok(())
 }
 
 /// Leaves out what Whisper says of other sounds, such as `[BLANK_AUDIO]` and `(wind)`.

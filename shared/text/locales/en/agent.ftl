@@ -1,5 +1,8 @@
 refused-unattended = Refused, since there is no terminal to ask. To allow it: --allow { $toolset }
-ask-approval = Allow? y = yes, n = no, a = always for { $toolset } in this conversation:
+ask-approval = { $toolset ->
+    [all] Go on? y = yes, n = no, a = yes to all:
+   *[other] Allow? y = yes, n = no, a = always for { $toolset } in this conversation:
+}
 wants-read = It wants to read { $path }, which is outside the working folder or may hold secrets.
 wants-run = It wants to run: { $command }
 wants-write = It wants to create { $path }:
@@ -84,7 +87,7 @@ note-too-long = a voice note may last { $minutes } minutes at most
 heard-nothing = No speech was heard in { $path }, so nothing was sent.
 heard = Heard: { $text }
 nothing-to-speak = The answer has no words to speak, so no sound was written.
-voice-cannot-speak = The voice { $voice } speaks only { $language }, so no sound was written. Get another with `lean-agent local-models setup VOICE`, such as en_US-ljspeech-medium or zh_CN-huayan-medium.
+voice-cannot-speak = The voice { $voice } speaks only { $language }, and the answer has another language in it, so no sound was written. To get another voice: lean-agent local-models setup VOICE
 no-unused-skills = The agent wrote no skill that has gone unused for { $days } days.
 wants-tidy = Delete the skill { $name } ({ $description })? The agent wrote it, and has not used it for { $days } days.
 tidy-needs-yes = { $name } has not been used for { $days } days. To delete it without asking, add --yes
@@ -92,7 +95,7 @@ skill-put-away = Deleted { $name }. To bring it back: lean-agent skills restore 
 unused-skills = [The agent has not used its skills { $names } for { $days } days. To delete or keep them: lean-agent skills tidy]
 message-empty = the message is empty
 waiting-for-input = [Waiting for standard input. To go without it, add < /dev/null]
-input-not-text = what was piped in is not text. For a voice note, use --audio FILE
+input-not-text = what was piped in is not text in UTF-8. For a voice note, use --audio FILE
 agent-chat-help = /new         Start a new conversation
     /sessions    List earlier ones, for `chat --resume ID`
     /model NAME  Use that model alone; `auto` lets each message choose
@@ -102,3 +105,7 @@ unknown-chat-command = There is no command { $command }. /help lists them.
 choice-unusable = routing.model in config.yaml cannot be obeyed; choose again with `lean-agent model`
 answer-incomplete = the answer is not whole
 request-withdrawn = [This message is left out of the conversation from now on.]
+key-left-unused = [The key of { $provider } is left unused, since this home's main model is local. To add it: `lean-agent model { $provider }`, and then `lean-agent model auto`]
+conversation-pinned = This conversation uses { $model } alone.
+names-no-provider = it names neither a provider nor a base_url
+answer-is-a-page = the answer is a web page. Is this the address of the API, which often ends in /v1?

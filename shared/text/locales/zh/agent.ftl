@@ -1,5 +1,8 @@
 refused-unattended = 没有终端可以询问，已拒绝。如需允许：--allow { $toolset }
-ask-approval = 是否允许？y = 是，n = 否，a = 本次对话中始终允许 { $toolset }：
+ask-approval = { $toolset ->
+    [all] 是否继续？y = 是，n = 否，a = 全部都是：
+   *[other] 是否允许？y = 是，n = 否，a = 在本次对话中始终允许 { $toolset }：
+}
 wants-read = 它想读取 { $path }，该路径在工作目录之外，或可能含有密钥。
 wants-run = 它想运行：{ $command }
 wants-write = 它想创建 { $path }：
@@ -84,7 +87,7 @@ note-too-long = 语音消息最长 { $minutes } 分钟
 heard-nothing = { $path } 中没有听到语音，因此没有发送任何内容。
 heard = 听到：{ $text }
 nothing-to-speak = 回答中没有可朗读的文字，因此没有写入音频。
-voice-cannot-speak = 语音 { $voice } 只会说 { $language }，因此没有写入音频。可用 `lean-agent local-models setup VOICE` 换一个，例如 zh_CN-huayan-medium 或 en_US-ljspeech-medium。
+voice-cannot-speak = 语音 { $voice } 只会说 { $language }，而回答中含有其他语言，因此没有写入音频。如需换一个语音：lean-agent local-models setup VOICE
 no-unused-skills = 智能体编写的技能中，没有闲置满 { $days } 天的。
 wants-tidy = 删除技能 { $name }（{ $description }）吗？它由智能体编写，已有 { $days } 天未使用。
 tidy-needs-yes = { $name } 已有 { $days } 天未使用。如需不经询问直接删除，请加上 --yes
@@ -92,7 +95,7 @@ skill-put-away = 已删除 { $name }。如需恢复：lean-agent skills restore 
 unused-skills = [智能体编写的技能 { $names } 已有 { $days } 天未使用。如需删除或保留：lean-agent skills tidy]
 message-empty = 消息为空
 waiting-for-input = [正在等待标准输入。如不需要，请加上 < /dev/null]
-input-not-text = 管道传入的不是文本。语音消息请用 --audio FILE
+input-not-text = 管道传入的不是 UTF-8 文本（GBK 请先用 iconv 转换）。语音消息请用 --audio FILE
 agent-chat-help = /new         开始新对话
     /sessions    列出以前的对话，供 `chat --resume ID` 使用
     /model NAME  只用该模型；`auto` 让每条消息自行选择
@@ -102,3 +105,7 @@ unknown-chat-command = 没有 { $command } 这个命令。/help 会列出所有�
 choice-unusable = 无法按 config.yaml 中的 routing.model 执行；请用 `lean-agent model` 重新选择
 answer-incomplete = 回答不完整
 request-withdrawn = [此后对话中不再包含这条消息。]
+key-left-unused = [此主目录的主模型在本地，因此没有使用 { $provider } 的密钥。如需加入：先运行 `lean-agent model { $provider }`，再运行 `lean-agent model auto`]
+conversation-pinned = 此对话只使用 { $model }。
+names-no-provider = 它既没有指定提供方，也没有 base_url
+answer-is-a-page = 返回的是一个网页。这是 API 的地址吗？它通常以 /v1 结尾。
