@@ -12,8 +12,13 @@ import pytest
 import yaml
 from hermes import BIN, LIVE, ROOT
 
-PAGES = [path for path in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")) if "```sh" in path.read_text()]
-TOOLS = ("prompt-size", "toolsets-sync", "skill-audit", "log-inspect", "weekly-checkup", "lean-agent")
+# test_local_models.py runs lean-agent's page, which needs models and providers.
+PAGES = [
+    path
+    for path in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"))
+    if "```sh" in path.read_text() and path.name != "lean-agent.md"
+]
+TOOLS = ("prompt-size", "toolsets-sync", "skill-audit", "log-inspect", "weekly-checkup")
 AGENT = """
 import json, pathlib, openai
 tools = [{"type": "function", "function": {"name": path.stem, "description": path.read_text()}} for path in pathlib.Path().glob("*.tool")]
@@ -44,9 +49,7 @@ def test_the_commands_of_a_page_work_in_order(home, server, page):
     home.write("lean/policy.yaml", "idle: {min_days: 0, min_sessions: 0}")
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith(TOOLS):
-            variables = (
-                f"PATH={work}/bin:$PATH OPENAI_API_KEY=x OPENAI_BASE_URL={server.url}/v1 OLLAMA_HOST=127.0.0.1:1"
-            )
+            variables = f"PATH={work}/bin:$PATH OPENAI_API_KEY=x OPENAI_BASE_URL={server.url}/v1"
             said = home.run("sh", "-c", f"export {variables}; {line}\n[ $? -le {int('--gate' in line)} ]")
             assert not re.search("Could not (check|finish)|未能完成|无法检查", said), f"{line}\n{said}"
 

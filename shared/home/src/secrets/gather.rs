@@ -63,10 +63,7 @@ pub(super) fn secrets(home: &Home, variables: Option<&Variables>) -> Vec<String>
         }
     }
 
-    let judge = Judge {
-        homes: &homes,
-        names,
-    };
+    let judge = Judge::new(&homes, names);
     let mut secrets = Vec::new();
     for candidate in candidates.found {
         if !judge.is_harmless(&candidate.value, candidate.is_credential) {

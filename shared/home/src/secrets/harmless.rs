@@ -3,7 +3,8 @@
 
 use super::shapes::has_letters_and_digits;
 use crate::{Home, Names, cron, dialect, files, platforms};
-use std::path::Path;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 
 /// Words that choose a behaviour, or stand in for a key that is not needed.
 const SWITCHES: &[&str] = &[
@@ -110,12 +111,25 @@ pub(super) fn looks_random(value: &str) -> bool {
 
 pub(super) struct Judge<'a> {
     /// The home that is checked, then its other profiles.
-    pub homes: &'a [Home],
+    homes: &'a [Home],
     /// Those that the configs give: of servers, toolsets and models.
-    pub names: Names,
+    names: Names,
+    // These are read when the first value needs them. What cannot be read names nothing, and the
+    // value stays secret.
+    skill_folders: OnceCell<Vec<PathBuf>>,
+    job_names: OnceCell<Names>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn new(homes: &'a [Home], names: Names) -> Self {
+        Self {
+            homes,
+            names,
+            skill_folders: OnceCell::new(),
+            job_names: OnceCell::new(),
+        }
+    }
+
     /// `is_credential`: the value's own name says that it is one.
     pub fn is_harmless(&self, value: &str, is_credential: bool) -> bool {
         let is_reference = value.starts_with("${") && value.ends_with('}');
@@ -154,9 +168,29 @@ impl Judge<'_> {
             return true;
         }
         match self.homes.first() {
-            Some(home) => has_skill(home, value) || has_job(home, value),
+            Some(home) => self.has_skill(home, value) || self.has_job(home, value),
             None => false,
         }
+    }
+
+    fn has_skill(&self, home: &Home, name: &str) -> bool {
+        let folders = self.skill_folders.get_or_init(|| {
+            let skills = home.join("skills");
+            let mut folders = files::children(&skills).unwrap_or_default();
+            folders.push(skills);
+            folders
+        });
+        folders
+            .iter()
+            .any(|folder| folder.join(name).join("SKILL.md").exists())
+    }
+
+    fn has_job(&self, home: &Home, name: &str) -> bool {
+        let names = self.job_names.get_or_init(|| {
+            let jobs = cron::jobs(home).unwrap_or_default();
+            jobs.into_iter().map(|job| job.name).collect()
+        });
+        names.contains(name)
     }
 }
 
@@ -167,22 +201,6 @@ fn is_switch(value: &str) -> bool {
 fn is_toolset(word: &str) -> bool {
     // The spelling is asked first, since the tables take time to load.
     word.chars().all(|c| matches!(c, 'a'..='z' | '_')) && dialect::newest().catalog.knows(word)
-}
-
-/// What cannot be read names nothing, and the value stays secret.
-fn has_skill(home: &Home, name: &str) -> bool {
-    let skills = home.join("skills");
-    let mut folders = files::children(&skills).unwrap_or_default();
-    folders.push(skills);
-    folders
-        .iter()
-        .any(|folder| folder.join(name).join("SKILL.md").exists())
-}
-
-/// What cannot be read names nothing, and the value stays secret.
-fn has_job(home: &Home, name: &str) -> bool {
-    let jobs = cron::jobs(home).unwrap_or_default();
-    jobs.iter().any(|job| job.name == name)
 }
 
 /// Also several, as in a list of user ids, and an address or a version.
