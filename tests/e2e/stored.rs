@@ -88,14 +88,19 @@ fn the_numbers_of_a_report_and_the_owners_chat() {
         .says("Done.");
 }
 
-#[test]
-fn a_conversation_of_format_2() {
+fn stored_agent(sample: &str) -> Agent {
     let agent = Agent::new("");
-    unpack(&agent.sandbox, "agent-2");
+    unpack(&agent.sandbox, sample);
     rusqlite::Connection::open(agent.sandbox.home.join("state.db"))
         .unwrap()
         .execute_batch(&agent.sandbox.read("state.sql"))
         .unwrap();
+    agent
+}
+
+#[test]
+fn a_conversation_of_format_2() {
+    let agent = stored_agent("agent-2");
     let resumed = agent.say("and now?", "--resume");
     let messages = &resumed["messages"];
     assert_eq!(resumed["model"], "chosen");
@@ -110,12 +115,7 @@ fn a_conversation_of_format_2() {
 
 #[test]
 fn an_agent_home_of_format_1() {
-    let agent = Agent::new("");
-    unpack(&agent.sandbox, "agent-1");
-    rusqlite::Connection::open(agent.sandbox.home.join("state.db"))
-        .unwrap()
-        .execute_batch(&agent.sandbox.read("state.sql"))
-        .unwrap();
+    let agent = stored_agent("agent-1");
     let resumed = agent.say("and now?", "--resume").to_string();
     assert!(
         ["An older prompt", "oolong", "Three minutes", "call_1"]

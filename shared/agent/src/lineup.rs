@@ -50,6 +50,12 @@ impl Lineup {
         self.models.iter().find(|model| model.tier() == tier)
     }
 
+    pub fn configured_for(&self, provider: &str) -> Option<&Model> {
+        self.models
+            .iter()
+            .find(|model| model.provider.name == provider)
+    }
+
     pub fn main(&self) -> Option<&Model> {
         self.models
             .iter()
@@ -89,12 +95,10 @@ impl Lineup {
 
     /// A model of that provider, with the provider's settings if the config has any.
     pub fn of_provider(&self, home: &AgentHome, provider: &str, name: &str) -> Result<Model> {
-        for model in &self.models {
-            if model.provider.name == provider {
-                return Ok(model.renamed(name));
-            }
+        match self.configured_for(provider) {
+            Some(model) => Ok(model.renamed(name)),
+            None => Model::new(home, Provider::named(provider)?, name, None),
         }
-        Model::new(home, Provider::named(provider)?, name, None)
     }
 
     /// The model that the user means: a tier, a provider, a model's name, or `PROVIDER:NAME`.

@@ -131,6 +131,11 @@ impl Model {
         Some(with_host(&self.url)?.host_str()?.to_owned())
     }
 
+    /// A path of the server's own API, which lies beside its OpenAI one.
+    pub fn own_api(&self, path: &str) -> String {
+        format!("{}/{path}", self.url.trim_end_matches("/v1"))
+    }
+
     pub fn renamed(&self, name: &str) -> Self {
         Self {
             name: name.to_owned(),

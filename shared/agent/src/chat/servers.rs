@@ -19,7 +19,7 @@ pub(super) fn is_ollama(model: &Model) -> bool {
 /// releases do not; if it is down, the request that follows says so.
 pub(super) async fn ollama_window(client: &Client, model: &Model) -> Option<u64> {
     // Without a prompt, this only loads the model.
-    let load = client.post(own_api(model, "api/generate"));
+    let load = client.post(model.own_api("api/generate"));
     let load = http::with_key(load, &model.key).json(&json!({"model": model.name}));
     load.send().await.ok()?;
 
@@ -49,10 +49,6 @@ pub(super) async fn drops_tools(client: &Client, model: &Model, response: &Respo
 }
 
 async fn get(client: &Client, model: &Model, path: &str) -> Result<Value> {
-    let request = http::with_key(client.get(own_api(model, path)), &model.key);
+    let request = http::with_key(client.get(model.own_api(path)), &model.key);
     Ok(request.send().await?.json().await?)
-}
-
-fn own_api(model: &Model, path: &str) -> String {
-    format!("{}/{path}", model.url.trim_end_matches("/v1"))
 }

@@ -3,9 +3,9 @@
 use super::model_files::Kind;
 use crate::home::AgentHome;
 use crate::process;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use lean_text::t;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 use tokio::process::Command;
 
@@ -97,14 +97,10 @@ impl Engine {
             Self::Ffmpeg => "ffmpeg",
             Self::Llama | Self::Whisper | Self::Piper => "--model",
         };
-        if help.stdout.contains(sign) || help.stderr.contains(sign) {
-            Ok(())
-        } else {
-            Err(another_program(&path))
-        }
+        ensure!(
+            help.stdout.contains(sign) || help.stderr.contains(sign),
+            t!("another-program", path = lean_text::path(path))
+        );
+        Ok(())
     }
-}
-
-fn another_program(path: &Path) -> anyhow::Error {
-    anyhow!(t!("another-program", path = lean_text::path(path)))
 }

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub(super) const PART_SUFFIX: &str = ".part";
 const HASH_BUFFER_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Chat,
     Whisper,

@@ -25,10 +25,7 @@ pub async fn choose(
     }
     let provider = Provider::named(provider)?;
     let lineup = Lineup::of(home)?;
-    let configured = lineup
-        .models
-        .iter()
-        .find(|model| model.provider.name == provider.name);
+    let configured = lineup.configured_for(&provider.name);
     // Another model of the same provider stays at the same address.
     let mut model = match (configured, url) {
         (Some(configured), None) => configured.clone(),
@@ -41,7 +38,7 @@ pub async fn choose(
 
     let slot = lineup.slot_for(model.tier());
     let mut edits = match model.slot {
-        Some(slot) if home.settings.at(&slot.path()).is_map() => save::name(home, &model, slot),
+        Some(_) if home.settings.at(&slot.path()).is_map() => save::name(home, &model, slot),
         _ => save::model(home, &model, slot),
     };
     edits.push(Edit::new(CHOICE_SETTING, model.tier().name()));
@@ -59,7 +56,7 @@ async fn usual_name(home: &AgentHome, model: &Model, console: &Console) -> Resul
         return Ok(model.name.clone());
     }
     let listed = match model.tier() {
-        Tier::Ollama => ollama::best_model(&model.url).await,
+        Tier::Ollama => ollama::best_model(model).await,
         Tier::Cloud if model.require_key(home).is_ok() => catalogue::names(model)
             .await
             .map(|names| names.into_iter().next()),
